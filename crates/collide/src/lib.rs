@@ -1,0 +1,1 @@
+//! Exact, deterministic collision queries for characters.

@@ -1,0 +1,1 @@
+//! Sample games built on Surefoot's public API.

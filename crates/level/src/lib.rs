@@ -1,0 +1,1 @@
+//! Level files to Surefoot collision worlds.

@@ -1,0 +1,1 @@
+//! Character controllers that replay bit for bit.

@@ -1,0 +1,1 @@
+//! Engine-independent replication, prediction and interpolation.

@@ -1,0 +1,1 @@
+//! Character movement and netcode for multiplayer games.

@@ -1,0 +1,1 @@
+//! Network transports for surefoot-net.

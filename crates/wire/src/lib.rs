@@ -1,0 +1,1 @@
+//! Bit streams, quantisers and field schemas for Surefoot.
