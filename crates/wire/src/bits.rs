@@ -1,0 +1,185 @@
+use crate::ReadError;
+
+/// The value whose lowest `bits` bits are set, for 0 to 32 bits.
+#[inline]
+pub(crate) fn mask(bits: u32) -> u32 {
+    ((1u64 << bits) - 1) as u32
+}
+
+/// How many bits hold every number up to `largest`.
+pub(crate) fn bits_for(largest: u32) -> u32 {
+    u32::BITS - largest.leading_zeros()
+}
+
+/// Reads the lowest `bits` bits, 1 to 32, as two's complement.
+#[inline]
+pub(crate) fn sign_extend(value: u32, bits: u32) -> i32 {
+    ((value << (32 - bits)) as i32) >> (32 - bits)
+}
+
+/// Appends bits to a buffer, lowest bit first. Reusing the buffer avoids allocation.
+#[derive(Debug)]
+pub struct BitWriter<'a> {
+    bytes: &'a mut Vec<u8>,
+    start: usize,
+    pending: u64,
+    pending_bits: u32,
+}
+
+/// A place that a [`BitWriter`] can go back to.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    bytes: usize,
+    pending: u64,
+    pending_bits: u32,
+}
+
+impl<'a> BitWriter<'a> {
+    /// Starts after whatever `bytes` holds. The last bits arrive there when the writer is finished or dropped.
+    pub fn new(bytes: &'a mut Vec<u8>) -> Self {
+        Self { start: bytes.len(), bytes, pending: 0, pending_bits: 0 }
+    }
+
+    /// Writes the lowest `bits` bits of `value`. More than 32 counts as 32.
+    #[inline]
+    pub fn write(&mut self, value: u32, bits: u32) {
+        let bits = bits.min(32);
+        self.pending |= u64::from(value & mask(bits)) << self.pending_bits;
+        self.pending_bits += bits;
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.pending_bits -= 32;
+        }
+    }
+
+    /// Writes one bit.
+    #[inline]
+    pub fn write_bool(&mut self, value: bool) {
+        self.write(value.into(), 1);
+    }
+
+    /// Writes all 64 bits.
+    pub fn write_u64(&mut self, value: u64) {
+        self.write(value as u32, 32);
+        self.write((value >> 32) as u32, 32);
+    }
+
+    /// Writes `value` in as few groups of `group` bits (1 to 31) as hold it, with one more bit for each group.
+    #[inline]
+    pub fn write_varint(&mut self, mut value: u64, group: u32) {
+        let group = group.clamp(1, 31);
+        loop {
+            let low = value as u32 & mask(group);
+            value >>= group;
+            self.write(low | u32::from(value != 0) << group, group + 1);
+            if value == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Writes a varint that is short near zero, on either side.
+    pub fn write_signed_varint(&mut self, value: i64, group: u32) {
+        self.write_varint(((value << 1) ^ (value >> 63)) as u64, group);
+    }
+
+    /// How many bits this writer has written.
+    #[inline]
+    pub fn bits_written(&self) -> usize {
+        self.bytes.len().saturating_sub(self.start) * 8 + self.pending_bits as usize
+    }
+
+    /// Remembers the present place, to take back something that turns out not to fit.
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark { bytes: self.bytes.len(), pending: self.pending, pending_bits: self.pending_bits }
+    }
+
+    /// Takes back everything that was written after `mark`.
+    pub fn rewind(&mut self, mark: Mark) {
+        self.bytes.truncate(mark.bytes);
+        (self.pending, self.pending_bits) = (mark.pending, mark.pending_bits);
+    }
+
+    /// Pads the last byte with zeros and gives the buffer back.
+    pub fn finish(self) {}
+}
+
+impl Drop for BitWriter<'_> {
+    fn drop(&mut self) {
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
+    }
+}
+
+/// Reads what a [`BitWriter`] wrote. Any bytes are safe to read.
+#[derive(Clone, Debug)]
+pub struct BitReader<'a> {
+    rest: &'a [u8],
+    pending: u64,
+    pending_bits: u32,
+}
+
+impl<'a> BitReader<'a> {
+    /// Starts at the first bit of `bytes`.
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, pending: 0, pending_bits: 0 }
+    }
+
+    /// Reads `bits` bits. More than 32 counts as 32.
+    #[inline]
+    pub fn read(&mut self, bits: u32) -> Result<u32, ReadError> {
+        let bits = bits.min(32);
+        while self.pending_bits < bits {
+            let (&byte, rest) = self.rest.split_first().ok_or(ReadError::Truncated)?;
+            self.pending |= u64::from(byte) << self.pending_bits;
+            self.pending_bits += 8;
+            self.rest = rest;
+        }
+        let value = self.pending as u32 & mask(bits);
+        self.pending >>= bits;
+        self.pending_bits -= bits;
+        Ok(value)
+    }
+
+    /// Reads one bit.
+    #[inline]
+    pub fn read_bool(&mut self) -> Result<bool, ReadError> {
+        Ok(self.read(1)? == 1)
+    }
+
+    /// Reads 64 bits.
+    pub fn read_u64(&mut self) -> Result<u64, ReadError> {
+        Ok(u64::from(self.read(32)?) | u64::from(self.read(32)?) << 32)
+    }
+
+    /// Reads a varint that was written with the same `group`.
+    pub fn read_varint(&mut self, group: u32) -> Result<u64, ReadError> {
+        let group = group.clamp(1, 31);
+        let mut value = 0u128;
+        for shift in (0..64).step_by(group as usize) {
+            let chunk = self.read(group + 1)?;
+            value |= u128::from(chunk & mask(group)) << shift;
+            if chunk >> group == 0 {
+                return u64::try_from(value).map_err(|_| ReadError::VarintTooWide);
+            }
+        }
+        Err(ReadError::VarintTooWide)
+    }
+
+    /// Reads a signed varint that was written with the same `group`.
+    pub fn read_signed_varint(&mut self, group: u32) -> Result<i64, ReadError> {
+        let folded = self.read_varint(group)?;
+        Ok((folded >> 1) as i64 ^ -((folded & 1) as i64))
+    }
+
+    /// How many bits are still unread, padding included.
+    pub fn bits_left(&self) -> usize {
+        self.rest.len() * 8 + self.pending_bits as usize
+    }
+
+    /// Checks that nothing is left but the zeros that pad the last byte.
+    pub fn finish(self) -> Result<(), ReadError> {
+        if self.rest.is_empty() && self.pending == 0 { Ok(()) } else { Err(ReadError::TrailingData) }
+    }
+}

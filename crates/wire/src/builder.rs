@@ -1,0 +1,81 @@
+use crate::leaf::{Leaf, Scalar};
+use crate::{Field, Schema, SchemaError, Wire};
+
+/// Collects the fields of a [`Schema`], in the order of their words.
+///
+/// ```
+/// use glam::Vec3;
+/// use surefoot_wire::{Field, Record, SchemaBuilder};
+///
+/// let mut builder = SchemaBuilder::new();
+/// builder.add::<Vec3>(Field::new("position").position().interpolate());
+/// builder.add::<u32>(Field::new("ammo").bits(9).owner_only());
+/// let schema = builder.build()?;
+///
+/// let ammo = schema.key::<u32>("ammo").unwrap();
+/// let mut record = Record::new(&schema);
+/// record.set(ammo, &30);
+/// assert_eq!(record.get(ammo), 30);
+/// # Ok::<(), surefoot_wire::SchemaError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct SchemaBuilder {
+    pub(crate) leaves: Vec<Leaf>,
+}
+
+/// A word that holds one of several named variants. Other fields can belong to a variant.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    field: Field,
+    word: usize,
+}
+
+impl SchemaBuilder {
+    /// A builder with no fields.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a field of type `T`, which takes [`T::WORDS`](Wire::WORDS) words.
+    pub fn add<T: Wire>(&mut self, field: Field) -> &mut Self {
+        T::describe(field, self);
+        self
+    }
+
+    /// Adds one word that holds an index into `variants`.
+    pub fn add_choice(&mut self, field: Field, variants: &[&str]) -> Choice {
+        let word = self.leaves.len();
+        self.push(field.plain(), Scalar::Choice(variants.iter().map(|&name| name.to_owned()).collect()));
+        Choice { field, word }
+    }
+
+    /// Checks the fields, and names the first that is wrong.
+    pub fn build(self) -> Result<Schema, SchemaError> {
+        if let Some(extra) = self.leaves.get(Schema::MAX_WORDS) {
+            let problem = format!("does not fit: the schema has {} words, of {}", self.leaves.len(), Schema::MAX_WORDS);
+            return Err(SchemaError::new(&extra.field.path, problem));
+        }
+        for (index, leaf) in self.leaves.iter().enumerate() {
+            leaf.validate()?;
+            let Field { path, condition, .. } = &leaf.field;
+            if self.leaves[..index].iter().any(|earlier| earlier.field.path == *path) {
+                return Err(SchemaError::new(path, "is declared twice"));
+            }
+            if condition.is_some_and(|(choice, _)| choice >= index) {
+                return Err(SchemaError::new(path, "belongs to a choice that this schema does not declare before it"));
+            }
+        }
+        Ok(Schema::from_leaves(self.leaves))
+    }
+
+    pub(crate) fn push(&mut self, field: Field, scalar: Scalar) {
+        self.leaves.push(Leaf { field, scalar });
+    }
+}
+
+impl Choice {
+    /// The parent for fields that exist only while variant number `index` is chosen: see [`Field::within`].
+    pub fn variant(&self, index: u32, name: &str) -> Field {
+        Field { condition: Some((self.word, index)), axis: self.field.axis, ..Field::new(name).within(&self.field) }
+    }
+}
