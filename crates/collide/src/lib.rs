@@ -1,1 +1,61 @@
 //! Exact, deterministic collision queries for characters.
+//!
+//! Build a [`World`] from [`Solid`]s, then sweep a [`Body`] through it, cast rays, or test for overlaps. Every answer
+//! has the same bits on every machine. Units are metres and degrees, and +Y is up.
+//!
+//! ```
+//! use surefoot_collide::{Body, Layers, Shape, Solid, World};
+//!
+//! let floor = Solid::new(Shape::cuboid([20.0, 1.0, 20.0])?).at([0.0, -0.5, 0.0]);
+//! let world = World::new([floor])?;
+//!
+//! let player = Body::capsule(0.35, 1.8)?;
+//! let landing = world.sweep(&player, [0.0, 2.0, 0.0], [0.0, -4.0, 0.0], Layers::ALL).unwrap();
+//! assert!((landing.fraction - 0.5).abs() < 1e-6);
+//! # Ok::<(), surefoot_collide::ShapeError>(())
+//! ```
+//!
+//! Controllers ask for many answers in one place, so they gather the triangles within reach once, into a [`Nearby`],
+//! from anything that implements [`Geometry`].
+
+mod body;
+mod bounds;
+mod bvh;
+mod contact;
+mod depenetrate;
+mod error;
+mod flat;
+mod geometry;
+mod hull;
+mod ids;
+mod kernel;
+pub mod math;
+mod nearby;
+mod piece;
+mod planes;
+mod ray;
+mod rotation;
+mod shape;
+mod solid;
+mod tolerance;
+mod world;
+
+pub use body::Body;
+pub use bounds::Bounds;
+pub use contact::{Contact, Contacts, Hit};
+pub use error::ShapeError;
+pub use flat::FlatWorld;
+pub use geometry::{Gather, Geometry};
+pub use ids::{Layers, SolidId, Tag};
+pub use nearby::Nearby;
+pub use planes::slide;
+pub use rotation::Rotation;
+pub use shape::Shape;
+pub use solid::Solid;
+pub use world::World;
+
+/// How far from the origin geometry may lie, in metres along each axis.
+///
+/// Positions are `f32`, whose steps grow with distance: half a millimetre at 5 km, and 8 mm at this limit. A
+/// character's skin should be several steps wide.
+pub const MAX_COORDINATE: f32 = 100_000.0;

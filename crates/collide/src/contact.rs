@@ -1,0 +1,120 @@
+use std::ops::Deref;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use crate::tolerance::{FACE_PREFERENCE, SEAM_HEIGHT};
+use crate::{SolidId, Tag};
+
+/// Where a sweep or a ray first meets a solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The share of the motion that is free, from 0 to 1.
+    pub fraction: f32,
+    /// The point that is touched, on the solid.
+    pub point: Vec3,
+    /// The unit direction from the solid to what hit it.
+    pub normal: Vec3,
+    /// Whether the point is on an edge or a corner, where the normal belongs to no face.
+    pub on_edge: bool,
+    /// The solid that is hit.
+    pub solid: SolidId,
+    /// What it is made of.
+    pub surface: Tag,
+}
+
+impl Hit {
+    /// The contact that a body has where this hit stops it, `gap` metres from the solid.
+    #[inline]
+    pub fn contact(&self, gap: f32) -> Contact {
+        let Self { point, normal, on_edge, solid, surface, .. } = *self;
+        Contact { gap, point, normal, on_edge, solid, surface }
+    }
+}
+
+/// A place where a body is close to a solid, or inside it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The distance between them in metres; negative where they overlap.
+    pub gap: f32,
+    /// The nearest point, on the solid.
+    pub point: Vec3,
+    /// The unit direction from the solid to the body.
+    pub normal: Vec3,
+    /// Whether the point is on an edge or a corner, where the normal belongs to no face.
+    pub on_edge: bool,
+    /// The solid.
+    pub solid: SolidId,
+    /// What it is made of.
+    pub surface: Tag,
+}
+
+impl Contact {
+    #[inline]
+    pub(crate) fn hit(&self, fraction: f32) -> Hit {
+        let Self { point, normal, on_edge, solid, surface, .. } = *self;
+        Hit { fraction, point, normal, on_edge, solid, surface }
+    }
+
+    /// Whether `other` lies in or behind this contact's plane, as seams and buried faces do. A body that keeps off this
+    /// plane cannot reach it.
+    #[inline]
+    pub(crate) fn hides(&self, other: &Self) -> bool {
+        (other.point - self.point).dot(self.normal) <= SEAM_HEIGHT
+    }
+}
+
+/// The distinct contacts of a body, nearest first: at most eight, without seams or buried faces.
+#[derive(Clone, Debug, Default)]
+pub struct Contacts(ArrayVec<Contact, { Contacts::CAPACITY }>);
+
+impl Contacts {
+    pub(crate) const CAPACITY: usize = 8;
+
+    /// Empties `found`, keeping those that no nearer one hides.
+    #[inline]
+    pub(crate) fn keep_distinct(&mut self, found: &mut Vec<Found>) {
+        self.0.clear();
+        while let Some(nearest) = found.iter().reduce(|a, b| if b.precedes(a) { b } else { a }).map(|f| f.contact) {
+            if self.0.try_push(nearest).is_err() {
+                break;
+            }
+            found.retain(|other| !nearest.hides(&other.contact));
+        }
+        found.clear();
+    }
+
+    /// The smallest gap in metres, or infinity if there is no contact.
+    #[inline]
+    pub fn least_gap(&self) -> f32 {
+        self.iter().fold(f32::INFINITY, |least, contact| crate::math::min(least, contact.gap))
+    }
+}
+
+impl Deref for Contacts {
+    type Target = [Contact];
+
+    #[inline]
+    fn deref(&self) -> &[Contact] {
+        &self.0
+    }
+}
+
+/// One piece's contact, before seams are removed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found {
+    pub(crate) contact: Contact,
+    /// Breaks ties, so that no result depends on the order of the batch.
+    pub(crate) order: u64,
+}
+
+impl Found {
+    #[inline]
+    fn precedes(&self, other: &Self) -> bool {
+        let rank =
+            |found: &Self| (found.contact.gap + if found.contact.on_edge { FACE_PREFERENCE } else { 0.0 }, found.order);
+        rank(self) < rank(other)
+    }
+}

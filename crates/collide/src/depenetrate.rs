@@ -1,0 +1,76 @@
+//! Moves a body out of what it overlaps.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use crate::planes::nearest_allowed;
+use crate::{Body, Contacts, Nearby, math};
+
+/// A gap is left alone down to this share of the skin, so that rounding never stirs a body at rest.
+const TOLERATED: f32 = 0.75;
+/// Contacts are reported out to this share of the skin.
+const TOUCHING: f32 = 1.25;
+/// A push that widens the least gap by less than this share of the skin is not worth a visible move.
+const WORTHWHILE: f32 = 0.125;
+/// A push may be this many times the gap that it gains. More would squirt a body out of a narrow wedge.
+const LEVERAGE: f32 = 6.0;
+const ROUNDS: usize = 12;
+
+impl Nearby<'_> {
+    /// Moves a body the shortest way that leaves `skin` metres between it and everything else. Returns where its feet
+    /// are then, and what it touches there: everything within 1.25 skins.
+    ///
+    /// Gaps of three quarters of the skin are left alone. A body that does not fit stays, centred, where it is.
+    #[inline]
+    pub fn depenetrate(&mut self, body: &Body, mut at: Vec3, skin: f32) -> (Vec3, Contacts) {
+        if std::mem::take(&mut self.buried) {
+            at = self.way_out(body, at).unwrap_or(at);
+        }
+        let mut contacts = self.contacts(body, at, skin * TOUCHING);
+        for _ in 0..ROUNDS {
+            if contacts.least_gap() >= skin * TOLERATED {
+                break;
+            }
+            let Some(push) = push_out(&contacts, skin) else { break };
+            // Anything that it does not touch yet is a radius from its axis, so a shorter push crosses nothing.
+            at += push.clamp_length_max(body.radius * 0.9);
+            contacts = self.contacts(body, at, skin * TOUCHING);
+        }
+        (at, contacts)
+    }
+
+    /// The nearest of some trial places that is out of every filled solid. Faces cannot guide a buried body, since the
+    /// nearest may lead into a neighbouring solid.
+    #[cold]
+    fn way_out(&mut self, body: &Body, from: Vec3) -> Option<Vec3> {
+        const DIRECTIONS: [Vec3; 6] = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y];
+        // Each ring is a quarter further out than the last, so the search ends some 200 radii away.
+        let rings = std::iter::successors(Some(body.radius / 4.0), |distance| Some(distance * 1.25)).take(31);
+        rings.flat_map(|distance| DIRECTIONS.map(|direction| from + direction * distance)).find(|&at| {
+            // A shallow overlap will do: pushing out finishes the job exactly.
+            !self.buries(body, at) && self.contacts(body, at, -body.radius / 2.0).is_empty()
+        })
+    }
+}
+
+/// The shortest push that opens every gap to the skin or, where the body is squeezed, as far as they can all open.
+fn push_out(contacts: &Contacts, skin: f32) -> Option<Vec3> {
+    let normals: ArrayVec<Vec3, { Contacts::CAPACITY }> = contacts.iter().map(|contact| contact.normal).collect();
+    let least = contacts.least_gap();
+    let push_to = |gap: f32| {
+        nearest_allowed(Vec3::ZERO, &normals, |index| gap - contacts[index].gap, skin * WORTHWHILE / 16.0)
+            .filter(|push| push.length() <= LEVERAGE * (gap - least))
+    };
+    if let Some(push) = push_to(skin) {
+        return Some(push);
+    }
+    let (mut possible, mut impossible, mut best) = (least, skin, None);
+    while impossible - possible > math::max(skin * WORTHWHILE / 4.0, (skin - least) / 4096.0) {
+        let gap = (possible + impossible) / 2.0;
+        match push_to(gap) {
+            Some(push) => (possible, best) = (gap, Some(push)),
+            None => impossible = gap,
+        }
+    }
+    best.filter(|_| possible - least > skin * WORTHWHILE)
+}

@@ -1,0 +1,167 @@
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::lanes::{Floats, LANES, Lanes, Mask, Vectors, greatest, least, within};
+use crate::contact::Found;
+use crate::piece::Piece;
+use crate::{Bounds, SolidId, Tag};
+
+/// Whose a piece is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Source {
+    pub(crate) solid: SolidId,
+    pub(crate) surface: Tag,
+    /// Its place among the solid's pieces.
+    pub(crate) index: u32,
+}
+
+impl Source {
+    #[inline(always)]
+    pub(crate) fn order(self) -> u64 {
+        u64::from(self.solid.number()) << 32 | u64::from(self.index)
+    }
+}
+
+/// An upright capsule in the batch's frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Capsule {
+    /// The centre of its lower end.
+    pub(crate) base: Vec3,
+    pub(crate) length: f32,
+    pub(crate) radius: f32,
+}
+
+impl Capsule {
+    /// Relative to its base.
+    #[inline(always)]
+    pub(super) fn axis_bounds(&self) -> Bounds {
+        Bounds { min: Vec3::ZERO, max: Vec3::new(0.0, self.length, 0.0) }
+    }
+}
+
+/// The pieces near a character, relative to it, so that precision does not depend on where in the world it is.
+#[derive(Debug)]
+pub(crate) struct Batch {
+    /// Never shrinks; lanes past `len` hold stale pieces and are masked out.
+    blocks: Vec<Block>,
+    len: usize,
+    pub(crate) found: Vec<Found>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Block {
+    corners: [Lanes; 3],
+    pub(super) normal: Lanes,
+    pub(super) radius: [f32; LANES],
+    pub(super) sources: [Source; LANES],
+}
+
+impl Batch {
+    /// Above the most that a tick has been seen to reach on a real level. A denser place grows the batch, once.
+    const USUAL_MOST: usize = 1024;
+
+    pub(crate) fn new() -> Self {
+        let blocks = vec![Block::default(); Self::USUAL_MOST / LANES];
+        Self { blocks, len: 0, found: Vec::with_capacity(Self::USUAL_MOST) }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, piece: &Piece, origin: Vec3, source: Source) {
+        let (index, lane) = (self.len / LANES, self.len % LANES);
+        if index == self.blocks.len() {
+            self.grow();
+        }
+        let block = &mut self.blocks[index];
+        for (lanes, corner) in block.corners.iter_mut().zip(piece.corners) {
+            lanes.set(lane, corner - origin);
+        }
+        block.normal.set(lane, piece.normal);
+        block.radius[lane] = piece.radius;
+        block.sources[lane] = source;
+        self.len += 1;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.blocks.push(Block::default());
+    }
+
+    /// Each block in use, with a bit for each lane in use.
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> impl Iterator<Item = (&Block, u64)> {
+        let in_use = |first: usize| (1 << (self.len - first).min(LANES)) - 1;
+        self.blocks.iter().zip((0..self.len).step_by(LANES).map(in_use))
+    }
+}
+
+/// A block as a capsule sees it: from the centre of its lower end.
+pub(super) struct View<S: Simd> {
+    pub(super) corners: [Vectors<S>; 3],
+    /// By the corners' winding.
+    winding: Vectors<S>,
+    /// Turned towards the capsule.
+    pub(super) normal: Vectors<S>,
+    /// From the plane to the nearer end of the axis; negative if the axis crosses the plane.
+    pub(super) plane_distance: Floats<S>,
+    /// How far up the axis it comes nearest to the plane.
+    pub(super) nearest_height: Floats<S>,
+    /// The distance from axis to triangle at which they touch.
+    pub(super) reach: Floats<S>,
+    has_face: Mask<S>,
+}
+
+impl<S: Simd> View<S> {
+    /// An axis that crosses a plane belongs to the side that this point of it is on. It is above the middle, so that a
+    /// character sunk to the waist rises out of a floor rather than dropping through.
+    const DECIDING_POINT: f32 = 0.75;
+
+    #[inline(always)]
+    pub(super) fn new(simd: S, block: &Block, capsule: &Capsule) -> Self {
+        let base = Vectors::splat(simd, capsule.base);
+        let [a, b, c] = &block.corners;
+        let corners = [a.load(simd) - base, b.load(simd) - base, c.load(simd) - base];
+        let winding = block.normal.load(simd);
+        let thickness = Floats::load_array_ref(simd, &block.radius);
+
+        let (lower, rise) = (-winding.dot(corners[0]), winding.y * capsule.length);
+        let side = (lower + rise * Self::DECIDING_POINT)
+            .simd_lt(0.0)
+            .select(Floats::splat(simd, -1.0), Floats::splat(simd, 1.0));
+        Self {
+            corners,
+            winding,
+            normal: winding * side,
+            plane_distance: least(lower * side, (lower + rise) * side),
+            nearest_height: within(-lower / winding.y, capsule.length),
+            reach: thickness + capsule.radius,
+            has_face: thickness.simd_eq(0.0),
+        }
+    }
+
+    /// The lanes whose own box comes within reach of `bounds`.
+    #[inline(always)]
+    pub(super) fn near(&self, bounds: Bounds) -> Mask<S> {
+        let [a, b, c] = self.corners;
+        self.near_on_axis([a.x, b.x, c.x], bounds.min.x, bounds.max.x)
+            & self.near_on_axis([a.y, b.y, c.y], bounds.min.y, bounds.max.y)
+            & self.near_on_axis([a.z, b.z, c.z], bounds.min.z, bounds.max.z)
+    }
+
+    #[inline(always)]
+    fn near_on_axis(&self, [a, b, c]: [Floats<S>; 3], min: f32, max: f32) -> Mask<S> {
+        least(least(a, b), c).simd_le(self.reach + max) & greatest(greatest(a, b), c).simd_ge(-self.reach + min)
+    }
+
+    /// The lanes in which the capsule, moved by `offset`, comes nearest to the plane straight above the triangle.
+    #[inline(always)]
+    pub(super) fn over_face(&self, offset: Vectors<S>) -> Mask<S> {
+        let point = offset.lowered(-self.nearest_height);
+        let (a, b, c) = (self.corners[0] - point, self.corners[1] - point, self.corners[2] - point);
+        let (beside_a, beside_b) = (self.winding.cross(a), self.winding.cross(b));
+        self.has_face & beside_a.dot(b).simd_ge(0.0) & beside_b.dot(c).simd_ge(0.0) & beside_a.dot(c).simd_le(0.0)
+    }
+}

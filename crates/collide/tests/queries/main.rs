@@ -1,0 +1,6 @@
+//! The queries, through the public API.
+
+mod against_oracle;
+mod behaviour;
+mod oracle;
+mod refusals;
