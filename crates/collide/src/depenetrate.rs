@@ -14,6 +14,8 @@ const TOUCHING: f32 = 1.25;
 const WORTHWHILE: f32 = 0.125;
 /// A push may be this many times the gap that it gains. More would squirt a body out of a narrow wedge.
 const LEVERAGE: f32 = 6.0;
+/// An overlap beyond this share of the radius is near the axis, where a normal no longer shows the way out.
+const DEEP: f32 = 0.9;
 const ROUNDS: usize = 12;
 
 impl Nearby<'_> {
@@ -23,10 +25,11 @@ impl Nearby<'_> {
     /// Gaps of three quarters of the skin are left alone. A body that does not fit stays, centred, where it is.
     #[inline]
     pub fn depenetrate(&mut self, body: &Body, mut at: Vec3, skin: f32) -> (Vec3, Contacts) {
-        if std::mem::take(&mut self.buried) {
-            at = self.way_out(body, at).unwrap_or(at);
-        }
         let mut contacts = self.contacts(body, at, skin * TOUCHING);
+        if std::mem::take(&mut self.buried) || contacts.least_gap() < -body.radius * DEEP {
+            at = self.way_out(body, at).unwrap_or(at);
+            contacts = self.contacts(body, at, skin * TOUCHING);
+        }
         for _ in 0..ROUNDS {
             if contacts.least_gap() >= skin * TOLERATED {
                 break;
@@ -39,17 +42,23 @@ impl Nearby<'_> {
         (at, contacts)
     }
 
-    /// The nearest of some trial places that is out of every filled solid. Faces cannot guide a buried body, since the
-    /// nearest may lead into a neighbouring solid.
+    /// The nearest place along an axis where a body that is deep in something overlaps only a little. Faces cannot
+    /// guide it there, since the nearest may lead into a neighbouring solid.
     #[cold]
     fn way_out(&mut self, body: &Body, from: Vec3) -> Option<Vec3> {
-        const DIRECTIONS: [Vec3; 6] = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y];
+        // Down counts as far, so that a body sunk to the chest rises out of a floor rather than dropping through.
+        let directions = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y / 3.0];
+        let mut is_out = |at: Vec3| !self.buries(body, at) && self.contacts(body, at, -body.radius / 4.0).is_empty();
         // Each ring is a quarter further out than the last, so the search ends some 200 radii away.
         let rings = std::iter::successors(Some(body.radius / 4.0), |distance| Some(distance * 1.25)).take(31);
-        rings.flat_map(|distance| DIRECTIONS.map(|direction| from + direction * distance)).find(|&at| {
-            // A shallow overlap will do: pushing out finishes the job exactly.
-            !self.buries(body, at) && self.contacts(body, at, -body.radius / 2.0).is_empty()
-        })
+        let mut trials = rings.flat_map(|distance| directions.map(|direction| direction * distance));
+        let mut outside = trials.find(|offset| is_out(from + *offset))?;
+        let mut inside = outside / 1.25;
+        for _ in 0..8 {
+            let middle = (inside + outside) / 2.0;
+            *(if is_out(from + middle) { &mut outside } else { &mut inside }) = middle;
+        }
+        Some(from + outside)
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
-    /// `None` if it has no area. A corner that is not finite is kept, for the caller to refuse.
+    /// `None` if it has no area.
     pub(crate) fn triangle(corners: [Vec3; 3]) -> Option<Self> {
         // Double precision keeps a sliver's normal true.
         let [a, b, c] = corners.map(Vec3::as_dvec3);

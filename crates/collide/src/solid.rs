@@ -1,5 +1,6 @@
 use glam::Vec3;
 
+use crate::error::in_range;
 use crate::piece::Piece;
 use crate::shape::Form;
 use crate::{Layers, Rotation, Shape, Tag};
@@ -59,8 +60,17 @@ impl Solid {
         self.shape.triangles().map(|corners| corners.map(|corner| self.place(corner)))
     }
 
-    pub(crate) fn place(&self, point: Vec3) -> Vec3 {
+    fn place(&self, point: Vec3) -> Vec3 {
         self.rotation * point + self.position
+    }
+
+    /// A point of it that is not finite or is too far out.
+    pub(crate) fn point_out_of_range(&self) -> Option<Vec3> {
+        let corners = match &self.shape.0 {
+            Form::Mesh(mesh) | Form::Convex(mesh) => &mesh.vertices[..],
+            Form::Round { half_length, .. } => &[Vec3::NEG_Y * *half_length, Vec3::Y * *half_length],
+        };
+        corners.iter().map(|corner| self.place(*corner)).find(|point| !in_range(*point))
     }
 
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {

@@ -56,11 +56,11 @@ impl World {
         let solids: Vec<Solid> = solids.into_iter().collect();
         let (mut items, mut hash) = (Vec::new(), Xxh3Default::new());
         for (solid, id) in solids.iter().zip((0..).map(SolidId::new)) {
+            if let Some(point) = solid.point_out_of_range() {
+                return Err(ShapeError::Placement { solid: id, point });
+            }
             let first = items.len();
             for (piece, index) in solid.pieces().zip(0..) {
-                if let Some(point) = piece.corners.into_iter().find(|corner| !in_range(*corner)) {
-                    return Err(ShapeError::Placement { solid: id, point });
-                }
                 if items.len() >= Self::MAX_PIECES {
                     return Err(ShapeError::TooMany { what: "pieces in the world", limit: Self::MAX_PIECES });
                 }

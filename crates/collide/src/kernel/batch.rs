@@ -115,10 +115,6 @@ pub(super) struct View<S: Simd> {
 }
 
 impl<S: Simd> View<S> {
-    /// An axis that crosses a plane belongs to the side that this point of it is on. It is above the middle, so that a
-    /// character sunk to the waist rises out of a floor rather than dropping through.
-    const DECIDING_POINT: f32 = 0.75;
-
     #[inline(always)]
     pub(super) fn new(simd: S, block: &Block, capsule: &Capsule) -> Self {
         let base = Vectors::splat(simd, capsule.base);
@@ -128,9 +124,7 @@ impl<S: Simd> View<S> {
         let thickness = Floats::load_array_ref(simd, &block.radius);
 
         let (lower, rise) = (-winding.dot(corners[0]), winding.y * capsule.length);
-        let side = (lower + rise * Self::DECIDING_POINT)
-            .simd_lt(0.0)
-            .select(Floats::splat(simd, -1.0), Floats::splat(simd, 1.0));
+        let side = (lower + rise * 0.5).simd_lt(0.0).select(Floats::splat(simd, -1.0), Floats::splat(simd, 1.0));
         Self {
             corners,
             winding,

@@ -57,7 +57,7 @@ fn an_overlap_blocks_going_deeper_but_not_leaving_or_sliding() {
 #[test]
 fn a_body_buried_in_a_floor_of_boxes_comes_out_on_top() {
     let clear = tiled_floor(Rotation::IDENTITY).depenetrate(&player(), [0.4, -2.0, 0.3], 0.01, Layers::ALL);
-    assert!(clear.with_y(0.0).abs_diff_eq(Vec3::new(0.4, 0.0, 0.3), 1e-5) && (0.0..0.4).contains(&clear.y), "{clear}");
+    assert!(clear.with_y(0.0).abs_diff_eq(Vec3::new(0.4, 0.0, 0.3), 1e-5) && (clear.y - 0.01).abs() < 1e-5, "{clear}");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn the_flat_world_is_a_floor_everywhere() {
         .unwrap();
     assert_eq!((hit.fraction, hit.normal, hit.surface), (0.5, Vec3::Y, Tag::new("ice")));
     let (risen, _) = nearby(&floor, Vec3::ZERO).depenetrate(&player(), Vec3::ZERO, 0.01);
-    assert!((2.0..2.5).contains(&risen.y));
+    assert!((risen.y - 2.01).abs() < 1e-5);
 }
 
 #[test]
