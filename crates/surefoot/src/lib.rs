@@ -1,1 +1,3 @@
 //! Character movement and netcode for multiplayer games.
+
+pub use surefoot_level as level;

@@ -1,0 +1,69 @@
+//! Why a level was refused.
+
+use std::fmt::Display;
+
+/// Why a level was refused. It prints as `file: place: cause`.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: {}", fault.message)]
+#[non_exhaustive]
+pub struct LoadError {
+    file: String,
+    fault: Fault,
+}
+
+impl LoadError {
+    /// The class of the failure, for callers that handle some and report the rest.
+    pub fn kind(&self) -> LoadErrorKind {
+        self.fault.kind
+    }
+}
+
+/// The classes of [`LoadError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadErrorKind {
+    /// The level, or a buffer that it names, could not be read.
+    Unreadable,
+    /// The file uses a format or a feature that the loader does not have.
+    Unsupported,
+    /// The file is cut short or breaks the rules of its format.
+    Malformed,
+    /// The file holds nothing to collide with.
+    Empty,
+    /// The level passes a limit on size or on distance from the origin.
+    TooLarge,
+    /// A load option is out of range.
+    BadOption,
+}
+
+impl LoadErrorKind {
+    pub(crate) fn because(self, cause: impl Display) -> Fault {
+        Fault { kind: self, message: cause.to_string() }
+    }
+}
+
+/// A failure on its way up, gathering the places that it passes through.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    kind: LoadErrorKind,
+    message: String,
+}
+
+impl Fault {
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        self.kind.because(format_args!("{place}: {}", self.message))
+    }
+
+    pub(crate) fn in_file(self, file: impl Display) -> LoadError {
+        LoadError { file: file.to_string(), fault: self }
+    }
+}
+
+/// The start of some text from a file, quoted so that it fits one line of a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
