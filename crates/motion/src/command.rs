@@ -1,0 +1,94 @@
+use glam::{Vec2, Vec3};
+use surefoot_collide::math;
+use surefoot_wire::Wire;
+
+use crate::{Buttons, Look};
+
+/// Steps from a centred stick to a full one, so that 0 and ±1 are exact.
+const MOVE_STEPS: i8 = 31;
+const YAW_STEPS: u16 = 1 << 15;
+const PITCH_STEPS_PER_DEGREE: f32 = 92.0;
+const MAX_PITCH_STEPS: i16 = (Look::MAX_PITCH * PITCH_STEPS_PER_DEGREE) as i16;
+
+/// One tick of a player's wishes, in the 49 bits that go over the wire.
+///
+/// It is quantised when it is made, so the client simulates exactly what the server will. Any bits are safe to
+/// simulate: no command moves faster than a full stick or looks past the pitch limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Wire)]
+pub struct Command {
+    #[wire(bits = 6)]
+    right: i8,
+    #[wire(bits = 6)]
+    forward: i8,
+    #[wire(bits = 15)]
+    yaw: u16,
+    #[wire(bits = 14)]
+    pitch: i16,
+    buttons: Buttons,
+}
+
+impl Command {
+    /// A command to move by `[right, forward]`, each from -1 to 1, while looking along these angles in degrees and
+    /// holding these buttons. Values out of range are clamped, and those that are not numbers count as 0.
+    pub fn new(movement: impl Into<Vec2>, yaw: f32, pitch: f32, buttons: Buttons) -> Self {
+        // Casts from floats saturate, and turn a NaN into 0.
+        let [right, forward] = (movement.into() * f32::from(MOVE_STEPS)).round().to_array().map(|steps| steps as i8);
+        let yaw = (math::wrap_degrees(yaw) * (f32::from(YAW_STEPS) / 360.0)).round() as i32 as u16;
+        Self { right, forward, yaw, pitch: (pitch * PITCH_STEPS_PER_DEGREE).round() as i16, buttons }.sanitised()
+    }
+
+    /// The nearest command that [`new`](Self::new) could have made.
+    #[must_use]
+    pub fn sanitised(self) -> Self {
+        Self {
+            right: self.right.clamp(-MOVE_STEPS, MOVE_STEPS),
+            forward: self.forward.clamp(-MOVE_STEPS, MOVE_STEPS),
+            yaw: self.yaw % YAW_STEPS,
+            pitch: self.pitch.clamp(-MAX_PITCH_STEPS, MAX_PITCH_STEPS),
+            buttons: self.buttons,
+        }
+    }
+
+    /// The buttons that are held.
+    pub fn buttons(self) -> Buttons {
+        self.buttons
+    }
+
+    /// What the command asks for, given the buttons that were held a tick before.
+    #[inline]
+    pub fn intent(self, previous: Buttons) -> Intent {
+        let Self { right, forward, yaw, pitch, buttons } = self.sanitised();
+        let yaw = math::wrap_degrees(f32::from(yaw) * (360.0 / f32::from(YAW_STEPS)));
+        Intent {
+            movement: (Vec2::new(right.into(), forward.into()) / f32::from(MOVE_STEPS)).clamp_length_max(1.0),
+            look: Look::new(yaw, f32::from(pitch) / PITCH_STEPS_PER_DEGREE),
+            held: buttons,
+            pressed: buttons - previous,
+            released: previous - buttons,
+        }
+    }
+}
+
+/// What a [`Command`] asks for, in the units that a controller works in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Intent {
+    /// `[right, forward]`, at most 1 long, so that a diagonal is no faster.
+    pub movement: Vec2,
+    /// Where the player looks.
+    pub look: Look,
+    /// The buttons that are down.
+    pub held: Buttons,
+    /// The buttons that went down on this tick.
+    pub pressed: Buttons,
+    /// The buttons that came up on this tick.
+    pub released: Buttons,
+}
+
+impl Intent {
+    /// The way that the player wants to go, level and at most 1 long.
+    #[inline]
+    pub fn direction(&self) -> Vec3 {
+        self.look.move_direction(self.movement)
+    }
+}

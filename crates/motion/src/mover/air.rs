@@ -1,0 +1,57 @@
+//! Moving through the air: sliding along steep faces, and landing.
+
+use glam::Vec3;
+use surefoot_collide::{Contact, slide};
+
+use super::footing::Arrival;
+use super::tolerance::{ALONG_WALL, MAX_SLIDES};
+use super::{Mover, Planes, level, slide_along};
+
+impl Mover<'_> {
+    pub(super) fn fly(&mut self, mut time: f32) {
+        let mut wanted = self.velocity;
+        let mut planes: Planes = self.contacts.iter().copied().collect();
+        if planes.iter().any(|contact| self.may_land_on(contact)) && self.try_landing() {
+            return self.walk(time);
+        }
+        for _ in 0..MAX_SLIDES {
+            self.velocity = slide_along(wanted, &planes);
+            let from = self.at;
+            let Some(contact) = self.move_until_blocked(self.velocity, &mut time) else { break };
+            self.touch();
+            if self.may_land_on(&contact) && self.try_landing() {
+                return self.walk(time);
+            }
+            // Planes that have been left behind took their toll for good: round a curve, each face turns the velocity
+            // that the last one left.
+            let (count, moved) = (planes.len(), self.at - from);
+            planes.retain(|plane| moved.dot(plane.normal) < self.rules.skin / 4.0);
+            if planes.len() < count {
+                wanted = self.velocity;
+            }
+            planes.push(contact);
+        }
+        self.touch();
+        if self.velocity.y <= 0.0 {
+            self.try_landing();
+        }
+    }
+
+    /// A rising character lands only on a face that it runs into, and a fast one slides up that too.
+    fn may_land_on(&self, contact: &Contact) -> bool {
+        let runs_into = || self.velocity.dot(contact.normal) < -ALONG_WALL * self.velocity.y;
+        self.velocity.y <= 0.0
+            || (self.rules.is_walkable(contact) && !contact.on_edge && runs_into() && !self.is_fast())
+    }
+
+    #[inline]
+    pub(super) fn try_landing(&mut self) -> bool {
+        self.footing = self.find_footing(Arrival::Falling);
+        let Some(footing) = self.footing else { return false };
+        self.events.landed = Some((-self.velocity.y).clamp(0.0, f32::INFINITY));
+        // At speed, a slope turns some of the fall into a run. Otherwise a landing must not make the character slip.
+        let velocity: Vec3 = if self.is_fast() { slide(self.velocity, &[footing.normal]) } else { self.velocity };
+        self.velocity = level(velocity);
+        true
+    }
+}

@@ -1,0 +1,137 @@
+//! What counts as ground: a walkable face, the edge of a step, or steep faces that together stop a fall.
+
+use glam::Vec3;
+use surefoot_collide::{Contact, math};
+
+use super::tolerance::{LEDGE_GRIP, STEP_SLACK, SWEEP_SKIN, UPRIGHT};
+use super::{Mover, level, slide_along};
+use crate::Ground;
+
+/// The floor under a character, as a plane from which steps are measured.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Footing {
+    pub(super) point: Vec3,
+    /// Straight up on an edge, whose own normal says nothing about the floor.
+    pub(super) normal: Vec3,
+    pub(super) on_edge: bool,
+    pub(super) ground: Ground,
+}
+
+impl Footing {
+    #[inline]
+    pub(super) fn on(contact: &Contact) -> Self {
+        Self {
+            point: contact.point,
+            normal: if contact.on_edge { Vec3::Y } else { contact.normal },
+            on_edge: contact.on_edge,
+            ground: Ground::new(contact.solid, contact.surface),
+        }
+    }
+
+    pub(super) fn on_step(top: &Contact) -> Self {
+        Self { normal: Vec3::Y, on_edge: true, ..Self::on(top) }
+    }
+
+    /// How far a point is above the floor.
+    #[inline]
+    pub(super) fn height_of(&self, point: Vec3) -> f32 {
+        (point - self.point).dot(self.normal) / self.normal.y
+    }
+}
+
+/// How a character came to touch something, which decides how little is enough to stand on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Arrival {
+    Falling,
+    Standing,
+    Walking,
+}
+
+impl Mover<'_> {
+    /// The ground among the present contacts.
+    #[inline]
+    pub(super) fn find_footing(&mut self, arrival: Arrival) -> Option<Footing> {
+        if self.contacts.is_empty() {
+            return None;
+        }
+        self.walkable_footing().or_else(|| self.wedged_footing()).or_else(|| self.perched_footing(arrival))
+    }
+
+    #[inline]
+    pub(super) fn walkable_footing(&self) -> Option<Footing> {
+        let flattest = self.contacts.iter().reduce(|a, b| if b.normal.y > a.normal.y { b } else { a })?;
+        self.rules.is_walkable(flattest).then(|| Footing::on(flattest))
+    }
+
+    /// Steep contacts are ground if they slow a fall as much as a walkable slope would.
+    fn wedged_footing(&self) -> Option<Footing> {
+        let fall = slide_along(Vec3::NEG_Y, &self.contacts);
+        let highest = self
+            .contacts
+            .iter()
+            .filter(|contact| contact.normal.y > 0.0)
+            .reduce(|a, b| if b.point.y > a.point.y { b } else { a })?;
+        let point = if highest.on_edge { highest.point } else { self.at };
+        (fall.length() <= self.rules.slope_sin).then(|| Footing {
+            point,
+            normal: (fall + Vec3::Y).normalize_or(Vec3::Y),
+            ..Footing::on(highest)
+        })
+    }
+
+    /// A round base meets the edge of a step at a steep angle. That is ground if there is room to stand just behind it.
+    fn perched_footing(&mut self, arrival: Arrival) -> Option<Footing> {
+        self.contacts.clone().iter().find_map(|contact| {
+            let grips = contact.on_edge && contact.normal.y >= LEDGE_GRIP;
+            let supports = contact.normal.y > if contact.on_edge { 0.0 } else { UPRIGHT };
+            let leaving = arrival == Arrival::Walking && self.velocity.dot(contact.normal) > 0.0;
+            if !grips && (!supports || arrival == Arrival::Falling || (leaving && !self.has_floor_below(contact))) {
+                return None;
+            }
+            let climb = if arrival == Arrival::Falling { self.rules.skin } else { self.rules.step_height };
+            self.top_behind(contact, contact.point.y + climb).map(|top| Footing::on_step(&top))
+        })
+    }
+
+    /// Whether stepping off this contact is a step down, and not a fall.
+    fn has_floor_below(&mut self, contact: &Contact) -> bool {
+        let outward = level(contact.normal);
+        let to_clear = if contact.on_edge { self.body.radius() * (1.0 - outward.length()) } else { self.bank_depth() };
+        let from = self.at + outward.normalize_or_zero() * (to_clear + self.rules.skin);
+        let depth = self.rules.snap_depth(0.0) - (contact.point.y - self.at.y);
+        let below = self.nearby.sweep(&self.body, from, Vec3::NEG_Y * math::max(depth, 0.0), self.margin(SWEEP_SKIN));
+        below.is_some_and(|hit| hit.on_edge || self.rules.is_walkable(&hit.contact(0.0)))
+    }
+
+    /// The place to stand just behind a steep contact, if there is one no higher than `limit` with room for the body.
+    ///
+    /// It tries the body out there, so the answer is the same at any speed.
+    pub(super) fn top_behind(&mut self, contact: &Contact, limit: f32) -> Option<Contact> {
+        let (inward, distance) = level(-contact.normal).normalize_and_length();
+        // Near enough to an edge that it is walkable.
+        let onto_edge = self.body.radius() * math::max(0.0, distance - 0.9 * self.rules.slope_sin) + self.rules.skin;
+        let has_slant = contact.normal.y > UPRIGHT && limit > contact.point.y + self.rules.skin;
+        let margin = self.margin(SWEEP_SKIN);
+        for share in &[0.0, 0.5, 1.0][..if has_slant { 3 } else { 1 }] {
+            let from =
+                (self.at + inward * (onto_edge + share * self.bank_depth())).with_y(limit + 2.0 * self.rules.skin);
+            let drop = Vec3::Y * math::min(0.0, self.at.y - from.y);
+            let hit =
+                self.nearby.sweep(&self.body, from, drop, margin).filter(|hit| hit.point.y <= limit + STEP_SLACK)?;
+            let top = hit.contact(margin);
+            if self.rules.is_walkable(&top) {
+                let fits = self
+                    .nearby
+                    .contacts(&self.body, from + drop * hit.fraction, margin - self.rules.skin / 2.0)
+                    .is_empty();
+                return fits.then_some(top);
+            }
+        }
+        None
+    }
+
+    /// How far back the top of a low bank can be, if its side is too steep to walk.
+    fn bank_depth(&self) -> f32 {
+        math::min(self.rules.step_height * self.rules.slope_cos / self.rules.slope_sin, self.body.radius())
+    }
+}

@@ -1,0 +1,170 @@
+//! Moving on the ground: along slopes and walls, up steps, and down again.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use surefoot_collide::{Contact, math};
+
+use super::footing::{Arrival, Footing};
+use super::steer::steer;
+use super::tolerance::{DROP_SKIN, MAX_SLIDES, NO_PROGRESS, STEP_SLACK};
+use super::{Mover, Planes, level, slide_along};
+
+/// What a walk has met so far, since it began or last stepped up.
+struct Route {
+    footing: Footing,
+    floors: ArrayVec<Vec3, { 2 + 8 + MAX_SLIDES }>,
+    walls: ArrayVec<Vec3, { 8 + MAX_SLIDES }>,
+    /// Whether a step or an edge lifted the body, which may then be above the ground.
+    lifted: bool,
+}
+
+impl Mover<'_> {
+    pub(super) fn walk(&mut self, dt: f32) {
+        let Some(footing) = self.footing else { return };
+        self.velocity.y = 0.0;
+        if self.velocity == Vec3::ZERO {
+            return;
+        }
+        let (start, wanted, fast) = (self.at, self.velocity, self.is_fast());
+        let mut route = Route { footing, floors: ArrayVec::new(), walls: ArrayVec::new(), lifted: false };
+        let (mut time, mut steered) = (dt, Vec3::ZERO);
+        let mut blocked = None;
+        for _ in 0..MAX_SLIDES {
+            let stepped_up = match &blocked {
+                Some(contact) => self.meet(contact, true, &mut route),
+                None => self.meet_contacts(&mut route),
+            };
+            if stepped_up {
+                blocked = None;
+                continue;
+            }
+            steered = steer(wanted, &route.floors, &route.walls);
+            blocked = if steered == Vec3::ZERO { None } else { self.move_until_blocked(steered, &mut time) };
+            if blocked.is_none() {
+                break;
+            }
+        }
+        self.velocity = level(steered);
+
+        let distance = level(self.at - start).length();
+        if distance < NO_PROGRESS {
+            self.at = start;
+            return;
+        }
+        let climb = math::max(0.0, self.at.y - start.y);
+        self.touch();
+        if fast && !route.lifted {
+            self.keep_ground_or_launch(steered);
+        } else {
+            let sunk = if route.footing.on_edge { math::max(0.0, route.footing.point.y - self.at.y) } else { 0.0 };
+            let below_start = if fast { self.rules.skin } else { self.rules.snap_depth(distance) - sunk };
+            self.snap(climb + below_start, distance, route.lifted);
+        }
+        if self.footing.is_some_and(|now| {
+            route.lifted
+                || now.on_edge
+                || footing.on_edge
+                || footing.height_of(now.point) < -self.rules.snap_depth(distance) / 2.0
+        }) {
+            self.events.stepped += self.at.y - start.y;
+        }
+    }
+
+    /// Starts the route afresh from what the body touches. Returns whether it stepped up.
+    #[inline]
+    fn meet_contacts(&mut self, route: &mut Route) -> bool {
+        route.floors.clear();
+        route.walls.clear();
+        for index in 0..self.contacts.len() {
+            let contact = self.contacts[index];
+            if self.meet(&contact, self.velocity.dot(contact.normal) < 0.0, route) {
+                return true;
+            }
+        }
+        // Leaving an edge is level: its own normal would dive after it.
+        if route.floors.is_empty() || route.footing.on_edge {
+            route.floors.push(route.footing.normal);
+        }
+        false
+    }
+
+    /// Takes a contact as a floor, a step or a wall. Returns whether it stepped up.
+    #[inline]
+    fn meet(&mut self, contact: &Contact, pushes_into: bool, route: &mut Route) -> bool {
+        let in_reach = || route.footing.height_of(contact.point) <= self.rules.step_height + STEP_SLACK;
+        if self.rules.is_walkable(contact) && (!contact.on_edge || in_reach()) {
+            route.floors.push(contact.normal);
+            if pushes_into && contact.on_edge {
+                route.lifted = true;
+            } else if pushes_into {
+                route.footing = Footing::on(contact);
+            }
+            return false;
+        }
+        if pushes_into && in_reach() && self.step_up(contact, route) {
+            return true;
+        }
+        route.walls.push(contact.normal);
+        false
+    }
+
+    /// Lifts the body level with the top of a step, from where it goes straight on.
+    fn step_up(&mut self, contact: &Contact, route: &mut Route) -> bool {
+        let floor = contact.point.y - route.footing.height_of(contact.point);
+        let Some(top) = self.top_behind(contact, floor + self.rules.step_height) else { return false };
+        let mut rise = top.point.y + self.rules.skin - self.at.y;
+        if rise > 0.0 {
+            rise *= self.trace(Vec3::Y * rise).map_or(1.0, |(fraction, _)| fraction);
+        }
+        if rise < self.rules.skin / 2.0 {
+            return false;
+        }
+        self.at.y += rise;
+        self.touch();
+        (route.footing, route.lifted) = (Footing::on_step(&top), true);
+        true
+    }
+
+    /// Too fast to follow the ground down: where it falls away, the character goes straight on.
+    fn keep_ground_or_launch(&mut self, steered: Vec3) {
+        self.footing = self.find_footing(Arrival::Walking).filter(|footing| !(footing.on_edge && steered.y > 0.0));
+        if self.footing.is_none() {
+            self.velocity = steered.normalize_or_zero() * self.velocity.length();
+        }
+    }
+
+    /// Finds the ground up to `depth` below. Steep faces on the way down may push the body aside by `leeway`.
+    #[inline]
+    fn snap(&mut self, depth: f32, leeway: f32, lifted: bool) {
+        self.footing = if lifted { self.walkable_footing() } else { self.find_footing(Arrival::Walking) };
+        if self.footing.is_some() {
+            return;
+        }
+        let from = self.at;
+        let mut slopes = Planes::new();
+        for _ in 0..3 {
+            let left = depth - (from.y - self.at.y);
+            let way = slide_along(Vec3::NEG_Y, &slopes);
+            if left <= 0.0 || way.y >= 0.0 {
+                break;
+            }
+            let (motion, margin) = (way * (left / -way.y), self.margin(DROP_SKIN));
+            let Some(hit) = self.nearby.sweep(&self.body, self.at, motion, margin) else { break };
+            let contact = hit.contact(margin);
+            self.at += motion * hit.fraction;
+            if level(self.at - from).length() > leeway {
+                break;
+            }
+            if self.rules.is_walkable(&contact) {
+                self.at.y += (self.rules.skin - margin) / contact.normal.y;
+            }
+            self.touch();
+            self.footing = self.find_footing(Arrival::Walking);
+            if self.footing.is_some() {
+                return;
+            }
+            slopes.push(contact);
+        }
+        self.at = from;
+    }
+}
