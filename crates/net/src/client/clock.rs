@@ -1,0 +1,166 @@
+//! A client's two timelines, both in the server's ticks: inputs run ahead of the server, and others are shown behind.
+//!
+//! Each follows an estimate of *server clock minus uptime*. Neither estimate depends on the pace that it causes, so
+//! the round trip in the feedback cannot make them oscillate.
+
+use crate::Settings;
+
+/// The most that a timeline runs fast or slow to reach its target.
+const MAX_PACE_CHANGE: f64 = 0.05;
+/// The share of an error that is made up in one tick.
+const PACE_GAIN: f64 = 0.05;
+/// The weight of one sample in an estimate.
+const SMOOTHING: f64 = 0.05;
+/// Two samples in a row that are this far off mean that the route or a clock has changed.
+const OUTLIER_SECONDS: f64 = 0.2;
+/// Further behind than this, inputs would be too late to run, so the timeline jumps instead of pacing.
+const JUMP_AHEAD_SECONDS: f64 = 0.1;
+const JUMP_BACK_SECONDS: f64 = 1.0;
+/// How far the view may run past the newest snapshot, or lag its target.
+const VIEW_SLACK_SECONDS: f64 = 0.25;
+/// How many ticks early an input should arrive, beyond what jitter and the frame rate need.
+const BASE_MARGIN: f64 = 1.0;
+/// Mean deviations that cover nearly all jitter.
+const DEVIATIONS: f64 = 2.0;
+
+/// A smoothed measurement, in ticks.
+#[derive(Debug)]
+struct Estimate {
+    mean: f64,
+    deviation: f64,
+    samples: f64,
+    doubted: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Clock {
+    ticks_per_second: f64,
+    view_delay: f64,
+    /// The uptime of the last frame, in ticks.
+    now: f64,
+    frame_length: f64,
+    /// Added to the uptime: the server's clock when a packet that is sent now arrives.
+    up: Estimate,
+    /// Added to the uptime: the tick of a snapshot that arrives now.
+    down: Estimate,
+    /// Packets that were sent before this uptime say nothing about the present.
+    resynchronised: f64,
+    pub(super) input: f64,
+    pub(super) view: f64,
+}
+
+impl Estimate {
+    fn new(first: f64) -> Self {
+        Self { mean: first, deviation: 0.0, samples: 1.0, doubted: false }
+    }
+
+    /// Returns how far the mean leapt, if the estimate started afresh.
+    fn add(&mut self, sample: f64, outlier: f64) -> Option<f64> {
+        let error = sample - self.mean;
+        if error.abs() > outlier + DEVIATIONS * self.deviation {
+            self.doubted = !self.doubted;
+            return (!self.doubted).then(|| {
+                *self = Self::new(sample);
+                error
+            });
+        }
+        // A plain average at first, so that one unlucky first sample is soon forgotten.
+        self.samples = (self.samples + 1.0).clamp(1.0, 1.0 / SMOOTHING);
+        self.mean += error / self.samples;
+        self.deviation += (error.abs() - self.deviation) / self.samples;
+        self.doubted = false;
+        None
+    }
+}
+
+impl Clock {
+    /// Starts from a hello that left at uptime `sent`, reached the server at `server_clock` and was answered by `now`.
+    pub(super) fn new(settings: &Settings, sent: f64, server_clock: f64, now: f64) -> Self {
+        let mut clock = Self {
+            ticks_per_second: settings.tick_rate.into(),
+            view_delay: f64::from(settings.interpolation_snapshots) * f64::from(settings.ticks_per_snapshot),
+            now,
+            frame_length: 1.0,
+            up: Estimate::new(server_clock - sent),
+            down: Estimate::new(server_clock - now),
+            resynchronised: 0.0,
+            input: 0.0,
+            view: 0.0,
+        };
+        (clock.input, clock.view) = (clock.input_target(), clock.view_target());
+        clock
+    }
+
+    /// The snapshot of `tick` was the newest to have come at uptime `arrived`.
+    pub(super) fn note_snapshot(&mut self, tick: f64, arrived: f64) {
+        if let Some(leap) = self.down.add(tick - arrived, self.ticks(OUTLIER_SECONDS)) {
+            // Most likely one end stalled, which moves both estimates alike.
+            self.up.mean += leap;
+            self.resynchronised = arrived;
+        }
+    }
+
+    /// The input that left at uptime `sent` reached the server when its clock read `arrival`.
+    pub(super) fn note_input(&mut self, sent: f64, arrival: f64) {
+        if sent >= self.resynchronised {
+            self.up.add(arrival - sent, self.ticks(OUTLIER_SECONDS));
+        }
+    }
+
+    /// Moves both timelines on to uptime `now`.
+    pub(super) fn advance(&mut self, now: f64, newest_snapshot: f64) {
+        let elapsed = now - std::mem::replace(&mut self.now, now);
+        if elapsed > 0.0 {
+            self.frame_length += (elapsed.clamp(0.0, self.ticks(JUMP_AHEAD_SECONDS)) - self.frame_length) * SMOOTHING;
+        }
+        let target = self.input_target();
+        let paceable = -self.ticks(JUMP_BACK_SECONDS)..=self.ticks(JUMP_AHEAD_SECONDS);
+        self.input = if paceable.contains(&(target - self.input - elapsed)) {
+            pace(self.input, elapsed, target)
+        } else {
+            target
+        };
+
+        let (target, slack) = (self.view_target(), self.ticks(VIEW_SLACK_SECONDS));
+        let view = match target - self.view - elapsed {
+            error if error > slack => target,
+            error if error < -slack => self.view + elapsed / 2.0,
+            _ => pace(self.view, elapsed, target),
+        };
+        let limit = newest_snapshot + slack;
+        self.view = if view <= limit {
+            view
+        } else if self.view < limit {
+            limit
+        } else {
+            self.view
+        };
+    }
+
+    /// How many ticks early inputs are meant to arrive.
+    pub(super) fn margin(&self) -> f64 {
+        BASE_MARGIN + self.frame_length + DEVIATIONS * self.up.deviation
+    }
+
+    pub(super) fn round_trip_seconds(&self) -> f64 {
+        (self.up.mean - self.down.mean) / self.ticks_per_second
+    }
+
+    fn input_target(&self) -> f64 {
+        self.now + self.up.mean + self.margin()
+    }
+
+    fn view_target(&self) -> f64 {
+        self.now + self.down.mean - self.view_delay - DEVIATIONS * self.down.deviation
+    }
+
+    fn ticks(&self, seconds: f64) -> f64 {
+        seconds * self.ticks_per_second
+    }
+}
+
+fn pace(position: f64, elapsed: f64, target: f64) -> f64 {
+    let error = target - position - elapsed;
+    let change = (error * PACE_GAIN).clamp(-MAX_PACE_CHANGE, MAX_PACE_CHANGE) * elapsed;
+    position + elapsed + change.clamp(-error.abs(), error.abs())
+}

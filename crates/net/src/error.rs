@@ -1,0 +1,83 @@
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use surefoot_wire::SchemaError;
+
+use crate::{ClientId, Entity};
+
+/// A call that was refused. What a peer sends never causes one: bad datagrams are counted and dropped.
+#[derive(Clone, Debug, thiserror::Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is outside its range.
+    #[error("`{name}` is {value}, but must be {allowed}")]
+    #[non_exhaustive]
+    Setting {
+        /// The name of the setting.
+        name: &'static str,
+        /// The value that it was given.
+        value: String,
+        /// The values that it may have.
+        allowed: String,
+    },
+    /// A field's declaration, or the [`Space`](crate::wire::Space), cannot be encoded.
+    #[error(transparent)]
+    Schema(#[from] SchemaError),
+    /// A kind or a fingerprint has the name of an earlier one.
+    #[error("{0} is declared twice")]
+    Duplicate(String),
+    /// Something does not fit in [`Settings::max_datagram`](crate::Settings::max_datagram).
+    #[error("{what} can take {needed} bytes, but `max_datagram` is {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What does not fit.
+        what: String,
+        /// The bytes that it can take, headers included.
+        needed: usize,
+        /// The bytes that a datagram has.
+        limit: usize,
+    },
+    /// There are already as many of something as there may be.
+    #[error("there can be at most {limit} {what}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What has reached its limit.
+        what: &'static str,
+        /// The limit.
+        limit: usize,
+    },
+    /// An input type has owner-only fields, which would never reach the server.
+    #[error("an input cannot have `owner_only` fields")]
+    OwnerOnlyInput,
+    /// The [`Kind`](crate::Kind) comes from a different protocol.
+    #[error("the kind is not part of this protocol")]
+    UnknownKind,
+    /// The entity is gone, or is of another kind.
+    #[error("there is no entity {0} of this kind")]
+    UnknownEntity(Entity),
+    /// The client has not joined, or has left.
+    #[error("client {0} is not in the match")]
+    UnknownClient(ClientId),
+    /// A client with this id is connected.
+    #[error("client {0} is already connected")]
+    AlreadyConnected(ClientId),
+}
+
+pub(crate) fn check<T: PartialOrd + Debug>(
+    name: &'static str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), Error> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::Setting {
+        name,
+        value: format!("{value:?}"),
+        allowed: format!("{:?} to {:?}", range.start(), range.end()),
+    })
+}
+
+pub(crate) fn check_room(what: &'static str, count: usize, limit: usize) -> Result<(), Error> {
+    if count < limit { Ok(()) } else { Err(Error::TooMany { what, limit }) }
+}

@@ -1,0 +1,107 @@
+use std::collections::VecDeque;
+use std::fmt;
+
+use crate::limits::MAX_EVENTS;
+use crate::{ClientId, Entity, Mismatch, Tick};
+
+/// Something that happened on a [`Server`](crate::Server).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ServerEvent {
+    /// The client passed the handshake and its inputs are arriving. It can own entities now.
+    Joined(ClientId),
+    /// A client that had joined is gone, and so are the entities that it owned.
+    Left(ClientId),
+    /// The client's protocol differs from the server's.
+    Refused(ClientId, Mismatch),
+    /// A field of the entity left its declared range, and others get the nearest value that fits. The text names the
+    /// field, the value and the range. It is not repeated while the entity stays outside.
+    OutOfRange(Entity, String),
+}
+
+/// Something that happened on a [`Client`](crate::Client).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClientEvent {
+    /// The entity appeared: at once if this client owns it, and otherwise when interpolation reached it.
+    Spawned(Entity),
+    /// The entity is gone, by the same timing.
+    Despawned(Entity),
+    /// A prediction was wrong, and was replayed from the server's state.
+    Corrected(Correction),
+    /// A field of an input left its declared range, and the nearest value that fits was used. The text names the
+    /// field, the value and the range. It is not repeated while inputs stay outside.
+    InputOutOfRange(String),
+}
+
+/// A prediction that differed from the server's state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Correction {
+    /// The entity that was predicted.
+    pub entity: Entity,
+    /// The tick after which the states were compared.
+    pub tick: Tick,
+    /// Why they differ.
+    pub cause: Cause,
+    /// The path of the first field that differs, such as `position.x`.
+    pub field: String,
+    /// The client's value of it, printed in full.
+    pub predicted: String,
+    /// The server's value of it, printed in full.
+    pub actual: String,
+}
+
+/// Why a prediction was wrong. An excuse counts only if the server recorded it since the last comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The server had to guess an input.
+    LateInput,
+    /// The game changed the entity on the server, outside its step.
+    Interference,
+    /// Both ends ran the same inputs from the same state: the step is not deterministic, or their worlds differ.
+    Unexplained,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::LateInput => "late_input",
+            Self::Interference => "interference",
+            Self::Unexplained => "unexplained",
+        })
+    }
+}
+
+impl fmt::Display for Correction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { entity, tick, cause, field, predicted, actual } = self;
+        write!(f, "{cause} at tick {tick}: `{field}` of entity {entity} was predicted as {predicted}, but is {actual}")
+    }
+}
+
+/// Events that wait to be polled. The oldest give way, so a game that never polls does not leak.
+#[derive(Debug)]
+pub(crate) struct Events<E> {
+    queue: VecDeque<E>,
+    pub(crate) dropped: u64,
+}
+
+impl<E> Events<E> {
+    pub(crate) fn new() -> Self {
+        Self { queue: VecDeque::new(), dropped: 0 }
+    }
+
+    pub(crate) fn push(&mut self, event: E) {
+        if self.queue.len() == MAX_EVENTS {
+            self.queue.pop_front();
+            self.dropped += 1;
+        }
+        self.queue.push_back(event);
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<E> {
+        self.queue.pop_front()
+    }
+}
