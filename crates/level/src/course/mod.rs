@@ -100,7 +100,7 @@ fn surf_run(course: &mut Builder) {
 /// Round and slanted things, in the south-west.
 fn garden(course: &mut Builder) {
     // Sunk until its rim is gentle enough to walk up.
-    course.place("dome", "grass", Shape::sphere(8.0), vec3(-27.0, -6.2, 20.0), Rotation::IDENTITY);
+    course.place("dome", "grass", Shape::sphere(6.0), vec3(-27.0, -4.6, 20.0), Rotation::IDENTITY);
     for (x, z) in [(-17.0, 16.0), (-17.0, 23.0), (-12.0, 16.0), (-12.0, 23.0)] {
         course.place("pillar", "stone", Shape::capsule(0.7, 7.0), vec3(x, 2.0, z), Rotation::IDENTITY);
     }

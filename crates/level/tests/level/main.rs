@@ -1,5 +1,6 @@
 //! Levels through the public API.
 
+mod course;
 mod gltf;
 mod loading;
 mod obj;
