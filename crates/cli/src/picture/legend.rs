@@ -1,0 +1,68 @@
+//! The strip under the map: a scale bar, and what the colours mean.
+
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
+use surefoot::glam::Vec3;
+use tiny_skia::Pixmap;
+
+use super::frame::{Frame, MARGIN};
+use super::set_pixel;
+use super::shading::{STEEP, VOID, height_colour};
+
+/// In pixels, as are all lengths here.
+pub(super) const HEIGHT: u32 = 44;
+const FONT: RasterHeight = RasterHeight::Size20;
+const INK: Vec3 = Vec3::new(0.88, 0.89, 0.91);
+const LONGEST_SCALE_BAR: f32 = 200.0;
+const SPACE: usize = 10;
+
+pub(super) fn draw(canvas: &mut Pixmap, frame: &Frame, [low, high]: [f32; 2]) {
+    let mut pen = Pen { canvas, x: MARGIN as usize, top: frame.height };
+    let metres = round_length_below(LONGEST_SCALE_BAR / frame.pixels_per_metre);
+    pen.bar((metres * frame.pixels_per_metre).round() as usize, 4, |_| INK);
+    pen.text(&format!("{metres} m   height {low:.1}"));
+    pen.bar(120, 14, height_colour);
+    pen.text(&format!("{high:.1} m  "));
+    pen.bar(14, 14, |_| STEEP);
+    pen.text("steep");
+}
+
+/// The longest length of 1, 2 or 5 times a power of ten that fits.
+fn round_length_below(metres: f32) -> f32 {
+    let power = 10_f64.powf(metres.log10().floor().into());
+    [5.0, 2.0].into_iter().map(|digit| (digit * power) as f32).find(|&length| length <= metres).unwrap_or(power as f32)
+}
+
+/// Writes from left to right, and drops what passes the edge.
+struct Pen<'a> {
+    canvas: &'a mut Pixmap,
+    x: usize,
+    top: usize,
+}
+
+impl Pen<'_> {
+    fn bar(&mut self, length: usize, thickness: usize, colour_along: impl Fn(f32) -> Vec3) {
+        let rows = (FONT.val() - thickness) / 2..(FONT.val() + thickness) / 2;
+        for column in 0..length {
+            rows.clone().for_each(|row| self.dot(column, row, colour_along(column as f32 / length as f32)));
+        }
+        self.x += length + SPACE;
+    }
+
+    fn text(&mut self, text: &str) {
+        for glyph in text.chars().filter_map(|character| get_raster(character, FontWeight::Regular, FONT)) {
+            for (row, coverages) in glyph.raster().iter().enumerate() {
+                for (column, &coverage) in coverages.iter().enumerate() {
+                    self.dot(column, row, VOID.lerp(INK, f32::from(coverage) / 255.0));
+                }
+            }
+            self.x += glyph.width();
+        }
+        self.x += SPACE;
+    }
+
+    fn dot(&mut self, column: usize, row: usize, rgb: Vec3) {
+        if self.x + column < self.canvas.width() as usize {
+            set_pixel(self.canvas, self.x + column, self.top + row, rgb);
+        }
+    }
+}
