@@ -1,3 +1,39 @@
-//! Developer commands.
+//! Developer commands, run as `cargo xtask`.
 
-fn main() {}
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+/// Developer commands.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build and run a benchmark; `bench movement --help` lists its options
+    #[command(disable_help_flag = true)]
+    Bench {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+}
+
+fn main() -> Result<ExitCode> {
+    match Task::parse() {
+        Task::Bench { arguments } => bench(&arguments),
+    }
+}
+
+fn bench(arguments: &[OsString]) -> Result<ExitCode> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args(["run", "--release", "--manifest-path"]);
+    cargo.arg(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("benches").join("Cargo.toml"));
+    // The peers take minutes to build, and Jolt needs CMake.
+    if arguments.iter().any(|argument| argument == "--alone") {
+        cargo.arg("--no-default-features");
+    }
+    let status = cargo.arg("--").args(arguments).status().context("cannot run cargo")?;
+    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+}

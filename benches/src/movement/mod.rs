@@ -1,0 +1,67 @@
+//! The cost of one character for one tick, with the same level, starts and wishes for every contender.
+
+mod ours;
+#[cfg(feature = "peers")]
+mod peers;
+mod race;
+mod report;
+mod terrain;
+mod wishes;
+mod workload;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::race::{Entrant, race};
+use self::report::Row;
+use self::workload::Workload;
+
+const CHARACTERS: usize = 256;
+const TICK_RATE: u16 = 60;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Run on this level file only
+    #[arg(long, value_name = "PATH", conflicts_with = "workload")]
+    level: Option<PathBuf>,
+    /// Run this workload only
+    #[arg(long, value_parser = workload::NAMES)]
+    workload: Option<String>,
+    /// The folder with dungeon.obj, nav_test.obj and undulating.obj
+    #[arg(long, value_name = "FOLDER", env = "SUREFOOT_LEVELS")]
+    levels: Option<PathBuf>,
+    /// Leave out the peers, for profiling
+    #[arg(long)]
+    alone: bool,
+    /// How many timed runs of one simulated second each contender gets
+    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut rows = Vec::new();
+    for workload in workload::choose(args.level.as_deref(), args.workload.as_deref(), args.levels.as_deref())? {
+        eprintln!("{}: {} triangles", workload.name, workload.level.triangle_count());
+        let mut entrants = vec![ours::enter(&workload)?];
+        if !args.alone {
+            entrants.extend(peers_at_their_best(&workload)?);
+        }
+        rows.push(Row::new(&workload, race(&workload, entrants, args.runs)?));
+    }
+    println!("{}", if args.json { report::json(&rows) } else { report::table(&rows) });
+    Ok(())
+}
+
+#[cfg(feature = "peers")]
+fn peers_at_their_best(workload: &Workload) -> Result<Vec<Entrant<'_>>> {
+    peers::enter_best(workload)
+}
+
+#[cfg(not(feature = "peers"))]
+fn peers_at_their_best(_: &Workload) -> Result<Vec<Entrant<'_>>> {
+    anyhow::bail!("this build has no peers: pass --alone, or turn on the feature `peers`")
+}
