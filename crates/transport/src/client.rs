@@ -1,0 +1,143 @@
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use renetcode::{ClientAuthentication, NetcodeClient};
+use surefoot_net::wire::Value;
+use surefoot_net::{Client, Conditions, Link};
+
+use crate::framing::{is_payload, is_well_framed};
+use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
+use crate::stopwatch::Stopwatch;
+use crate::{Error, Token, TransportStats};
+
+/// Carries a [`Client`]'s datagrams over a UDP socket of its own. Dropping it tells the server goodbye.
+pub struct UdpClient {
+    netcode: NetcodeClient,
+    socket: Socket,
+    buffer: Vec<u8>,
+    stopwatch: Stopwatch,
+    up: Option<Link>,
+    down: Option<Link>,
+}
+
+impl UdpClient {
+    /// Starts to connect to the server that `token` names.
+    pub fn connect(token: &Token) -> Result<Self, Error> {
+        let authentication = ClientAuthentication::Secure { connect_token: token.0.clone() };
+        let netcode = NetcodeClient::new(Duration::ZERO, authentication).map_err(Error::token)?;
+        let local = match netcode.server_addr().ip() {
+            // Talking to this machine needs no port that others can reach.
+            loopback if loopback.is_loopback() => loopback,
+            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let socket = Socket::bind(SocketAddr::new(local, 0))?;
+        Ok(Self { netcode, socket, buffer: receive_buffer(), stopwatch: Stopwatch::default(), up: None, down: None })
+    }
+
+    /// Starts to connect, under a random id, to a server with [`Admission::Open`](crate::Admission::Open).
+    pub fn connect_open(server: SocketAddr) -> Result<Self, Error> {
+        Self::connect(&Token::for_open_server(server)?)
+    }
+
+    /// Puts a simulated [`Link`] each way in front of the socket. Packets leave a link only in `receive` and `send`,
+    /// so the delays are as fine as those calls are frequent.
+    pub fn simulate(&mut self, up: Conditions, down: Conditions, seed: u64) -> Result<(), Error> {
+        (self.up, self.down) = (Some(Link::new(up, seed)?), Some(Link::new(down, !seed)?));
+        Ok(())
+    }
+
+    /// Gives `client` the datagrams that have come, and disconnects it if the server has said goodbye or is full.
+    pub fn receive<I: Value>(&mut self, now: Duration, client: &mut Client<I>) -> Result<(), Error> {
+        for _ in 0..MAX_PACKETS_PER_RECEIVE {
+            let Some((packet, from)) = self.socket.receive(&mut self.buffer)? else { break };
+            if from != self.netcode.server_addr() || !is_well_framed(packet) {
+                self.socket.stats.rejected += 1;
+            } else if let Some(down) = &mut self.down {
+                down.send(now, packet);
+            } else {
+                open(&mut self.netcode, packet, now, client, &mut self.socket.stats);
+            }
+        }
+        while let Some(delayed) = self.down.as_mut().and_then(|down| down.receive(now)) {
+            let packet = &mut self.buffer[..delayed.len()];
+            packet.copy_from_slice(delayed);
+            open(&mut self.netcode, packet, now, client, &mut self.socket.stats);
+        }
+        if self.netcode.is_disconnected() {
+            client.disconnect();
+        }
+        Ok(())
+    }
+
+    /// Sends all of `client`'s datagrams, and closes the connection if the client has ended it.
+    pub fn send<I: Value>(&mut self, now: Duration, client: &mut Client<I>) {
+        if client.status().is_over() {
+            return self.close();
+        }
+        let server = self.netcode.server_addr();
+        let mut transmit = |socket: &mut Socket, packet: &[u8]| match &mut self.up {
+            Some(up) => up.send(now, packet),
+            None => socket.send(packet, server),
+        };
+        if let Some((packet, _)) = self.netcode.update(self.stopwatch.lap(now)) {
+            transmit(&mut self.socket, packet);
+        }
+        while self.netcode.is_connected()
+            && let Some(datagram) = client.poll_datagram(now)
+            && let Ok((_, packet)) = self.netcode.generate_payload_packet(datagram)
+        {
+            self.socket.stats.count_datagram(datagram, packet);
+            transmit(&mut self.socket, packet);
+        }
+        while let Some(packet) = self.up.as_mut().and_then(|up| up.receive(now)) {
+            self.socket.send(packet, server);
+        }
+    }
+
+    /// Why the transport's connection ended, in words, once it has.
+    pub fn close_reason(&self) -> Option<String> {
+        self.netcode.disconnect_reason().map(|reason| reason.to_string())
+    }
+
+    /// The counters so far. They are taken at the socket, so they leave out what a simulated link lost on the way up.
+    pub fn stats(&self) -> TransportStats {
+        self.socket.stats
+    }
+
+    fn close(&mut self) {
+        if !self.netcode.is_disconnected()
+            && let Ok((server, packet)) = self.netcode.disconnect()
+        {
+            self.socket.send_goodbye(packet, server);
+        }
+    }
+}
+
+/// Decrypts a packet, and hands over the datagram in it if there is one.
+fn open<I: Value>(
+    netcode: &mut NetcodeClient,
+    packet: &mut [u8],
+    now: Duration,
+    client: &mut Client<I>,
+    stats: &mut TransportStats,
+) {
+    let claims_datagram = is_payload(packet);
+    match netcode.process_packet(packet) {
+        Some(datagram) => client.handle_datagram(now, datagram),
+        None => stats.rejected += u64::from(claims_datagram),
+    }
+}
+
+impl Drop for UdpClient {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+impl fmt::Debug for UdpClient {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("UdpClient").field("server", &self.netcode.server_addr()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,159 @@
+use std::collections::BTreeSet;
+use std::fmt;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
+use surefoot_net::wire::Value;
+use surefoot_net::{ClientId, Server};
+
+use crate::framing::{is_keep_alive, is_well_framed};
+use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
+use crate::stopwatch::Stopwatch;
+use crate::token::{PROTOCOL_ID, unix_time};
+use crate::{Error, Key, TransportStats};
+
+/// The most that renetcode takes.
+const MAX_CLIENTS: usize = 1024;
+
+/// Who may connect to a [`UdpServer`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Admission {
+    /// Anyone, under any id, and an eavesdropper can read the traffic. For development and trusted networks.
+    Open,
+    /// Those with a [`Token`](crate::Token) from `key`.
+    Tokens {
+        /// The key that tokens are issued with.
+        key: Key,
+        /// The address that tokens name, where that is not the bound one: behind a NAT, or bound to `0.0.0.0`.
+        public_address: Option<SocketAddr>,
+    },
+}
+
+/// Carries a [`Server`]'s datagrams over one UDP socket, for up to 1,024 clients. Dropping it tells them goodbye.
+pub struct UdpServer {
+    netcode: NetcodeServer,
+    socket: Socket,
+    buffer: Vec<u8>,
+    stopwatch: Stopwatch,
+    /// The clients that this transport has connected to the server.
+    clients: BTreeSet<ClientId>,
+}
+
+impl UdpServer {
+    /// Listens on `address`. Port 0 takes any free port.
+    ///
+    /// The wall clock is read here, once, to judge when tokens expire. After that only `now` moves time.
+    pub fn bind(address: SocketAddr, admission: Admission) -> Result<Self, Error> {
+        let socket = Socket::bind(address)?;
+        let (authentication, public_address) = match admission {
+            Admission::Open => (ServerAuthentication::Unsecure, None),
+            Admission::Tokens { key, public_address } => {
+                (ServerAuthentication::Secure { private_key: key.to_bytes() }, public_address)
+            }
+        };
+        let netcode = NetcodeServer::new(ServerConfig {
+            current_time: unix_time(),
+            max_clients: MAX_CLIENTS,
+            protocol_id: PROTOCOL_ID,
+            public_addresses: vec![public_address.unwrap_or(socket.local)],
+            authentication,
+        });
+        Ok(Self {
+            netcode,
+            socket,
+            buffer: receive_buffer(),
+            stopwatch: Stopwatch::default(),
+            clients: BTreeSet::new(),
+        })
+    }
+
+    /// Gives `server` the connections, disconnections and datagrams that have come.
+    pub fn receive<I: Value>(&mut self, now: Duration, server: &mut Server<I>) -> Result<(), Error> {
+        self.netcode.set_max_clients(server.settings().max_clients);
+        self.netcode.update(self.stopwatch.lap(now));
+        for _ in 0..MAX_PACKETS_PER_RECEIVE {
+            let Some((packet, from)) = self.socket.receive(&mut self.buffer)? else { break };
+            let expects_answer = !is_keep_alive(packet);
+            if !is_well_framed(packet) {
+                self.socket.stats.rejected += 1;
+                continue;
+            }
+            match self.netcode.process_packet(from, packet) {
+                ServerResult::None => self.socket.stats.rejected += u64::from(expects_answer),
+                ServerResult::PacketToSend { addr, payload } => self.socket.send(payload, addr),
+                ServerResult::Payload { client_id, payload } => {
+                    server.handle_datagram(now, ClientId(client_id), payload)
+                }
+                ServerResult::ClientConnected { client_id, addr, payload, .. } => {
+                    self.socket.send(payload, addr);
+                    match server.connect(ClientId(client_id)) {
+                        Ok(()) => drop(self.clients.insert(ClientId(client_id))),
+                        Err(_) => answer(&mut self.socket, self.netcode.disconnect(client_id)),
+                    }
+                }
+                ServerResult::ClientDisconnected { client_id, .. } => {
+                    self.clients.remove(&ClientId(client_id));
+                    server.disconnect(ClientId(client_id));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends all of `server`'s datagrams, and closes the connections that it has ended.
+    pub fn send<I: Value>(&mut self, server: &mut Server<I>) {
+        while let Some((ClientId(client), datagram)) = server.poll_datagram() {
+            // This fails only for a client that left after the datagram was made.
+            if let Ok((address, packet)) = self.netcode.generate_payload_packet(client, datagram) {
+                self.socket.stats.count_datagram(datagram, packet);
+                self.socket.send(packet, address);
+            }
+        }
+        self.clients.retain(|&client| {
+            let result = match server.is_connected(client) {
+                true => self.netcode.update_client(client.0),
+                false => self.netcode.disconnect(client.0),
+            };
+            if matches!(result, ServerResult::ClientDisconnected { .. }) {
+                server.disconnect(client);
+            }
+            answer(&mut self.socket, result);
+            server.is_connected(client)
+        });
+    }
+
+    /// The address that the socket is bound to.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.socket.local
+    }
+
+    /// The counters so far.
+    pub fn stats(&self) -> TransportStats {
+        self.socket.stats
+    }
+}
+
+/// Sends the keep-alive or the goodbye that renetcode asks for.
+fn answer(socket: &mut Socket, result: ServerResult<'_, '_>) {
+    match result {
+        ServerResult::PacketToSend { addr, payload } => socket.send(payload, addr),
+        ServerResult::ClientDisconnected { addr, payload: Some(payload), .. } => socket.send_goodbye(payload, addr),
+        _ => {}
+    }
+}
+
+impl Drop for UdpServer {
+    fn drop(&mut self) {
+        for client in &self.clients {
+            answer(&mut self.socket, self.netcode.disconnect(client.0));
+        }
+    }
+}
+
+impl fmt::Debug for UdpServer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("UdpServer").field("address", &self.socket.local).finish_non_exhaustive()
+    }
+}

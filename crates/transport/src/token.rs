@@ -1,0 +1,105 @@
+use std::fmt;
+use std::net::SocketAddr;
+use std::time::{Duration, SystemTime};
+
+use renetcode::{ConnectToken, generate_random_bytes};
+use surefoot_net::ClientId;
+
+use crate::Error;
+
+/// The same for every game and version, so that the netcode's handshake is the one to say what differs.
+pub(crate) const PROTOCOL_ID: u64 = u64::from_le_bytes(*b"Surefoot");
+/// Beyond the longest `Settings::timeout`, which is thus the one that counts.
+const TIMEOUT_SECONDS: i32 = 125;
+const MAX_VALID_SECONDS: u64 = 365 * 24 * 60 * 60;
+/// The token for an open server only has to outlast the difference between two wall clocks.
+const OPEN_TOKEN_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// The secret that a server shares with whatever issues its connect tokens. Clients must never have it.
+#[derive(Clone)]
+pub struct Key([u8; 32]);
+
+/// Lets one client connect to one server. It holds the connection's keys, so hand it over a secure channel.
+#[derive(Clone)]
+pub struct Token(pub(crate) ConnectToken);
+
+impl Key {
+    /// A new key from the operating system's random source.
+    pub fn generate() -> Self {
+        Self(generate_random_bytes())
+    }
+
+    /// The key that [`to_bytes`](Self::to_bytes) saved.
+    pub fn from_bytes(bytes: [u8; 32]) -> Self {
+        Self(bytes)
+    }
+
+    /// The secret itself, to be stored.
+    pub fn to_bytes(&self) -> [u8; 32] {
+        self.0
+    }
+
+    /// A token for `client` to join the server whose public address is `server`, within `valid_for` (1 s to a year)
+    /// by the wall clock.
+    pub fn issue(&self, client: ClientId, server: SocketAddr, valid_for: Duration) -> Result<Token, Error> {
+        let seconds = valid_for.as_secs();
+        if !(1..=MAX_VALID_SECONDS).contains(&seconds) {
+            return Err(Error::token(format!("`valid_for` is {valid_for:?}, but must be 1 s to a year")));
+        }
+        ConnectToken::generate(
+            unix_time(),
+            PROTOCOL_ID,
+            seconds,
+            client.0,
+            TIMEOUT_SECONDS,
+            vec![server],
+            None,
+            &self.0,
+        )
+        .map(Token)
+        .map_err(Error::token)
+    }
+}
+
+impl Token {
+    /// An open server's key is all zeros, so a client can issue its own token.
+    pub(crate) fn for_open_server(server: SocketAddr) -> Result<Self, Error> {
+        Key([0; 32]).issue(ClientId(u64::from_le_bytes(generate_random_bytes())), server, OPEN_TOKEN_LIFE)
+    }
+
+    /// The token as bytes, to be sent to its client.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.0.write(&mut bytes).expect("a vector takes any number of bytes");
+        bytes
+    }
+
+    /// The token that [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, Error> {
+        let token = ConnectToken::read(&mut bytes).map_err(Error::token)?;
+        // renetcode reads such tokens, and panics when it uses them.
+        if token.server_addresses[0].is_none() {
+            return Err(Error::token("it names no server"));
+        }
+        if token.expire_timestamp < token.create_timestamp {
+            return Err(Error::token("it expires before it was made"));
+        }
+        Ok(Self(token))
+    }
+}
+
+pub(crate) fn unix_time() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Key").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Token").field("client", &self.0.client_id).finish_non_exhaustive()
+    }
+}
