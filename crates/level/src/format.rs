@@ -27,7 +27,7 @@ impl Format {
 
     /// `folder` is where the files that this one names are, if it came from disk.
     pub(crate) fn read(self, bytes: &[u8], folder: Option<&Path>, options: &LoadOptions) -> Result<Draft, Fault> {
-        if bytes.is_empty() {
+        if bytes.trim_ascii().is_empty() {
             return Err(Empty.because("the file is empty"));
         }
         // A clone made without Git LFS has these in place of its levels.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use surefoot_collide::Tag;
 
 use super::statement::{Statement, Statements};
+use super::vet;
 use crate::LoadErrorKind::Malformed;
 use crate::error::Fault;
 use crate::limits::{self, Budget};
@@ -63,12 +64,17 @@ impl<'a> Feed<'a> {
         self.parts.get(model_name.parse::<usize>().ok()?)
     }
 
+    pub(super) fn has_only_vertices(&self) -> bool {
+        self.faces == 0 && self.vertices.spent() > 0
+    }
+
     /// Blames the current line, for the feed's own refusal if that is what stopped the parser.
     pub(super) fn into_fault(self, parser_fault: Fault) -> Fault {
         self.current.blame(self.refusal.unwrap_or(parser_fault))
     }
 
     fn translate_current(&mut self) -> Result<(), Fault> {
+        vet::check(&self.current)?;
         match self.current.keyword() {
             "v" => {
                 self.vertices.spend(1)?;

@@ -3,14 +3,16 @@
 mod feed;
 mod polygon;
 mod statement;
+mod vet;
 
 use glam::DVec3;
 
 use self::feed::{Feed, Part};
 use self::polygon::Triangulator;
+use crate::LoadErrorKind::{Empty, Malformed};
 use crate::draft::Draft;
 use crate::error::{Fault, excerpt};
-use crate::{LoadErrorKind::Malformed, file};
+use crate::file;
 
 pub(crate) fn read(bytes: &[u8], draft: &mut Draft) -> Result<(), Fault> {
     let text = file::text(bytes);
@@ -20,9 +22,8 @@ pub(crate) fn read(bytes: &[u8], draft: &mut Draft) -> Result<(), Fault> {
         Ok((models, _)) => models,
         Err(error) => return Err(explain(error, feed, &text)),
     };
-    let all_finite = models.iter().flat_map(|model| &model.mesh.positions).all(|x| x.is_finite());
-    if !all_finite && let Some(fault) = statement::first_non_finite_vertex(&text) {
-        return Err(fault);
+    if feed.has_only_vertices() {
+        return Err(Empty.because("it has vertices but no faces, so no triangles; is the file cut short?"));
     }
     for batches in models.chunk_by(|a, b| a.name == b.name) {
         if let Some(part) = feed.part(&batches[0].name) {

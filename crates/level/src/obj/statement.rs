@@ -1,7 +1,7 @@
-//! An OBJ file as numbered statements, and searches among them that put a line number on an error.
+//! An OBJ file as numbered statements, and a search among them that puts a line number on an error.
 
 use std::borrow::Cow;
-use std::str::{Lines, SplitWhitespace};
+use std::str::SplitWhitespace;
 
 use crate::LoadErrorKind::Malformed;
 use crate::error::{Fault, excerpt};
@@ -10,6 +10,7 @@ use crate::error::{Fault, excerpt};
 pub(super) struct Statement<'a> {
     line: usize,
     text: Cow<'a, str>,
+    unterminated: bool,
 }
 
 impl Statement<'_> {
@@ -24,7 +25,15 @@ impl Statement<'_> {
 
     /// The words between the keyword and any comment.
     pub(super) fn arguments(&self) -> SplitWhitespace<'_> {
-        self.name().split('#').next().unwrap_or_default().split_whitespace()
+        let rest = self.name();
+        // In `1.#INF` the sign starts no comment.
+        let comment = rest.match_indices('#').map(|(at, _)| at).find(|&at| !rest[..at].ends_with('.'));
+        rest[..comment.unwrap_or(rest.len())].split_whitespace()
+    }
+
+    /// Whether the file ends here without a line break.
+    pub(super) fn is_unterminated(&self) -> bool {
+        self.unterminated
     }
 
     pub(super) fn blame(&self, fault: Fault) -> Fault {
@@ -33,18 +42,26 @@ impl Statement<'_> {
 }
 
 pub(super) struct Statements<'a> {
-    lines: Lines<'a>,
+    rest: &'a str,
+    unterminated: bool,
     lines_read: usize,
 }
 
 impl<'a> Statements<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { lines: text.lines(), lines_read: 0 }
+        Self { rest: text, unterminated: false, lines_read: 0 }
     }
 
     fn next_line(&mut self) -> Option<&'a str> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (line, end) = self.rest.split_at(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()));
+        self.rest = end.strip_prefix("\r\n").or(end.get(1..)).unwrap_or_default();
+        self.unterminated = end.is_empty();
         self.lines_read += 1;
-        self.lines.next().map(str::trim)
+        // Files that were joined keep their byte-order marks.
+        Some(line.trim_start_matches('\u{feff}').trim())
     }
 }
 
@@ -64,14 +81,8 @@ impl<'a> Iterator for Statements<'a> {
         if text.starts_with(' ') {
             text = text.trim_start().to_owned().into();
         }
-        Some(Statement { line, text })
+        Some(Statement { line, text, unterminated: self.unterminated })
     }
-}
-
-pub(super) fn first_non_finite_vertex(text: &str) -> Option<Fault> {
-    let non_finite = |word: &str| word.parse().is_ok_and(|x: f64| !x.is_finite());
-    let vertex = Statements::new(text).find(|s| s.keyword() == "v" && s.arguments().take(3).any(non_finite))?;
-    Some(vertex.blame(Malformed.because("the vertex is not finite")))
 }
 
 pub(super) fn first_absent_vertex(text: &str) -> Option<Fault> {

@@ -35,6 +35,7 @@ fn a_path_that_is_absent_or_a_folder_or_too_long_a_file_is_refused_unread() {
 #[test]
 fn a_file_with_nothing_to_collide_with_is_refused() {
     assert_refused(load("a.glb", ""), Empty, &["a.glb: the file is empty"]);
+    assert_refused(load("a.gltf", " \r\n"), Empty, &["the file is empty"]);
     assert_refused(load("a.obj", "v 0 0 0\n"), Empty, &["no triangles"]);
     assert_refused(load("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n"), Empty, &["no triangles"]);
     assert_refused(load("a.gltf", r#"{"asset": {"version": "2.0"}}"#), Empty, &["no triangles"]);

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use proptest::prelude::*;
 use surefoot_collide::Tag;
-use surefoot_level::LoadErrorKind::{Malformed, TooLarge};
+use surefoot_level::LoadErrorKind::{Empty, Malformed, TooLarge, Unsupported};
 use surefoot_level::Spawn;
 
 use crate::{assert_refused, load, seeded, surface_at, triangles, upward_areas};
@@ -20,7 +20,10 @@ fn tile(x: i32) -> String {
 fn the_ways_that_exporters_spell_one_square_give_the_same_triangles() {
     let plain = format!("{CORNERS}f 1 2 3 4\n");
     let utf16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let spellings: [Vec<u8>; 9] = [
+    let spellings: [Vec<u8>; 12] = [
+        plain.replace('\n', "\r").into(),
+        format!("# two files, joined\n\u{feff}{plain}").into(),
+        format!("{plain}\0").into(),
         format!("\u{feff}{plain}").into(),
         plain.replace('\n', "\r\n").replace(' ', "\t").into(),
         plain.trim_end().into(),
@@ -77,19 +80,31 @@ fn an_object_of_very_many_faces_is_one_whole_solid() {
 fn a_bad_statement_is_refused_with_its_line_and_cause() {
     for (rest, cause) in [
         ("f 1 2", "cut short"),
-        ("v 1 2", "three numbers"),
-        ("v 1,5 2 3", "three numbers"),
+        ("v 1 2\n", "three numbers"),
+        ("v 1,5 2 3\n", "no commas"),
         ("f 1 2 x", "vertex numbers"),
         ("f 1 2 5\nf 1 2 3", "vertex 5 does not exist"),
         ("f 0 1 2", "vertex 0 does not exist"),
         ("f 1 2 -5", "vertex -5 does not exist"),
         ("v 0 NaN 0\nf 1 2 5", "not finite"),
+        ("v 0 inf 0\nf 1 2 3", "not finite"),
+        ("v 0 0 -1.#IND00\nf 1 2 5", "not finite"),
+        ("v -nan(ind) 0 0\nf 1 2 5", "not finite"),
         ("v 0 1e999 0\nf 1 2 5", "not finite"),
     ] {
         assert_refused(load("a.obj", format!("{CORNERS}{rest}")), Malformed, &["a.obj: line 5,", cause]);
     }
     let endless_face = format!("{CORNERS}f{}", " 1".repeat(5000));
     assert_refused(load("a.obj", endless_face), TooLarge, &["line 5,", "4096 corners"]);
+    assert_refused(load("a.obj", format!("{}surf 0 1 0 1 1 2 3 4\n", tile(0))), Unsupported, &["line 6,", "polygons"]);
+}
+
+#[test]
+fn a_cut_that_leaves_a_trace_is_refused_as_one() {
+    for end in ["v 1 2", "v 1 2 3.1", "vn 0", "f 1 2", "f 1/1/1 2/1/1 3", "f 1//1 2//1 3//", "\0\0\0\0"] {
+        assert_refused(load("a.obj", format!("{}{end}", tile(0))), Malformed, &["line 6,", "cut short"]);
+    }
+    assert_refused(load("a.obj", CORNERS), Empty, &["no faces", "cut short"]);
 }
 
 proptest! {
