@@ -8,6 +8,7 @@ use gltf::json;
 use serde::{Deserialize, Deserializer, de};
 use surefoot_collide::Tag;
 
+use super::numbers;
 use crate::LoadErrorKind::{Malformed, Unsupported};
 use crate::error::{Fault, excerpt};
 use crate::{file, limits, names};
@@ -133,9 +134,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Blob<'_>), Fault> {
     let (json, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
     let text = file::text(&json);
     // Some exporters pad the JSON chunk with zeros.
-    let text = text.trim_end_matches('\0');
-    check_support(&from_json(text)?)?;
-    Ok((from_json(text)?, blob))
+    let text = numbers::with_plain_integers(text.trim_end_matches('\0'));
+    check_support(&from_json(&text)?)?;
+    Ok((from_json(&text)?, blob))
 }
 
 pub(super) fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Fault> {
@@ -159,7 +160,14 @@ fn split_glb(bytes: &[u8]) -> Result<(Cow<'_, [u8]>, Blob<'_>), Fault> {
 
 fn from_json<T: de::DeserializeOwned>(text: &str) -> Result<T, Fault> {
     serde_json::from_str(text).map_err(|error| {
-        let verdict = if error.is_eof() { "the file is cut short" } else { "not valid glTF" };
+        let line = text.lines().nth(error.line().saturating_sub(1));
+        let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or_default();
+        let verdict = match error.is_eof() {
+            true => "the file is cut short",
+            // Python writes these, though JSON has no such numbers.
+            false if rest.starts_with("NaN") || rest.starts_with("Infinity") => "a number is not finite",
+            false => "not valid glTF",
+        };
         Malformed.because(error).at(verdict)
     })
 }

@@ -3,6 +3,7 @@
 mod accessors;
 mod buffers;
 mod document;
+mod numbers;
 mod primitive;
 mod scene;
 

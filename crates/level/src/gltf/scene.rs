@@ -57,7 +57,10 @@ pub(super) fn placements(document: &Document, accessors: &mut Accessors) -> Resu
                 None => vec![DAffine3::IDENTITY],
             };
             transforms.iter_mut().for_each(|copy| *copy = own.transform * *copy);
-            placements.push(Placement { node: index, is_spawn, mesh, surface: own.surface, transforms });
+            // With no copies a mesh would be read, any number of times, without counting towards a limit.
+            if !transforms.is_empty() {
+                placements.push(Placement { node: index, is_spawn, mesh, surface: own.surface, transforms });
+            }
         }
         pending.extend(node.children.iter().rev().map(|&child| (child, own)));
     }

@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use surefoot_collide::Tag;
-use surefoot_level::LoadErrorKind::{Malformed, TooLarge, Unreadable, Unsupported};
+use surefoot_level::LoadErrorKind::{Empty, Malformed, TooLarge, Unreadable, Unsupported};
 use surefoot_level::{Level, LoadError, LoadOptions};
 
 use crate::{assert_refused, load, seeded, surface_at, triangles, upward_areas};
@@ -122,6 +122,34 @@ fn gpu_instances_are_placed_inside_their_node() {
     let level = copies.set("/nodes/0/scale", json!([2, 2, 2])).load().unwrap();
     assert_eq!(level.solids().len(), 2);
     assert_bounds(&level, Vec3::ZERO, vec3(10.0, 0.0, 2.0));
+}
+
+#[test]
+fn a_node_with_no_instances_costs_nothing_since_its_mesh_is_not_read() {
+    let none = Fixture::square().floats(&[]).instanced(json!({"TRANSLATION": 2})).set("/nodes/0/mesh", json!(9));
+    assert_refused(none.load(), Empty, &["no triangles"]);
+}
+
+#[test]
+fn integers_may_be_spelt_as_floats_and_names_are_left_alone() {
+    let name = r#"é 1.0 \" 2.0 \"#;
+    let mut fixture = Fixture::square().sparse().set("/nodes/0/name", json!(name));
+    let expected = triangles(&fixture.load().unwrap());
+    numbers(&mut fixture.json).into_iter().for_each(|number| *number = number.as_f64().into());
+    let level = fixture.load().unwrap();
+    assert_eq!((triangles(&level), level.solids().next().unwrap().0), (expected, name));
+
+    assert_refused(load("a.gltf", r#"{"asset": {"version": "2.0"}, "scene": 0.5}"#), Malformed, &["0.5"]);
+    let exponent = r#"{"asset": {"version": "2.0"}, "scenes": [{}], "scene": 1e2}"#;
+    assert_refused(load("a.gltf", exponent), Malformed, &["scene 100 does not exist"]);
+}
+
+#[test]
+fn a_number_that_is_not_finite_in_the_json_is_refused_as_such() {
+    for word in ["NaN", "Infinity", "-Infinity"] {
+        let text = Fixture::square().set("/accessors/0/min", json!([0.5, "?", 0])).json.to_string();
+        assert_refused(load("a.gltf", text.replace("\"?\"", word)), Malformed, &["not finite", "line 1 column"]);
+    }
 }
 
 #[test]
