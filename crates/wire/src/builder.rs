@@ -57,19 +57,28 @@ impl SchemaBuilder {
         }
         for (index, leaf) in self.leaves.iter().enumerate() {
             leaf.validate()?;
-            let Field { path, condition, .. } = &leaf.field;
-            if self.leaves[..index].iter().any(|earlier| earlier.field.path == *path) {
-                return Err(SchemaError::new(path, "is declared twice"));
-            }
-            if condition.is_some_and(|(choice, _)| choice >= index) {
-                return Err(SchemaError::new(path, "belongs to a choice that this schema does not declare before it"));
-            }
+            check_place(&leaf.field, &self.leaves[..index])?;
         }
         Ok(Schema::from_leaves(self.leaves))
     }
 
     pub(crate) fn push(&mut self, field: Field, scalar: Scalar) {
         self.leaves.push(Leaf { field, scalar });
+    }
+}
+
+fn check_place(field: &Field, earlier: &[Leaf]) -> Result<(), SchemaError> {
+    let refuse = |problem: &str| Err(SchemaError::new(&field.path, problem));
+    if earlier.iter().any(|leaf| leaf.field.path == field.path) {
+        return refuse("is declared twice");
+    }
+    let Some((choice, variant)) = field.condition else { return Ok(()) };
+    match earlier.get(choice).map(|leaf| &leaf.scalar) {
+        Some(Scalar::Choice(names)) if (variant as usize) < names.len() => Ok(()),
+        Some(Scalar::Choice(names)) => {
+            refuse(&format!("belongs to variant {variant}, but its choice has {} variants", names.len()))
+        }
+        _ => refuse("belongs to a choice that this schema does not declare before it"),
     }
 }
 

@@ -67,7 +67,8 @@ impl Quantiser {
     #[inline]
     pub fn decode(&self, code: u32) -> f32 {
         let code = if self.circular { sign_extend(code, self.bits).into() } else { f64::from(code.min(self.steps)) };
-        (self.min + self.span * code / f64::from(self.steps)) as f32
+        // Dividing first makes the middle exactly a half.
+        (self.min + self.span * (code / f64::from(self.steps))) as f32
     }
 
     pub(crate) fn describe_range(&self) -> String {
