@@ -6,7 +6,7 @@ use renetcode::{ClientAuthentication, NetcodeClient};
 use surefoot_net::wire::Value;
 use surefoot_net::{Client, Conditions, Link};
 
-use crate::framing::{is_payload, is_well_framed};
+use crate::framing::{body_start, is_well_framed};
 use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
 use crate::stopwatch::Stopwatch;
 use crate::{Error, Token, TransportStats};
@@ -123,10 +123,11 @@ fn open<I: Value>(
     client: &mut Client<I>,
     stats: &mut TransportStats,
 ) {
-    let claims_datagram = is_payload(packet);
+    let (sealed, was_over) = (body_start(packet), netcode.is_disconnected());
     match netcode.process_packet(packet) {
         Some(datagram) => client.handle_datagram(now, datagram),
-        None => stats.rejected += u64::from(claims_datagram),
+        // A goodbye has no body, and shows only in its effect.
+        None => stats.rejected += u64::from(body_start(packet) == sealed && netcode.is_disconnected() == was_over),
     }
 }
 

@@ -1,7 +1,5 @@
 //! The part of a netcode.io packet that comes before its authentication.
 
-const KEEP_ALIVE: u8 = 4;
-const PAYLOAD: u8 = 5;
 const TAG_BYTES: usize = 16;
 
 /// Whether renetcode can safely be given `packet`. Version 2.0 trusts the prefix byte before it authenticates, and
@@ -12,14 +10,9 @@ pub(crate) fn is_well_framed(packet: &[u8]) -> bool {
     rest.len() >= sequence_bytes + TAG_BYTES && (sequence_bytes < 8 || sequence_bytes == 8 && rest[7] < u8::MAX)
 }
 
-pub(crate) fn is_keep_alive(packet: &[u8]) -> bool {
-    packet_type(packet) == Some(KEEP_ALIVE)
-}
-
-pub(crate) fn is_payload(packet: &[u8]) -> bool {
-    packet_type(packet) == Some(PAYLOAD)
-}
-
-fn packet_type(packet: &[u8]) -> Option<u8> {
-    packet.first().map(|prefix| prefix & 0xf)
+/// The first bytes after the sequence number. renetcode answers a keep-alive and a forgery alike, with nothing, but
+/// decrypts only an authentic packet in place. So these bytes tell them apart, for the counters.
+pub(crate) fn body_start(packet: &[u8]) -> Option<[u8; 8]> {
+    let (prefix, rest) = packet.split_first()?;
+    rest.get(usize::from(prefix >> 4)..)?.first_chunk().copied()
 }

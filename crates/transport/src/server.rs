@@ -7,7 +7,7 @@ use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult}
 use surefoot_net::wire::Value;
 use surefoot_net::{ClientId, Server};
 
-use crate::framing::{is_keep_alive, is_well_framed};
+use crate::framing::{body_start, is_well_framed};
 use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
 use crate::stopwatch::Stopwatch;
 use crate::token::{PROTOCOL_ID, unix_time};
@@ -75,13 +75,13 @@ impl UdpServer {
         self.netcode.update(self.stopwatch.lap(now));
         for _ in 0..MAX_PACKETS_PER_RECEIVE {
             let Some((packet, from)) = self.socket.receive(&mut self.buffer)? else { break };
-            let expects_answer = !is_keep_alive(packet);
             if !is_well_framed(packet) {
                 self.socket.stats.rejected += 1;
                 continue;
             }
+            let sealed = body_start(packet);
             match self.netcode.process_packet(from, packet) {
-                ServerResult::None => self.socket.stats.rejected += u64::from(expects_answer),
+                ServerResult::None => self.socket.stats.rejected += u64::from(body_start(packet) == sealed),
                 ServerResult::PacketToSend { addr, payload } => self.socket.send(payload, addr),
                 ServerResult::Payload { client_id, payload } => {
                     server.handle_datagram(now, ClientId(client_id), payload)

@@ -9,8 +9,8 @@ use crate::Error;
 
 /// The same for every game and version, so that the netcode's handshake is the one to say what differs.
 pub(crate) const PROTOCOL_ID: u64 = u64::from_le_bytes(*b"Surefoot");
-/// Beyond the longest `Settings::timeout`, which is thus the one that counts.
-const TIMEOUT_SECONDS: i32 = 125;
+/// Off. `Settings::timeout` is the one that counts, because it knows a stall of this process from a silent peer.
+const TIMEOUT_SECONDS: i32 = -1;
 const MAX_VALID_SECONDS: u64 = 365 * 24 * 60 * 60;
 /// The token for an open server only has to outlast the difference between two wall clocks.
 const OPEN_TOKEN_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
