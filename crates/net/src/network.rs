@@ -42,7 +42,13 @@ impl SimulatedNetwork {
     ///
     /// Call it for each client in every frame, after [`Server::connect`] with the same `id`. It takes the server's
     /// datagrams for all clients, so it must be the server's only transport.
-    pub fn exchange<I: Value>(&mut self, now: Duration, server: &mut Server<I>, id: ClientId, client: &mut Client<I>) {
+    pub fn exchange(
+        &mut self,
+        now: Duration,
+        server: &mut Server<impl Value>,
+        id: ClientId,
+        client: &mut Client<impl Value>,
+    ) {
         self.open_links(id);
         while let Some((receiver, datagram)) = server.poll_datagram() {
             if let Some([_, down]) = self.links.get_mut(&receiver) {

@@ -28,7 +28,8 @@ const DEVIATIONS: f64 = 2.0;
 struct Estimate {
     mean: f64,
     deviation: f64,
-    samples: f64,
+    mean_samples: f64,
+    deviation_samples: f64,
     doubted: bool,
 }
 
@@ -38,7 +39,7 @@ pub(super) struct Clock {
     view_delay: f64,
     /// The uptime of the last frame, in ticks.
     now: f64,
-    frame_length: f64,
+    frame_length: Estimate,
     /// Added to the uptime: the server's clock when a packet that is sent now arrives.
     up: Estimate,
     /// Added to the uptime: the tick of a snapshot that arrives now.
@@ -51,23 +52,26 @@ pub(super) struct Clock {
 
 impl Estimate {
     fn new(first: f64) -> Self {
-        Self { mean: first, deviation: 0.0, samples: 1.0, doubted: false }
+        Self { mean: first, deviation: 0.0, mean_samples: 1.0, deviation_samples: 1.0, doubted: false }
     }
 
-    /// Returns how far the mean leapt, if the estimate started afresh.
+    fn is_settled(&self) -> bool {
+        self.mean_samples * SMOOTHING >= 1.0
+    }
+
+    /// Returns how far the mean leapt, if it started afresh.
     fn add(&mut self, sample: f64, outlier: f64) -> Option<f64> {
         let error = sample - self.mean;
         if error.abs() > outlier + DEVIATIONS * self.deviation {
             self.doubted = !self.doubted;
             return (!self.doubted).then(|| {
-                *self = Self::new(sample);
+                // The deviation stays. Learnt anew while a server catches up, it would hide the leaps that follow.
+                (self.mean, self.mean_samples) = (sample, 1.0);
                 error
             });
         }
-        // A plain average at first, so that one unlucky first sample is soon forgotten.
-        self.samples = (self.samples + 1.0).clamp(1.0, 1.0 / SMOOTHING);
-        self.mean += error / self.samples;
-        self.deviation += (error.abs() - self.deviation) / self.samples;
+        self.mean += error * next_weight(&mut self.mean_samples);
+        self.deviation += (error.abs() - self.deviation) * next_weight(&mut self.deviation_samples);
         self.doubted = false;
         None
     }
@@ -80,7 +84,7 @@ impl Clock {
             ticks_per_second: settings.tick_rate.into(),
             view_delay: f64::from(settings.interpolation_snapshots) * f64::from(settings.ticks_per_snapshot),
             now,
-            frame_length: 1.0,
+            frame_length: Estimate::new(1.0),
             up: Estimate::new(server_clock - sent),
             down: Estimate::new(server_clock - now),
             resynchronised: 0.0,
@@ -94,8 +98,8 @@ impl Clock {
     /// The snapshot of `tick` was the newest to have come at uptime `arrived`.
     pub(super) fn note_snapshot(&mut self, tick: f64, arrived: f64) {
         if let Some(leap) = self.down.add(tick - arrived, self.ticks(OUTLIER_SECONDS)) {
-            // Most likely one end stalled, which moves both estimates alike.
-            self.up.mean += leap;
+            // Most likely one end stalled, which moves both estimates alike. That is a guess, so it weighs little.
+            (self.up.mean, self.up.mean_samples) = (self.up.mean + leap, 1.0);
             self.resynchronised = arrived;
         }
     }
@@ -111,7 +115,7 @@ impl Clock {
     pub(super) fn advance(&mut self, now: f64, newest_snapshot: f64) {
         let elapsed = now - std::mem::replace(&mut self.now, now);
         if elapsed > 0.0 {
-            self.frame_length += (elapsed.clamp(0.0, self.ticks(JUMP_AHEAD_SECONDS)) - self.frame_length) * SMOOTHING;
+            self.frame_length.add(elapsed.clamp(0.0, self.ticks(JUMP_AHEAD_SECONDS)), f64::INFINITY);
         }
         let target = self.input_target();
         let paceable = -self.ticks(JUMP_BACK_SECONDS)..=self.ticks(JUMP_AHEAD_SECONDS);
@@ -122,8 +126,10 @@ impl Clock {
         };
 
         let (target, slack) = (self.view_target(), self.ticks(VIEW_SLACK_SECONDS));
+        // Just after a leap, one more jump is less harm than seconds of extra delay.
+        let patience = if self.down.is_settled() { slack } else { self.ticks(JUMP_AHEAD_SECONDS) };
         let view = match target - self.view - elapsed {
-            error if error > slack => target,
+            error if error > patience => target,
             error if error < -slack => self.view + elapsed / 2.0,
             _ => pace(self.view, elapsed, target),
         };
@@ -139,15 +145,20 @@ impl Clock {
 
     /// How many ticks early inputs are meant to arrive.
     pub(super) fn margin(&self) -> f64 {
-        BASE_MARGIN + self.frame_length + DEVIATIONS * self.up.deviation
+        BASE_MARGIN + self.frame_length.mean + DEVIATIONS * self.up.deviation
     }
 
     pub(super) fn round_trip_seconds(&self) -> f64 {
-        (self.up.mean - self.down.mean) / self.ticks_per_second
+        self.round_trip() / self.ticks_per_second
+    }
+
+    /// Never below zero. Inputs would then fall behind the snapshots and stop, and only inputs can correct `up`.
+    fn round_trip(&self) -> f64 {
+        (self.up.mean - self.down.mean).clamp(0.0, f64::INFINITY)
     }
 
     fn input_target(&self) -> f64 {
-        self.now + self.up.mean + self.margin()
+        self.now + self.down.mean + self.round_trip() + self.margin()
     }
 
     fn view_target(&self) -> f64 {
@@ -157,6 +168,12 @@ impl Clock {
     fn ticks(&self, seconds: f64) -> f64 {
         seconds * self.ticks_per_second
     }
+}
+
+/// Counts a sample. The weights give a plain average at first, so that one unlucky first sample is soon forgotten.
+fn next_weight(samples: &mut f64) -> f64 {
+    *samples += 1.0;
+    (1.0 / *samples).clamp(SMOOTHING, 1.0)
 }
 
 fn pace(position: f64, elapsed: f64, target: f64) -> f64 {

@@ -1,0 +1,189 @@
+//! Plays the toy game between a server and bots.
+
+use std::time::Duration;
+
+use surefoot_net::*;
+
+use crate::toy::{Command, FIRE, Runner, SPEED, Toy, restless, run};
+
+pub(crate) struct Bot {
+    pub(crate) id: ClientId,
+    pub(crate) client: Client<Command>,
+    pub(crate) events: Vec<ClientEvent>,
+    pub(crate) speed: f32,
+    /// How fast this machine's clock runs.
+    pub(crate) clock_rate: f64,
+    pub(crate) stalled: bool,
+    /// Shots in steps that were not replays.
+    pub(crate) shots_heard: u32,
+}
+
+pub(crate) struct Match {
+    pub(crate) toy: Toy,
+    pub(crate) server: Server<Command>,
+    pub(crate) events: Vec<ServerEvent>,
+    pub(crate) bots: Vec<Bot>,
+    pub(crate) network: SimulatedNetwork,
+    pub(crate) script: fn(usize, Tick) -> Command,
+    pub(crate) now: Duration,
+    pub(crate) frame_length: Duration,
+    pub(crate) server_stalled: bool,
+}
+
+pub(crate) fn link(round_trip_ms: u64, jitter_ms: u64, loss: f64) -> Conditions {
+    Conditions::new(Duration::from_millis(round_trip_ms), Duration::from_millis(jitter_ms), loss)
+}
+
+pub(crate) fn bad_link() -> Conditions {
+    link(150, 20, 0.2)
+}
+
+/// Loses, duplicates and reorders.
+pub(crate) fn chaos(loss: f64) -> Conditions {
+    let mut conditions = link(150, 50, loss);
+    (conditions.duplication, conditions.reordering) = (0.2, 0.2);
+    conditions
+}
+
+impl Match {
+    pub(crate) fn new(bots: usize, conditions: Conditions) -> Self {
+        Self::of(Toy::new(|_| {}), bots, conditions, 1)
+    }
+
+    pub(crate) fn of(toy: Toy, bots: usize, conditions: Conditions, seed: u64) -> Self {
+        let mut this = Self {
+            server: Server::new(&toy.protocol),
+            toy,
+            events: Vec::new(),
+            bots: Vec::new(),
+            network: SimulatedNetwork::new(conditions, conditions, seed).unwrap(),
+            script: restless,
+            now: Duration::ZERO,
+            frame_length: Duration::from_nanos(16_666_667),
+            server_stalled: false,
+        };
+        (0..bots).for_each(|_| this.add_bot());
+        this
+    }
+
+    pub(crate) fn add_bot(&mut self) {
+        let (id, client) = (ClientId(self.bots.len() as u64), Client::new(&self.toy.protocol));
+        self.server.connect(id).unwrap();
+        self.bots.push(Bot {
+            id,
+            client,
+            events: Vec::new(),
+            speed: SPEED,
+            clock_rate: 1.0,
+            stalled: false,
+            shots_heard: 0,
+        });
+    }
+
+    pub(crate) fn set_link(&mut self, conditions: Conditions) {
+        self.network.set_conditions(conditions, conditions).unwrap();
+    }
+
+    pub(crate) fn play(&mut self, seconds: f64) -> &mut Self {
+        self.play_with(seconds, |_| {})
+    }
+
+    pub(crate) fn play_with(&mut self, seconds: f64, mut after_frame: impl FnMut(&mut Self)) -> &mut Self {
+        let end = self.now + Duration::from_secs_f64(seconds);
+        while self.now < end {
+            self.frame();
+            after_frame(self);
+        }
+        self
+    }
+
+    pub(crate) fn frame(&mut self) {
+        self.now += self.frame_length;
+        if !self.server_stalled {
+            self.exchange();
+            self.server_frame();
+        }
+        for (index, bot) in self.bots.iter_mut().enumerate().filter(|(_, bot)| !bot.stalled) {
+            while bot.client.next_tick(self.now.mul_f64(bot.clock_rate), |tick| (self.script)(index, tick)) {
+                bot.client.step(self.toy.runners, |runner, command, step| {
+                    bot.shots_heard += u32::from(command.buttons & FIRE != 0 && !step.is_replay);
+                    run(runner, command, step, bot.speed);
+                });
+            }
+            bot.events.extend(std::iter::from_fn(|| bot.client.poll_event()));
+        }
+        if !self.server_stalled {
+            self.exchange();
+        }
+    }
+
+    fn exchange(&mut self) {
+        for bot in self.bots.iter_mut().filter(|bot| !bot.stalled) {
+            if bot.clock_rate == 1.0 {
+                self.network.exchange(self.now, &mut self.server, bot.id, &mut bot.client);
+            } else {
+                // The network has one clock for both ends, so a bot with its own is wired up directly, and alone.
+                let now = self.now.mul_f64(bot.clock_rate);
+                while let Some(datagram) = bot.client.poll_datagram(now) {
+                    self.server.handle_datagram(self.now, bot.id, datagram);
+                }
+                while let Some((_, datagram)) = self.server.poll_datagram() {
+                    bot.client.handle_datagram(now, datagram);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn server_frame(&mut self) {
+        while let Some(event) = self.server.poll_event() {
+            if let ServerEvent::Joined(client) = event {
+                let position = self.server.settings().space.centre.with_y(0.0);
+                // The match may be full of props, which a test checks for itself.
+                self.server.spawn(self.toy.runners, Some(client), &Runner { position, ..Runner::default() }).ok();
+            }
+            self.events.push(event);
+        }
+        while self.server.next_tick(self.now) {
+            self.server.step(self.toy.runners, |runner, command, step| run(runner, command, step, SPEED));
+        }
+    }
+
+    /// A bot's runner, and its state on the server.
+    pub(crate) fn runner(&self, bot: usize) -> (Entity, Runner) {
+        let entity = self.server.owned_by(self.bots[bot].id)[0];
+        (entity, self.server.get(self.toy.runners, entity).unwrap())
+    }
+
+    pub(crate) fn sum(&self, count: impl Fn(ClientStats) -> u64) -> u64 {
+        self.bots.iter().map(|bot| count(bot.client.stats())).sum()
+    }
+
+    /// Late input, interference and unexplained.
+    pub(crate) fn corrections(&self) -> [u64; 3] {
+        [
+            self.sum(|stats| stats.corrections.late_input),
+            self.sum(|stats| stats.corrections.interference),
+            self.sum(|stats| stats.corrections.unexplained),
+        ]
+    }
+
+    /// Plays on, and asserts that predictions are being checked again and none is wrong.
+    #[track_caller]
+    pub(crate) fn assert_healthy(&mut self) {
+        let (corrections, guessed) = (self.corrections(), self.server.stats().inputs_guessed);
+        let checked = self.sum(|stats| stats.predictions_checked);
+        self.play(3.0);
+        assert_eq!((self.corrections(), self.server.stats().inputs_guessed), (corrections, guessed));
+        assert_eq!(corrections[2], 0, "unexplained corrections");
+        assert!(self.sum(|stats| stats.predictions_checked) >= checked + 20 * self.bots.len() as u64);
+    }
+
+    /// Whether every bot shows exactly the server's props and doors. Tests keep props on whole metres.
+    pub(crate) fn in_sync(&self) -> bool {
+        let Toy { props, doors, .. } = self.toy;
+        self.bots.iter().all(|Bot { client, .. }| {
+            client.entities(props).eq(self.server.entities(props))
+                && client.entities(doors).eq(self.server.entities(doors))
+        })
+    }
+}
