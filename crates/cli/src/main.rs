@@ -1,37 +1,54 @@
 //! The `surefoot` command.
 
+mod demo;
 mod inspect;
+mod json_file;
 mod open_level;
 mod picture;
+mod trace;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Character movement and netcode for multiplayer games.
+/// Character movement and netcode for multiplayer games. With no command, it runs `demo`.
 #[derive(Parser)]
 #[command(name = "surefoot", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a whole match in one process: a server and predicted bots, through a bad link
+    Demo(demo::Args),
+    /// Run a scripted character and print a line of JSON for each tick
+    Trace(trace::Args),
     /// Describe what the loader finds in a level
     Inspect(inspect::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Inspect(args) => inspect::run(&args),
+        None => demo::run(&demo::Args::parse_from(["demo"])),
+        Some(Command::Demo(args)) => demo::run(&args),
+        Some(Command::Trace(args)) => trace::run(&args),
+        Some(Command::Inspect(args)) => inspect::run(&args),
     };
     match outcome.map_err(anyhow::Error::downcast::<clap::Error>) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Ok(wrong_usage)) => wrong_usage.exit(),
+        Err(Err(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(Err(error)) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+/// A reader such as `head` has seen all that it wants.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,1 +1,3 @@
-//! Sample games built on Surefoot's public API.
+//! Sample games built on Surefoot's public API. They are there to be read and copied, and promise no API of their own.
+
+pub mod shooter;

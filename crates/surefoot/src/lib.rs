@@ -1,3 +1,27 @@
 //! Character movement and netcode for multiplayer games.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`collide`] | Worlds, and exact sweeps through them |
+//! | [`level`] | Worlds from level files |
+//! | [`motion`] | Controllers, whose tick is a pure function of a state, a command and a world |
+//! | [`net`] | Replication, prediction and interpolation |
+//! | [`transport`] | UDP for `net` |
+//! | [`wire`] | Schemas of replicated values |
+//!
+//! Movement and netcode each work alone. [`Players`] joins them:
+//!
+//! ```
+#![doc = include_str!("../examples/predicted_player.rs")]
+//! ```
 
+mod players;
+
+pub use glam;
+pub use players::Players;
+pub use surefoot_collide as collide;
 pub use surefoot_level as level;
+pub use surefoot_motion as motion;
+pub use surefoot_net as net;
+pub use surefoot_transport as transport;
+pub use surefoot_wire as wire;

@@ -1,34 +1,15 @@
-//! `surefoot inspect`, run as a user runs it.
+use serde_json::json;
 
-use std::fs;
-use std::process::Command;
+use crate::{FLOOR, Outcome, surefoot};
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
-
-const FLOOR: &str = "v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4\n";
-
-struct Outcome {
-    status: i32,
-    stdout: String,
-    stderr: String,
-    folder: TempDir,
-}
-
-/// Runs in a folder whose `level.obj` holds `level`.
 fn inspect(level: &str, args: &[&str]) -> Outcome {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("level.obj"), level).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_surefoot"));
-    let output = command.current_dir(&folder).arg("inspect").args(args).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome { status: output.status.code().unwrap(), stdout, stderr, folder }
+    surefoot(&[("level.obj", level.as_bytes())], &[&["inspect"], args].concat())
 }
 
 #[test]
 fn json_is_one_object_with_the_counts_and_the_scaled_bounds() {
     let outcome = inspect(FLOOR, &["level.obj", "--scale", "2", "--json"]);
-    let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let report = outcome.json();
     assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
     assert_eq!([&report["triangles"], &report["solids"], &report["spawns"]], [2, 1, 32]);
     assert_eq!(report["bounds"], json!([[-20.0, 0.0, -20.0], [20.0, 0.0, 20.0]]));
@@ -48,7 +29,7 @@ fn the_word_course_names_the_built_in_course_which_can_be_drawn() {
 fn a_level_with_nowhere_to_stand_is_described_and_drawn_with_a_warning() {
     let outcome = inspect("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", &["level.obj", "--json", "--picture", "map.png"]);
     assert_eq!(outcome.status, 0, "{}", outcome.stderr);
-    assert_eq!(serde_json::from_str::<Value>(&outcome.stdout).unwrap()["spawns"], 0);
+    assert_eq!(outcome.json()["spawns"], 0);
     assert!(outcome.stderr.contains("nowhere to stand"));
 }
 
@@ -62,7 +43,7 @@ fn a_refused_file_exits_with_1_and_wrong_usage_with_2_after_one_line_on_stderr()
         (FLOOR, &["course", "--scale", "2"], 2, "--scale is for level files"),
     ] {
         let outcome = inspect(level, args);
-        assert_eq!((outcome.status, outcome.stdout.as_str()), (status, ""), "{args:?}");
-        assert!(outcome.stderr.contains(message) && outcome.stderr.lines().count() == 1, "{}", outcome.stderr);
+        outcome.assert_refused(status, message);
+        assert_eq!(outcome.stderr.lines().count(), 1, "{}", outcome.stderr);
     }
 }

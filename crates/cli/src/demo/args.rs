@@ -1,0 +1,77 @@
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+use surefoot::net::Conditions;
+
+use crate::open_level::COURSE;
+
+#[derive(clap::Parser)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Args {
+    /// The game to play
+    #[arg(long, value_enum, default_value_t = Game::Shooter)]
+    game: Game,
+    /// An .obj, .gltf or .glb file, or `course` for the built-in course
+    #[arg(long, value_name = "FILE", default_value = COURSE)]
+    pub(super) level: PathBuf,
+    /// Metres per unit of the level file [default: 1]
+    #[arg(long)]
+    pub(super) scale: Option<f64>,
+    /// How many bots play, each a predicted client: 1 to 1000
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(1..=1000))]
+    pub(super) clients: u16,
+    /// How long they play once all have joined: 0.1 to 86400
+    #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
+    pub(super) seconds: Duration,
+    /// The link's round trip: 0 to 1500
+    #[arg(long, value_name = "MS", default_value_t = 100.0, value_parser = |text: &str| number(text, 0.0..=1500.0))]
+    pub(super) rtt: f64,
+    /// The most by which a packet is early or late, each way: 0 to 500
+    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = |text: &str| number(text, 0.0..=500.0))]
+    pub(super) jitter: f64,
+    /// The packets lost, each way: 0 to 90
+    #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = |text: &str| number(text, 0.0..=90.0))]
+    pub(super) loss: f64,
+    /// Decides how the bots play and which packets are lost
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(super) seed: u64,
+    /// Use virtual time and no sockets: as fast as it computes, and the same for the same seed
+    #[arg(long)]
+    pub(super) simulated: bool,
+    /// Give the clients slightly wrong settings, to prove that the report would show it
+    #[arg(long)]
+    pub(super) sabotage: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Draw the players' paths over the level
+    #[arg(long, value_name = "FILE.png")]
+    pub(super) picture: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Game {
+    Shooter,
+}
+
+impl Args {
+    pub(super) fn conditions(&self) -> Conditions {
+        let [rtt, jitter] = [self.rtt, self.jitter].map(|milliseconds| Duration::from_secs_f64(milliseconds / 1e3));
+        Conditions::new(rtt, jitter, self.loss / 100.0)
+    }
+
+    pub(super) fn seed_of(&self, client: u64) -> u64 {
+        self.seed.rotate_left(16) ^ client
+    }
+}
+
+fn number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    number(text, 0.1..=86_400.0).map(Duration::from_secs_f64)
+}

@@ -1,0 +1,83 @@
+//! `surefoot demo`: a whole match in one process.
+
+mod args;
+mod network;
+mod report;
+mod trail;
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use surefoot::motion::FirstPersonSettings;
+use surefoot_games::shooter::{Bot, Host, Shooter};
+
+pub(crate) use self::args::Args;
+use self::network::Network;
+use self::report::Report;
+use self::trail::Trail;
+use crate::open_level::open_level;
+use crate::picture;
+
+/// A bad link can lose many handshakes in a row, but a hopeless one must not hang the command.
+const JOIN_LIMIT: Duration = Duration::from_secs(30);
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let started = Instant::now();
+    let level = open_level(&args.level, args.scale)?;
+    let game =
+        Shooter::new(&level, FirstPersonSettings::default()).with_context(|| args.level.display().to_string())?;
+    let sabotaged = args.sabotage.then(|| game.sabotaged()).transpose()?;
+
+    let mut host = Host::new(&game);
+    let bot = |index: u64| Bot::new(sabotaged.as_ref().unwrap_or(&game), args.seed_of(index));
+    let mut bots: Vec<Bot> = (0..args.clients.into()).map(bot).collect();
+    let mut network = Network::open(args, &mut host)?;
+    let trails = play(args, &mut network, &mut host, &mut bots)?;
+
+    let report = Report::new(args, &host, &bots, &network, started.elapsed());
+    let text = if args.json { serde_json::to_string(&report)? } else { report.to_text(args) };
+    writeln!(io::stdout(), "{text}")?;
+    if let Some(file) = &args.picture {
+        picture::save(&level, &trails.into_iter().map(Trail::into_path).collect::<Vec<_>>(), file)?;
+    }
+    if let Some(correction) = bots.iter().find_map(Bot::first_unexplained) {
+        bail!("a prediction was {correction}");
+    }
+    Ok(())
+}
+
+/// Lets every client join, and then plays for the time that was asked for.
+fn play(args: &Args, network: &mut Network, host: &mut Host, bots: &mut [Bot]) -> Result<Vec<Trail>> {
+    let progress = ProgressBar::new(args.seconds.as_millis() as u64).with_prefix("joining");
+    progress.set_style(ProgressStyle::with_template("{prefix} {bar:40} {percent:>3}%")?);
+    if !args.json && progress.is_hidden() {
+        eprintln!("playing for {} s...", args.seconds.as_secs_f64());
+    }
+    while bots.iter().any(|bot| bot.position().is_none()) {
+        ensure!(network.frame(host, bots)? < JOIN_LIMIT, "not every client could join in {JOIN_LIMIT:?}");
+        check_connected(bots)?;
+    }
+
+    progress.set_prefix("playing");
+    let mut trails: Vec<Trail> = bots.iter().map(|_| Trail::default()).collect();
+    let (start, mut played) = (network.frame(host, bots)?, Duration::ZERO);
+    while played < args.seconds {
+        played = network.frame(host, bots)? - start;
+        check_connected(bots)?;
+        if args.picture.is_some() {
+            trails.iter_mut().zip(&*bots).for_each(|(trail, bot)| trail.extend(bot.position()));
+        }
+        progress.set_position(played.as_millis() as u64);
+    }
+    progress.finish_and_clear();
+    Ok(trails)
+}
+
+fn check_connected(bots: &[Bot]) -> Result<()> {
+    match bots.iter().map(|bot| bot.client.status()).find(|status| status.is_over()) {
+        Some(status) => bail!("a client lost its connection ({status:?}); the link is too bad to play on"),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,76 @@
+//! A scenario's level.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use surefoot::collide::{Rotation, Shape, Solid, Tag, World};
+use surefoot::level::{Level, LoadOptions};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LevelSource {
+    solids: Option<Vec<SolidSource>>,
+    /// Relative to the scenario.
+    file: Option<PathBuf>,
+    scale: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SolidSource {
+    #[serde(rename = "box")]
+    cuboid: Option<Cuboid>,
+    mesh: Option<Mesh>,
+    #[serde(default)]
+    surface: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Cuboid {
+    #[serde(default)]
+    center: [f32; 3],
+    size: [f32; 3],
+    #[serde(default)]
+    yaw: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Mesh {
+    vertices: Vec<[f32; 3]>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl LevelSource {
+    pub(super) fn build(self, folder: &Path) -> Result<World> {
+        match self {
+            Self { solids: Some(solids), file: None, scale: None } => {
+                let build = |(index, solid): (usize, SolidSource)| {
+                    solid.build().with_context(|| format!("level.solids[{index}]"))
+                };
+                let solids = solids.into_iter().enumerate().map(build).collect::<Result<Vec<Solid>>>()?;
+                World::new(solids).context("level")
+            }
+            Self { solids: None, file: Some(file), scale } => {
+                let options = LoadOptions::default().with_scale(scale.unwrap_or(1.0));
+                Ok(Level::load(folder.join(file), &options).context("level.file")?.into_world())
+            }
+            _ => bail!("level needs either `solids`, or a `file` with an optional `scale`"),
+        }
+    }
+}
+
+impl SolidSource {
+    fn build(self) -> Result<Solid> {
+        let solid = match (self.cuboid, self.mesh) {
+            (Some(Cuboid { center, size, yaw }), None) => {
+                Solid::new(Shape::cuboid(size)?).at(center).turned(Rotation::yaw(yaw))
+            }
+            (None, Some(Mesh { vertices, triangles })) => Solid::new(Shape::mesh(vertices, triangles)?),
+            _ => bail!("a solid needs either a `box` or a `mesh`"),
+        };
+        Ok(solid.with_surface(Tag::new(&self.surface)))
+    }
+}

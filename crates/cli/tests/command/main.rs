@@ -1,0 +1,44 @@
+//! The `surefoot` command, run as a user runs it.
+
+mod demo;
+mod inspect;
+mod trace;
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const FLOOR: &str = "v -10 0 -10\nv -10 0 10\nv 10 0 10\nv 10 0 -10\nf 1 2 3 4\n";
+
+struct Outcome {
+    status: i32,
+    stdout: String,
+    stderr: String,
+    folder: TempDir,
+}
+
+/// Runs in a new folder that holds these files.
+fn surefoot(files: &[(&str, &[u8])], args: &[&str]) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        fs::write(folder.path().join(name), contents).unwrap();
+    }
+    let output = Command::new(env!("CARGO_BIN_EXE_surefoot")).current_dir(&folder).args(args).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Outcome { status: output.status.code().unwrap(), stdout, stderr, folder }
+}
+
+impl Outcome {
+    #[track_caller]
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, status: i32, message: &str) {
+        assert_eq!((self.status, self.stdout.as_str()), (status, ""), "{message}: {}", self.stderr);
+        assert!(self.stderr.contains(message), "{message}: {}", self.stderr);
+    }
+}

@@ -1,0 +1,44 @@
+//! A predicted player runs and jumps round the built-in course, through a link that loses a fifth of its packets.
+
+use std::time::Duration;
+
+use surefoot::Players;
+use surefoot::level::Level;
+use surefoot::motion::{Buttons, Command, FirstPerson, FirstPersonSettings, FirstPersonState};
+use surefoot::net::{Client, ClientId, Conditions, Protocol, Server, ServerEvent, Settings, SimulatedNetwork, Tick};
+
+fn circle_and_jump(Tick(tick): Tick) -> Command {
+    Command::new([0.0, 1.0], tick as f32, 0.0, Buttons::JUMP.when(tick % 50 == 0))
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let level = Level::course();
+    let mut protocol = Protocol::<Command>::new(Settings::default())?;
+    let controller = FirstPerson::new(FirstPersonSettings::default(), protocol.settings().tick_rate)?;
+    let players = Players::new(&mut protocol, controller, level.world().clone())?;
+
+    let (mut server, mut client, id) = (Server::new(&protocol), Client::new(&protocol), ClientId(1));
+    server.connect(id)?;
+    let bad = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
+    let mut network = SimulatedNetwork::new(bad, bad, 1)?;
+
+    for now in (0..600).map(|frame| Duration::from_secs(frame) / 60) {
+        network.exchange(now, &mut server, id, &mut client);
+        while let Some(event) = server.poll_event() {
+            if let ServerEvent::Joined(owner) = event {
+                server.spawn(players.kind(), Some(owner), &FirstPersonState::at(level.spawns()[0].position))?;
+            }
+        }
+        while server.next_tick(now) {
+            server.step(players.kind(), |player, command, step| _ = players.step(player, command, step));
+        }
+        while client.next_tick(now, circle_and_jump) {
+            client.step(players.kind(), |player, command, step| _ = players.step(player, command, step));
+        }
+    }
+
+    let stats = client.stats();
+    println!("{} ticks predicted, {} corrections", stats.predicted_ticks, stats.corrections.total());
+    assert_eq!(stats.corrections.unexplained, 0);
+    Ok(())
+}
