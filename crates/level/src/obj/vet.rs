@@ -5,9 +5,6 @@ use crate::LoadErrorKind::{Malformed, Unsupported};
 use crate::error::Fault;
 
 pub(super) fn check(statement: &Statement) -> Result<(), Fault> {
-    if statement.is_unterminated() && ends_too_soon(statement) {
-        return Err(Malformed.because("the file is cut short"));
-    }
     match statement.keyword() {
         "v" => statement.arguments().take(3).try_for_each(check_coordinate),
         "surf" => Err(Unsupported.because("free-form surfaces cannot be read; export polygons")),
@@ -16,7 +13,11 @@ pub(super) fn check(statement: &Statement) -> Result<(), Fault> {
             Err(Malformed.because("it holds zero bytes, so the file is cut short or is not text"))
         }
         _ => Ok(()),
+    }?;
+    if statement.is_unterminated() && ends_too_soon(statement) {
+        return Err(Malformed.because("the file is cut short"));
     }
+    Ok(())
 }
 
 /// Whether a whole file could not end with this. OBJ has no end marker, so a cut between faces cannot be seen.

@@ -88,6 +88,7 @@ fn a_bad_statement_is_refused_with_its_line_and_cause() {
         ("f 1 2 -5", "vertex -5 does not exist"),
         ("v 0 NaN 0\nf 1 2 5", "not finite"),
         ("v 0 inf 0\nf 1 2 3", "not finite"),
+        ("v 0 inf 0", "not finite"),
         ("v 0 0 -1.#IND00\nf 1 2 5", "not finite"),
         ("v -nan(ind) 0 0\nf 1 2 5", "not finite"),
         ("v 0 1e999 0\nf 1 2 5", "not finite"),
