@@ -12,6 +12,7 @@ mod workload;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::ValueEnum;
 
 use self::race::{Entrant, race};
 use self::report::Row;
@@ -37,9 +38,18 @@ pub struct Args {
     /// Leave out the peers, for profiling
     #[arg(long)]
     alone: bool,
+    /// Run beside this peer only
+    #[arg(long, conflicts_with = "alone")]
+    peer: Option<Peer>,
     /// How many timed runs of one simulated second each contender gets
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Peer {
+    Jolt,
+    Rapier,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -48,7 +58,8 @@ pub fn run(args: &Args) -> Result<()> {
         eprintln!("{}: {} triangles", workload.name, workload.level.triangle_count());
         let mut entrants = vec![ours::enter(&workload)?];
         if !args.alone {
-            entrants.extend(peers_at_their_best(&workload)?);
+            let peers = args.peer.as_ref().map_or(Peer::value_variants(), std::slice::from_ref);
+            entrants.extend(peers_at_their_best(&workload, peers)?);
         }
         rows.push(Row::new(&workload, race(&workload, entrants, args.runs)?));
     }
@@ -57,11 +68,11 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 #[cfg(feature = "peers")]
-fn peers_at_their_best(workload: &Workload) -> Result<Vec<Entrant<'_>>> {
-    peers::enter_best(workload)
+fn peers_at_their_best(workload: &Workload, chosen: &[Peer]) -> Result<Vec<Entrant<'static>>> {
+    peers::enter_best(workload, chosen)
 }
 
 #[cfg(not(feature = "peers"))]
-fn peers_at_their_best(_: &Workload) -> Result<Vec<Entrant<'_>>> {
+fn peers_at_their_best(_: &Workload, _: &[Peer]) -> Result<Vec<Entrant<'static>>> {
     anyhow::bail!("this build has no peers: pass --alone, or turn on the feature `peers`")
 }

@@ -1,8 +1,12 @@
 //! Times contenders in turns, so that a busy machine slows them all alike, and checks how much each really did.
 
-use std::time::Instant;
+#[cfg(not(unix))]
+use std::time::Instant as Clock;
 
 use anyhow::Result;
+// On a busy machine the wall clock favours the fastest contender, whose short turns are seldom interrupted.
+#[cfg(unix)]
+use cpu_time::ThreadTime as Clock;
 use serde::Serialize;
 use surefoot::glam::{Vec3, Vec3Swizzles};
 
@@ -83,7 +87,7 @@ pub fn race(workload: &Workload, entrants: Vec<Entrant>, runs: u32) -> Result<Ve
 impl Lane<'_> {
     fn play(&mut self, workload: &Workload, wishes: &[Wish]) -> Result<()> {
         let lowest = workload.level.bounds().min.y - FALL;
-        let started = Instant::now();
+        let started = Clock::now();
         for (character, &wish) in (0..CHARACTERS).cycle().zip(wishes) {
             let Stance { mut feet, grounded } = self.entrant.contender.step(character, wish)?;
             self.tally.metres += f64::from(feet.xz().distance(self.feet[character].xz()));

@@ -29,25 +29,24 @@ const DEFAULTS: Configuration = Configuration {
     triangles_per_leaf: 8,
     predictive_distance: 0.1,
 };
-const LIGHT: Configuration = Configuration { name: "no ground gravity", gravity_on_ground: false, ..DEFAULTS };
 const LEAN: Configuration = Configuration {
-    name: "one-sided, leaves of 4, 5 cm look-ahead",
+    name: "one-sided, leaves of 2, 5 cm look-ahead",
     back_faces: false,
-    triangles_per_leaf: 4,
+    triangles_per_leaf: 2,
     predictive_distance: 0.05,
     ..DEFAULTS
 };
 
-pub const CONFIGURATIONS: [Configuration; 8] = [
+/// With no look-ahead at all, Jolt warns that characters get stuck.
+pub const CONFIGURATIONS: [Configuration; 7] = [
     DEFAULTS,
-    LIGHT,
-    Configuration { name: "enhanced edge removal", edge_removal: true, ..DEFAULTS },
-    Configuration { name: "one-sided", back_faces: false, ..DEFAULTS },
-    Configuration { name: "leaves of 4", triangles_per_leaf: 4, ..DEFAULTS },
-    Configuration { name: "5 cm look-ahead", predictive_distance: 0.05, ..DEFAULTS },
     LEAN,
+    Configuration { name: "one-sided, leaves of 4, 5 cm look-ahead", triangles_per_leaf: 4, ..LEAN },
+    Configuration { name: "one-sided, leaves of 1, 5 cm look-ahead", triangles_per_leaf: 1, ..LEAN },
+    Configuration { name: "one-sided, leaves of 2, 2 cm look-ahead", predictive_distance: 0.02, ..LEAN },
+    Configuration { name: "one-sided, leaves of 2, 5 cm look-ahead, edge removal", edge_removal: true, ..LEAN },
     Configuration {
-        name: "one-sided, leaves of 4, 5 cm look-ahead, no ground gravity",
+        name: "one-sided, leaves of 2, 5 cm look-ahead, no ground gravity",
         gravity_on_ground: false,
         ..LEAN
     },

@@ -7,6 +7,7 @@ mod scene;
 use anyhow::{Context, Result};
 
 use self::scene::Scene;
+use super::Peer;
 use super::race::{Entrant, Outcome, race};
 use super::workload::Workload;
 
@@ -14,12 +15,13 @@ const HEAT_RUNS: u32 = 3;
 /// A configuration must cover this share of the distance of the peer's best, since being stuck is cheap.
 const QUALIFYING_DISTANCE: f64 = 0.9;
 
-pub fn enter_best(workload: &Workload) -> Result<Vec<Entrant<'static>>> {
+pub fn enter_best(workload: &Workload, peers: &[Peer]) -> Result<Vec<Entrant<'static>>> {
     let scene = Scene::of(workload);
-    Ok(vec![
-        best(workload, &jolt::CONFIGURATIONS, |configuration| jolt::enter(&scene, configuration))?,
-        best(workload, &rapier::CONFIGURATIONS, |configuration| rapier::enter(&scene, configuration))?,
-    ])
+    let enter = |peer: &Peer| match peer {
+        Peer::Jolt => best(workload, &jolt::CONFIGURATIONS, |setup| jolt::enter(&scene, setup)),
+        Peer::Rapier => best(workload, &rapier::CONFIGURATIONS, |setup| rapier::enter(&scene, setup)),
+    };
+    peers.iter().map(enter).collect()
 }
 
 fn best<C>(

@@ -21,7 +21,7 @@ const DEFAULTS: Configuration =
     Configuration { name: "defaults", gravity_on_ground: true, mesh_flags: TriMeshFlags::empty(), normal_nudge: 1e-4 };
 const LIGHT: Configuration = Configuration { name: "no ground gravity", gravity_on_ground: false, ..DEFAULTS };
 
-pub const CONFIGURATIONS: [Configuration; 4] = [
+pub const CONFIGURATIONS: [Configuration; 5] = [
     DEFAULTS,
     LIGHT,
     Configuration {
@@ -29,7 +29,9 @@ pub const CONFIGURATIONS: [Configuration; 4] = [
         mesh_flags: TriMeshFlags::FIX_INTERNAL_EDGES,
         ..LIGHT
     },
-    Configuration { name: "no ground gravity, 1 mm nudge", normal_nudge: 1e-3, ..LIGHT },
+    Configuration { name: "no ground gravity, 5 mm nudge", normal_nudge: 5e-3, ..LIGHT },
+    // A nudge larger than the skin would bounce characters off walls.
+    Configuration { name: "no ground gravity, 2 cm nudge", normal_nudge: SKIN, ..LIGHT },
 ];
 
 /// The gap that the controller keeps, in metres: the same as Jolt's.
