@@ -3,7 +3,7 @@ use std::ops::Deref;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use crate::tolerance::{FACE_PREFERENCE, SEAM_HEIGHT};
+use crate::tolerance::{BURIED_DEPTH, FACE_PREFERENCE, SAME_PLANE, SEAM_HEIGHT};
 use crate::{SolidId, Tag};
 
 /// Where a sweep or a ray first meets a solid.
@@ -62,7 +62,9 @@ impl Contact {
     /// plane cannot reach it.
     #[inline]
     pub(crate) fn hides(&self, other: &Self) -> bool {
-        (other.point - self.point).dot(self.normal) <= SEAM_HEIGHT
+        // The two faces of a shallow crease are both real, though each touches almost in the other's plane.
+        let is_crease = !other.on_edge && other.normal.distance_squared(self.normal) > SAME_PLANE;
+        (other.point - self.point).dot(self.normal) <= if is_crease { -BURIED_DEPTH } else { SEAM_HEIGHT }
     }
 }
 

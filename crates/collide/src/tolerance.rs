@@ -4,6 +4,12 @@
 /// rounding of vertices 8 km from the origin.
 pub(crate) const SEAM_HEIGHT: f32 = 1e-3;
 
+/// A face that is touched further than this behind a nearer contact's plane is buried.
+pub(crate) const BURIED_DEPTH: f32 = 3e-3;
+
+/// Faces whose normals differ by less than this (as a squared difference; about 0.2°) are parts of one plane.
+pub(crate) const SAME_PLANE: f32 = 1e-5;
+
 /// A face wins against an edge that is nearer by less than this, since only the face's normal is free of noise.
 pub(crate) const FACE_PREFERENCE: f32 = 5e-4;
 

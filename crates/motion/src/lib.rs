@@ -27,6 +27,7 @@ mod first_person;
 mod ground;
 mod look;
 mod mover;
+mod remainder;
 mod settings;
 mod surface;
 

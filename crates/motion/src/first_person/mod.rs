@@ -78,8 +78,13 @@ impl FirstPerson {
     pub fn step(&self, state: &mut FirstPersonState, command: Command, world: &dyn Geometry) -> Events {
         let intent = self.read_command(state, command);
         let velocity = self.limit_speed(state.velocity);
-        let mut mover =
-            Mover::begin(world, &self.rules, self.body(state), (state.position, velocity, state.ground), self.dt);
+        let mut mover = Mover::begin(
+            world,
+            &self.rules,
+            self.body(state),
+            (state.position, state.remainder.metres(), velocity, state.ground),
+            self.dt,
+        );
         let surface = mover.ground().map_or(self.surfaces.plain(), |ground| self.surfaces.get(ground.surface()));
 
         self.crouch(state, &intent, &mut mover);
@@ -92,15 +97,16 @@ impl FirstPerson {
         }
         mover.advance(self.settings.gravity, self.dt);
 
-        let Moved { position, velocity, ground, events } = mover.finish();
-        (state.position, state.velocity, state.ground) = (position, self.limit_speed(velocity), ground);
+        let Moved { motion, velocity, ground, events } = mover.finish();
+        state.remainder.add(&mut state.position, motion);
+        (state.velocity, state.ground) = (self.limit_speed(velocity), ground);
         events
     }
 
     #[inline]
     fn read_command(&self, state: &mut FirstPersonState, command: Command) -> Intent {
         let intent = command.intent(state.buttons);
-        (state.look, state.buttons) = (intent.look, intent.held);
+        (state.look, state.buttons, state.crouch) = (intent.look, intent.held, sound(state.crouch));
         intent
     }
 
@@ -116,7 +122,7 @@ impl FirstPerson {
     #[inline]
     fn height_at(&self, crouch: f32) -> f32 {
         let FirstPersonSettings { height, crouch_height, radius, .. } = self.settings;
-        height - (height - crouch_height.clamp(2.0 * radius, height)) * math::min(1.0, math::max(0.0, crouch))
+        height - (height - crouch_height.clamp(2.0 * radius, height)) * sound(crouch)
     }
 
     /// On the ground the feet stay planted. In the air the head does, so tucking the legs clears a higher ledge.
@@ -214,4 +220,10 @@ impl FirstPerson {
             *velocity += direction * gain;
         }
     }
+}
+
+/// A crouch from 0 to 1, whatever a stored or received state held.
+#[inline]
+fn sound(crouch: f32) -> f32 {
+    math::min(1.0, math::max(0.0, crouch))
 }

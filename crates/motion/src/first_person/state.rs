@@ -1,6 +1,7 @@
 use glam::Vec3;
 use surefoot_wire::Wire;
 
+use crate::remainder::Remainder;
 use crate::{Buttons, Ground, Look};
 
 /// Everything that first-person movement carries from one tick to the next. A copy is a snapshot.
@@ -26,6 +27,8 @@ pub struct FirstPersonState {
     pub(super) coyote_ticks: u16,
     #[wire(owner_only)]
     pub(super) buffer_ticks: u16,
+    #[wire(owner_only)]
+    pub(super) remainder: Remainder,
 }
 
 impl FirstPersonState {

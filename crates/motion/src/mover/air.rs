@@ -1,6 +1,5 @@
 //! Moving through the air: sliding along steep faces, and landing.
 
-use glam::Vec3;
 use surefoot_collide::{Contact, slide};
 
 use super::footing::Arrival;
@@ -50,8 +49,12 @@ impl Mover<'_> {
         let Some(footing) = self.footing else { return false };
         self.events.landed = Some((-self.velocity.y).clamp(0.0, f32::INFINITY));
         // At speed, a slope turns some of the fall into a run. Otherwise a landing must not make the character slip.
-        let velocity: Vec3 = if self.is_fast() { slide(self.velocity, &[footing.normal]) } else { self.velocity };
-        self.velocity = level(velocity);
+        self.velocity = if self.is_fast() {
+            let along_slope = slide(self.velocity, &[footing.normal]);
+            level(along_slope).normalize_or_zero() * along_slope.length()
+        } else {
+            level(self.velocity)
+        };
         true
     }
 }

@@ -1,7 +1,7 @@
 //! What counts as ground: a walkable face, the edge of a step, or steep faces that together stop a fall.
 
 use glam::Vec3;
-use surefoot_collide::{Contact, math};
+use surefoot_collide::{Body, Contact, math};
 
 use super::tolerance::{LEDGE_GRIP, STEP_SLACK, SWEEP_SKIN, UPRIGHT};
 use super::{Mover, level, slide_along};
@@ -95,12 +95,14 @@ impl Mover<'_> {
 
     /// Whether stepping off this contact is a step down, and not a fall.
     fn has_floor_below(&mut self, contact: &Contact) -> bool {
-        let outward = level(contact.normal);
-        let to_clear = if contact.on_edge { self.body.radius() * (1.0 - outward.length()) } else { self.bank_depth() };
-        let from = self.at + outward.normalize_or_zero() * (to_clear + self.rules.skin);
-        let depth = self.rules.snap_depth(0.0) - (contact.point.y - self.at.y);
-        let below = self.nearby.sweep(&self.body, from, Vec3::NEG_Y * math::max(depth, 0.0), self.margin(SWEEP_SKIN));
-        below.is_some_and(|hit| hit.on_edge || self.rules.is_walkable(&hit.contact(0.0)))
+        let (outward, distance) = level(contact.normal).normalize_and_length();
+        let past_edge = self.body.radius() * (1.0 - distance) + self.rules.skin;
+        let drop = Vec3::NEG_Y * math::max(0.0, self.rules.snap_depth(0.0) - (contact.point.y - self.at.y));
+        let margin = self.margin(SWEEP_SKIN);
+        [past_edge, past_edge + self.bank_depth()].into_iter().any(|distance| {
+            let below = self.nearby.sweep(&self.body, self.at + outward * distance, drop, margin);
+            below.is_some_and(|hit| hit.on_edge || self.rules.is_walkable(&hit.contact(margin)))
+        })
     }
 
     /// The place to stand just behind a steep contact, if there is one no higher than `limit` with room for the body.
@@ -124,10 +126,17 @@ impl Mover<'_> {
                     .nearby
                     .contacts(&self.body, from + drop * hit.fraction, margin - self.rules.skin / 2.0)
                     .is_empty();
-                return fits.then_some(top);
+                return (fits && self.is_open_above(top.point)).then_some(top);
             }
         }
         None
+    }
+
+    /// A round head would let the body ride halfway up into an opening that is too low to enter.
+    fn is_open_above(&mut self, point: Vec3) -> bool {
+        let skin = self.rules.skin;
+        let Ok(probe) = Body::sphere(2.0 * skin) else { return true };
+        self.nearby.sweep(&probe, point + Vec3::Y * skin, Vec3::Y * (self.body.height() - 5.0 * skin), 0.0).is_none()
     }
 
     /// How far back the top of a low bank can be, if its side is too steep to walk.

@@ -52,8 +52,8 @@ pub(crate) struct Mover<'a> {
     rules: &'a Rules,
     nearby: Nearby<'a>,
     body: Body,
-    /// Where the feet were when the tick began. All other positions are relative to it.
-    origin: Vec3,
+    /// Where the feet were when the tick began. Like all positions here, it is relative to the rounded position.
+    start: Vec3,
     at: Vec3,
     contacts: Contacts,
     footing: Option<Footing>,
@@ -64,7 +64,7 @@ pub(crate) struct Mover<'a> {
 
 /// Where a tick left a character.
 pub(crate) struct Moved {
-    pub(crate) position: Vec3,
+    pub(crate) motion: Vec3,
     pub(crate) velocity: Vec3,
     pub(crate) ground: Option<Ground>,
     pub(crate) events: Events,
@@ -77,7 +77,7 @@ impl<'a> Mover<'a> {
         world: &'a dyn Geometry,
         rules: &'a Rules,
         body: Body,
-        (position, velocity, ground): (Vec3, Vec3, Option<Ground>),
+        (position, start, velocity, ground): (Vec3, Vec3, Vec3, Option<Ground>),
         dt: f32,
     ) -> Self {
         // Enough for nearly every tick. One that needs more gathers again.
@@ -88,20 +88,10 @@ impl<'a> Mover<'a> {
             reach.max.y += rules.step_height;
         }
         let mut nearby = Nearby::gather(world, Layers::ALL, &body, position, reach);
-        let (at, contacts) = nearby.depenetrate(&body, Vec3::ZERO, rules.skin);
+        let (at, contacts) = nearby.depenetrate(&body, start, rules.skin);
         let events = Events::default();
-        let mut mover = Self {
-            rules,
-            nearby,
-            body,
-            origin: position,
-            at,
-            contacts,
-            footing: None,
-            ground_before: ground,
-            velocity,
-            events,
-        };
+        let mut mover =
+            Self { rules, nearby, body, start, at, contacts, footing: None, ground_before: ground, velocity, events };
         // Any upward speed is a launch.
         if velocity.y <= 0.0 {
             if ground.is_some() {
@@ -133,7 +123,7 @@ impl<'a> Mover<'a> {
         let ground = self.ground();
         let surface = ground.map(Ground::surface).filter(|now| self.ground_before.map(Ground::surface) != Some(*now));
         Moved {
-            position: self.origin + self.at,
+            motion: self.at - self.start,
             velocity: self.velocity,
             ground,
             events: Events { surface, ..self.events },

@@ -8,27 +8,29 @@ use super::tolerance::{ALONG_WALL, BETWEEN_WALLS, HEAD_ON};
 
 /// The allowed velocity that is nearest to `wanted` as seen from above: straight on, else along the foot of a wall, else
 /// none. Floors only add height, so the heading holds across a slope and no wall can be climbed.
+///
+/// `off_edge` keeps the way down from an edge level, where the edge's own normal would dive after it. That never picks
+/// the direction, or the two sides of a ridge would send the character to and fro.
 #[inline]
-pub(super) fn steer(wanted: Vec3, floors: &[Vec3], walls: &[Vec3]) -> Vec3 {
+pub(super) fn steer(wanted: Vec3, floors: &[Vec3], walls: &[Vec3], off_edge: bool) -> Vec3 {
     let over_floors = |heading: Vec3| {
         heading.with_y(floors.iter().map(|floor| -heading.dot(*floor) / floor.y).fold(f32::MIN, math::max))
     };
-    let straight = over_floors(wanted);
-    if walls.is_empty() {
-        return straight;
-    }
-    let speed = wanted.length();
-    let is_clear = |velocity: Vec3, slack: f32| walls.iter().all(|wall| velocity.dot(*wall) >= -slack * speed);
-    if is_clear(straight, ALONG_WALL) {
-        return straight;
-    }
-    let (mut best, mut best_speed) = (Vec3::ZERO, HEAD_ON * speed);
-    for foot in walls.iter().flat_map(|wall| floors.iter().map(|floor| level(wall.cross(*floor)).normalize_or_zero())) {
-        let along = wanted.dot(foot);
-        let candidate = over_floors(foot * along);
-        if along.abs() > best_speed && is_clear(candidate, BETWEEN_WALLS) {
-            (best, best_speed) = (candidate, along.abs());
+    let is_clear =
+        |velocity: Vec3, slack: f32| walls.iter().all(|wall| velocity.dot(*wall) >= -slack * velocity.length());
+    let mut best = over_floors(wanted);
+    if !is_clear(best, ALONG_WALL) {
+        let mut best_speed = HEAD_ON * wanted.length();
+        best = Vec3::ZERO;
+        for foot in
+            walls.iter().flat_map(|wall| floors.iter().map(|floor| level(wall.cross(*floor)).normalize_or_zero()))
+        {
+            let along = wanted.dot(foot);
+            let candidate = over_floors(foot * along);
+            if along.abs() > best_speed && is_clear(candidate, BETWEEN_WALLS) {
+                (best, best_speed) = (candidate, along.abs());
+            }
         }
     }
-    best
+    if off_edge && best.y < 0.0 && is_clear(level(best), BETWEEN_WALLS) { level(best) } else { best }
 }

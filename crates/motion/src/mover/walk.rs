@@ -25,33 +25,17 @@ impl Mover<'_> {
         if self.velocity == Vec3::ZERO {
             return;
         }
-        let (start, wanted, fast) = (self.at, self.velocity, self.is_fast());
+        let (start, fast) = (self.at, self.is_fast());
         let mut route = Route { footing, floors: ArrayVec::new(), walls: ArrayVec::new(), lifted: false };
-        let (mut time, mut steered) = (dt, Vec3::ZERO);
-        let mut blocked = None;
-        for _ in 0..MAX_SLIDES {
-            let stepped_up = match &blocked {
-                Some(contact) => self.meet(contact, true, &mut route),
-                None => self.meet_contacts(&mut route),
-            };
-            if stepped_up {
-                blocked = None;
-                continue;
-            }
-            steered = steer(wanted, &route.floors, &route.walls);
-            blocked = if steered == Vec3::ZERO { None } else { self.move_until_blocked(steered, &mut time) };
-            if blocked.is_none() {
-                break;
-            }
-        }
+        let steered = self.follow(&mut route, dt);
         self.velocity = level(steered);
 
-        let distance = level(self.at - start).length();
+        let (planned, climb) = (level(self.at - start), math::max(0.0, self.at.y - start.y));
+        let distance = planned.length();
         if distance < NO_PROGRESS {
             self.at = start;
             return;
         }
-        let climb = math::max(0.0, self.at.y - start.y);
         self.touch();
         if fast && !route.lifted {
             self.keep_ground_or_launch(steered);
@@ -60,14 +44,41 @@ impl Mover<'_> {
             let below_start = if fast { self.rules.skin } else { self.rules.snap_depth(distance) - sunk };
             self.snap(climb + below_start, distance, route.lifted);
         }
-        if self.footing.is_some_and(|now| {
-            route.lifted
-                || now.on_edge
-                || footing.on_edge
-                || footing.height_of(now.point) < -self.rules.snap_depth(distance) / 2.0
-        }) {
+
+        let Some(now) = self.footing else { return };
+        if (self.at - start).dot(planned) <= 0.0 {
+            // The skin pushed it back as far as it came. Doing that on every tick would shake.
+            (self.at, self.velocity, self.footing) = (start, Vec3::ZERO, Some(footing));
+        } else if route.lifted
+            || now.on_edge
+            || footing.on_edge
+            || footing.height_of(now.point) < -self.rules.snap_depth(distance) / 2.0
+        {
             self.events.stepped += self.at.y - start.y;
         }
+    }
+
+    /// Goes as far as the time allows, and returns the velocity along the floor at the end.
+    #[inline]
+    fn follow(&mut self, route: &mut Route, mut time: f32) -> Vec3 {
+        let (mut steered, mut blocked) = (Vec3::ZERO, None);
+        for _ in 0..MAX_SLIDES {
+            let stepped_up = match blocked.take() {
+                Some(contact) => self.meet(&contact, true, route),
+                None => self.meet_contacts(route),
+            };
+            if stepped_up {
+                continue;
+            }
+            steered = steer(self.velocity, &route.floors, &route.walls, route.footing.on_edge);
+            if steered != Vec3::ZERO {
+                blocked = self.move_until_blocked(steered, &mut time);
+            }
+            if blocked.is_none() {
+                break;
+            }
+        }
+        steered
     }
 
     /// Starts the route afresh from what the body touches. Returns whether it stepped up.
@@ -81,8 +92,7 @@ impl Mover<'_> {
                 return true;
             }
         }
-        // Leaving an edge is level: its own normal would dive after it.
-        if route.floors.is_empty() || route.footing.on_edge {
+        if route.floors.is_empty() {
             route.floors.push(route.footing.normal);
         }
         false
