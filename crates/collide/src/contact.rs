@@ -75,17 +75,22 @@ pub struct Contacts(ArrayVec<Contact, { Contacts::CAPACITY }>);
 impl Contacts {
     pub(crate) const CAPACITY: usize = 8;
 
-    /// Empties `found`, keeping those that no nearer one hides.
+    /// Keeps those of `found` that no nearer one hides.
     #[inline]
-    pub(crate) fn keep_distinct(&mut self, found: &mut Vec<Found>) {
+    pub(crate) fn keep_distinct(&mut self, mut found: &mut [Found]) {
         self.0.clear();
-        while let Some(nearest) = found.iter().reduce(|a, b| if b.precedes(a) { b } else { a }).map(|f| f.contact) {
-            if self.0.try_push(nearest).is_err() {
-                break;
+        while !found.is_empty() && !self.0.is_full() {
+            let nearest = found.iter().reduce(|a, b| if b.precedes(a) { b } else { a }).unwrap_or(&found[0]).contact;
+            self.0.push(nearest);
+            let mut kept = 0;
+            for index in 0..found.len() {
+                if !nearest.hides(&found[index].contact) {
+                    found[kept] = found[index];
+                    kept += 1;
+                }
             }
-            found.retain(|other| !nearest.hides(&other.contact));
+            found = &mut found[..kept];
         }
-        found.clear();
     }
 
     /// The smallest gap in metres, or infinity if there is no contact.

@@ -20,26 +20,34 @@ const ROUNDS: usize = 12;
 
 impl Nearby<'_> {
     /// Moves a body the shortest way that leaves `skin` metres between it and everything else. Returns where its feet
-    /// are then, and what it touches there: everything within 1.25 skins.
+    /// are then, and lists in `contacts` what it touches there: everything within 1.25 skins.
     ///
     /// Gaps of three quarters of the skin are left alone. A body that does not fit stays, centred, where it is.
-    #[inline]
-    pub fn depenetrate(&mut self, body: &Body, mut at: Vec3, skin: f32) -> (Vec3, Contacts) {
-        let mut contacts = self.contacts(body, at, skin * TOUCHING);
+    #[inline(always)]
+    pub fn depenetrate(&mut self, body: &Body, at: Vec3, skin: f32, contacts: &mut Contacts) -> Vec3 {
+        self.contacts(body, at, skin * TOUCHING, contacts);
+        if self.buried || contacts.least_gap() < skin * TOLERATED {
+            self.make_room(body, at, skin, contacts)
+        } else {
+            at
+        }
+    }
+
+    fn make_room(&mut self, body: &Body, mut at: Vec3, skin: f32, contacts: &mut Contacts) -> Vec3 {
         if std::mem::take(&mut self.buried) || contacts.least_gap() < -body.radius * DEEP {
             at = self.way_out(body, at).unwrap_or(at);
-            contacts = self.contacts(body, at, skin * TOUCHING);
+            self.contacts(body, at, skin * TOUCHING, contacts);
         }
         for _ in 0..ROUNDS {
             if contacts.least_gap() >= skin * TOLERATED {
                 break;
             }
-            let Some(push) = push_out(&contacts, skin) else { break };
+            let Some(push) = push_out(contacts, skin) else { break };
             // Anything that it does not touch yet is a radius from its axis, so a shorter push crosses nothing.
             at += push.clamp_length_max(body.radius * 0.9);
-            contacts = self.contacts(body, at, skin * TOUCHING);
+            self.contacts(body, at, skin * TOUCHING, contacts);
         }
-        (at, contacts)
+        at
     }
 
     /// The nearest place along an axis where a body that is deep in something overlaps only a little. Faces cannot
@@ -48,7 +56,7 @@ impl Nearby<'_> {
     fn way_out(&mut self, body: &Body, from: Vec3) -> Option<Vec3> {
         // Down counts as far, so that a body sunk to the chest rises out of a floor rather than dropping through.
         let directions = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y / 3.0];
-        let mut is_out = |at: Vec3| !self.buries(body, at) && self.contacts(body, at, -body.radius / 4.0).is_empty();
+        let mut is_out = |at: Vec3| !self.buries(body, at) && !self.touches(body, at, -body.radius / 4.0);
         // Each ring is a quarter further out than the last, so the search ends some 200 radii away.
         let rings = std::iter::successors(Some(body.radius / 4.0), |distance| Some(distance * 1.25)).take(31);
         let mut trials = rings.flat_map(|distance| directions.map(|direction| direction * distance));

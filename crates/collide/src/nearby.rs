@@ -4,6 +4,7 @@ use std::fmt;
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
+use crate::contact::Found;
 use crate::kernel::{self, Batch, Capsule, Source};
 use crate::tolerance::{FACE_PREFERENCE, GATHER_ROUNDING};
 use crate::{Body, Bounds, Contacts, Gather, Geometry, Hit, Layers, math};
@@ -33,7 +34,7 @@ impl<'a> Nearby<'a> {
     const HEADROOM: f32 = 0.25;
 
     /// Gathers what lies within `reach` of a body whose feet are at `origin`. The box is relative to the origin.
-    #[inline]
+    #[inline(always)]
     pub fn gather(geometry: &'a dyn Geometry, layers: Layers, body: &Body, origin: Vec3, reach: Bounds) -> Self {
         let batch = SPARE.try_with(Cell::take).ok().flatten();
         let mut nearby = Self { geometry, layers, origin, covered: reach, buried: false, batch, simd: Level::new() };
@@ -41,36 +42,50 @@ impl<'a> Nearby<'a> {
         nearby
     }
 
-    /// The contacts of a body with its feet at `at`, out to a gap of `margin` metres.
+    /// Lists in `contacts` those of a body with its feet at `at`, out to a gap of `margin` metres.
+    #[inline(always)]
+    pub fn contacts(&mut self, body: &Body, at: Vec3, margin: f32, contacts: &mut Contacts) {
+        contacts.keep_distinct(self.find(body, at, margin));
+    }
+
+    /// Whether a body with its feet at `at` is within `margin` metres of anything.
     #[inline]
-    pub fn contacts(&mut self, body: &Body, at: Vec3, margin: f32) -> Contacts {
-        let mut contacts = Contacts::default();
-        self.find(body, at, margin);
-        contacts.keep_distinct(&mut self.batch().found);
-        contacts
+    pub fn touches(&mut self, body: &Body, at: Vec3, margin: f32) -> bool {
+        !self.find(body, at, margin).is_empty()
     }
 
     /// Where a body that is `margin` metres larger all round first touches something, as its feet move from `from` by
     /// `motion`. What it already overlaps only stops it from going deeper.
+    #[inline(always)]
     pub fn sweep(&mut self, body: &Body, from: Vec3, motion: Vec3, margin: f32) -> Option<Hit> {
         self.cover(body.bounds().moved(from).swept(motion).grown(math::max(margin, 0.0)));
         let capsule = Capsule { radius: body.radius + margin, ..place(body, from) };
         let (level, batch) = (self.simd, self.batch());
-        let hit = dispatch!(level, simd => kernel::first_hit(simd, batch, &capsule, motion))?;
-        if !hit.on_edge {
-            return Some(hit);
+        if batch.is_empty() {
+            return None;
         }
-        // Rounding can let a seam arrive just before the face that it lies in.
-        let contacts = self.contacts(body, from + motion * hit.fraction, margin + FACE_PREFERENCE);
-        let edge = hit.contact(margin);
-        let face = contacts.iter().find(|face| !face.on_edge && face.normal.dot(motion) < 0.0 && face.hides(&edge));
-        Some(face.map_or(hit, |face| face.hit(hit.fraction)))
+        let hit = dispatch!(level, simd => kernel::first_hit(simd, batch, &capsule, motion))?;
+        Some(if hit.on_edge { self.prefer_face(hit, body, from, motion, margin) } else { hit })
     }
 
-    fn find(&mut self, body: &Body, at: Vec3, margin: f32) {
+    /// Rounding can let a seam arrive just before the face that it lies in.
+    fn prefer_face(&mut self, hit: Hit, body: &Body, from: Vec3, motion: Vec3, margin: f32) -> Hit {
+        let mut contacts = Contacts::default();
+        self.contacts(body, from + motion * hit.fraction, margin + FACE_PREFERENCE, &mut contacts);
+        let edge = hit.contact(margin);
+        let face = contacts.iter().find(|face| !face.on_edge && face.normal.dot(motion) < 0.0 && face.hides(&edge));
+        face.map_or(hit, |face| face.hit(hit.fraction))
+    }
+
+    #[inline(always)]
+    fn find(&mut self, body: &Body, at: Vec3, margin: f32) -> &mut Vec<Found> {
         self.cover(body.bounds().moved(at).grown(math::max(margin, 0.0)));
         let (level, batch) = (self.simd, self.batch());
-        dispatch!(level, simd => kernel::find_contacts(simd, batch, &place(body, at), margin));
+        batch.found.clear();
+        if !batch.is_empty() {
+            dispatch!(level, simd => kernel::find_contacts(simd, batch, &place(body, at), margin));
+        }
+        &mut batch.found
     }
 
     /// Whether the middle of a body with its feet at `at` is inside a filled solid.
@@ -79,7 +94,7 @@ impl<'a> Nearby<'a> {
         self.refill(bounds.grown(Self::HEADROOM), bounds.centre())
     }
 
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, needed: Bounds) {
         if !self.covered.contains(needed) {
             self.refill(needed.grown(Self::HEADROOM), needed.centre());

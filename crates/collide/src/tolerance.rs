@@ -36,3 +36,6 @@ pub(crate) const TINY: f32 = 1e-30;
 
 /// Gathers reach this much further than asked, so that rounding far from the origin loses no triangle.
 pub(crate) const GATHER_ROUNDING: f32 = 0.01;
+
+/// Added to a body's depth in a plane before triangles outside its spot are skipped, so that rounding skips none.
+pub(crate) const SPOT_ROUNDING: f32 = 1e-3;

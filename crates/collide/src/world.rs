@@ -7,7 +7,7 @@ use crate::error::in_range;
 use crate::kernel::Source;
 use crate::piece::Piece;
 use crate::shape::Form;
-use crate::{Body, Bounds, Gather, Geometry, Hit, Layers, Nearby, ShapeError, Solid, SolidId, ray};
+use crate::{Body, Bounds, Contacts, Gather, Geometry, Hit, Layers, Nearby, ShapeError, Solid, SolidId, ray};
 
 /// Solids, arranged for fast queries.
 ///
@@ -143,7 +143,7 @@ impl World {
         let feet = feet.into();
         in_range(feet) && {
             let mut nearby = Nearby::gather(self, layers, body, feet, body.bounds());
-            nearby.buried || nearby.contacts(body, Vec3::ZERO, 0.0).least_gap() < 0.0
+            nearby.buried || nearby.touches(body, Vec3::ZERO, -f32::EPSILON)
         }
     }
 
@@ -153,9 +153,12 @@ impl World {
         if !(in_range(feet) && skin.is_finite()) {
             return feet;
         }
-        feet + Nearby::gather(self, layers, body, feet, body.bounds().grown(2.0 * skin))
-            .depenetrate(body, Vec3::ZERO, skin)
-            .0
+        feet + Nearby::gather(self, layers, body, feet, body.bounds().grown(2.0 * skin)).depenetrate(
+            body,
+            Vec3::ZERO,
+            skin,
+            &mut Contacts::default(),
+        )
     }
 
     #[inline(always)]

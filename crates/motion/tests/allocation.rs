@@ -13,7 +13,7 @@ fn only_the_first_tick_on_a_thread_allocates() {
     let mut state = FirstPersonState::default();
     let mut run = |ticks: u8| {
         let command = |tick: u8| Command::new([0.0, 1.0], f32::from(tick) / 4.0, 0.0, Buttons::from_bits(tick / 16));
-        allocation_counter::measure(|| (0..ticks).for_each(|tick| drop(motor.step(&mut state, command(tick), &world))))
+        allocation_counter::measure(|| (0..ticks).for_each(|tick| _ = motor.step(&mut state, command(tick), &world)))
             .count_total
     };
     assert!(run(1) > 0);

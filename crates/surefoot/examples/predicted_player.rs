@@ -8,7 +8,7 @@ use surefoot::motion::{Buttons, Command, FirstPerson, FirstPersonSettings, First
 use surefoot::net::{Client, ClientId, Conditions, Protocol, Server, ServerEvent, Settings, SimulatedNetwork, Tick};
 
 fn circle_and_jump(Tick(tick): Tick) -> Command {
-    Command::new([0.0, 1.0], tick as f32, 0.0, Buttons::JUMP.when(tick % 50 == 0))
+    Command::new([0.0, 1.0], tick as f32, 0.0, Buttons::JUMP.when(tick.is_multiple_of(50)))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -25,3 +25,14 @@ pub use surefoot_motion as motion;
 pub use surefoot_net as net;
 pub use surefoot_transport as transport;
 pub use surefoot_wire as wire;
+
+/// The manual's examples must keep compiling.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../../docs/levels.md")]
+    struct Levels;
+    #[doc = include_str!("../../../docs/netcode.md")]
+    struct Netcode;
+}

@@ -4,6 +4,7 @@ use glam::Vec3;
 use super::lanes::{Floats, LANES, Lanes, Mask, Vectors, greatest, least, within};
 use crate::contact::Found;
 use crate::piece::Piece;
+use crate::tolerance::SPOT_ROUNDING;
 use crate::{Bounds, SolidId, Tag};
 
 /// Whose a piece is.
@@ -65,6 +66,12 @@ impl Batch {
         Self { blocks, len: 0, found: Vec::with_capacity(Self::USUAL_MOST) }
     }
 
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.len = 0;
     }
@@ -148,6 +155,24 @@ impl<S: Simd> View<S> {
     #[inline(always)]
     fn near_on_axis(&self, [a, b, c]: [Floats<S>; 3], min: f32, max: f32) -> Mask<S> {
         least(least(a, b), c).simd_le(self.reach + max) & greatest(greatest(a, b), c).simd_ge(-self.reach + min)
+    }
+
+    /// The lanes that may be touched. A capsule that barely reaches a floor's plane does so in a small spot, which is
+    /// outside most of the triangles there.
+    #[inline(always)]
+    pub(super) fn near_spot(&self) -> Mask<S> {
+        let (depth, rise) = (self.reach - self.plane_distance + SPOT_ROUNDING, self.winding.y * self.winding.y);
+        // At least the spot's radius squared, times `rise`.
+        let spot = (self.reach * rise * 4.0 + depth * 2.0) * depth;
+        let [a, b, c] = self.corners;
+        !(self.beyond_edge(a, b, rise, spot) | self.beyond_edge(b, c, rise, spot) | self.beyond_edge(c, a, rise, spot))
+    }
+
+    #[inline(always)]
+    fn beyond_edge(&self, from: Vectors<S>, to: Vectors<S>, rise: Floats<S>, spot: Floats<S>) -> Mask<S> {
+        let edge = to - from;
+        let outside = self.winding.cross(edge).dot(from.lowered(self.nearest_height));
+        (outside * outside.abs() * rise).simd_gt(spot * edge.dot(edge))
     }
 
     /// The lanes in which the capsule, moved by `offset`, comes nearest to the plane straight above the triangle.

@@ -20,7 +20,7 @@ pub(crate) fn find_contacts<S: Simd>(simd: S, batch: &mut Batch, capsule: &Capsu
         if near == 0 {
             continue;
         }
-        let closest = Closest::new(simd, &view, capsule.length, near);
+        let closest = Closest::new(simd, &view, capsule.length, near & view.near_spot().to_bitmask());
         for lane in set_lanes(closest.within_reach) {
             found.push(Found { contact: closest.contact(block, lane, capsule), order: block.sources[lane].order() });
         }

@@ -1,5 +1,7 @@
 use glam::Vec3;
-use surefoot_collide::{Body, FlatWorld, Geometry, Layers, Nearby, Rotation, Shape, Solid, SolidId, Tag, World};
+use surefoot_collide::{
+    Body, Contacts, FlatWorld, Geometry, Layers, Nearby, Rotation, Shape, Solid, SolidId, Tag, World,
+};
 
 fn player() -> Body {
     Body::capsule(0.35, 1.8).unwrap()
@@ -15,6 +17,12 @@ fn tiled_floor(turn: Rotation) -> World {
     World::new((0..81).map(|n| tile(n).turned(turn))).unwrap()
 }
 
+fn contacts(world: &World, feet: Vec3) -> Contacts {
+    let mut contacts = Contacts::default();
+    nearby(world, feet).contacts(&player(), Vec3::ZERO, 0.05, &mut contacts);
+    contacts
+}
+
 fn nearby<'a>(geometry: &'a dyn Geometry, origin: Vec3) -> Nearby<'a> {
     Nearby::gather(geometry, Layers::ALL, &player(), origin, player().bounds())
 }
@@ -24,7 +32,7 @@ fn seams_and_buried_faces_give_no_contact_and_no_hit() {
     let world = tiled_floor(Rotation::yaw(31.0));
     for step in 0..2000 {
         let feet = Vec3::new(step as f32 * 0.001, 0.005, step as f32 * 0.0003);
-        let contacts = nearby(&world, feet).contacts(&player(), Vec3::ZERO, 0.05);
+        let contacts = contacts(&world, feet);
         assert_eq!(
             contacts.iter().map(|contact| (contact.normal, contact.on_edge)).collect::<Vec<_>>(),
             [(Vec3::Y, false)]
@@ -42,7 +50,7 @@ fn a_corner_gives_one_contact_for_each_face() {
         block([0.0, 1.0, 0.87], [9.0, 4.0, 1.0]),
     ])
     .unwrap();
-    let contacts = nearby(&world, Vec3::ZERO).contacts(&player(), Vec3::ZERO, 0.05);
+    let contacts = contacts(&world, Vec3::ZERO);
     let found: Vec<_> = contacts.iter().map(|contact| (contact.solid.number(), contact.normal)).collect();
     assert_eq!(found, [(0, Vec3::Y), (1, Vec3::NEG_X), (2, Vec3::NEG_Z)]);
 }
@@ -107,7 +115,7 @@ fn the_flat_world_is_a_floor_everywhere() {
         .sweep(&player(), Vec3::ZERO, Vec3::new(9.0, -2.0, 9.0), 0.0)
         .unwrap();
     assert_eq!((hit.fraction, hit.normal, hit.surface), (0.5, Vec3::Y, Tag::new("ice")));
-    let (risen, _) = nearby(&floor, Vec3::ZERO).depenetrate(&player(), Vec3::ZERO, 0.01);
+    let risen = nearby(&floor, Vec3::ZERO).depenetrate(&player(), Vec3::ZERO, 0.01, &mut Contacts::default());
     assert!((risen.y - 2.01).abs() < 1e-5);
 }
 

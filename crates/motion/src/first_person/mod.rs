@@ -85,6 +85,7 @@ impl FirstPerson {
             (state.position, state.remainder.metres(), velocity, state.ground),
             self.dt,
         );
+        mover.settle();
         let surface = mover.ground().map_or(self.surfaces.plain(), |ground| self.surfaces.get(ground.surface()));
 
         self.crouch(state, &intent, &mut mover);

@@ -9,7 +9,8 @@ use super::{Mover, Planes, level, slide_along};
 impl Mover<'_> {
     pub(super) fn fly(&mut self, mut time: f32) {
         let mut wanted = self.velocity;
-        let mut planes: Planes = self.contacts.iter().copied().collect();
+        let mut planes = Planes::new();
+        planes.extend(self.contacts.iter().copied());
         if planes.iter().any(|contact| self.may_land_on(contact)) && self.try_landing() {
             return self.walk(time);
         }

@@ -49,7 +49,7 @@ pub(super) enum Arrival {
 
 impl Mover<'_> {
     /// The ground among the present contacts.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_footing(&mut self, arrival: Arrival) -> Option<Footing> {
         if self.contacts.is_empty() {
             return None;
@@ -122,10 +122,7 @@ impl Mover<'_> {
                 self.nearby.sweep(&self.body, from, drop, margin).filter(|hit| hit.point.y <= limit + STEP_SLACK)?;
             let top = hit.contact(margin);
             if self.rules.is_walkable(&top) {
-                let fits = self
-                    .nearby
-                    .contacts(&self.body, from + drop * hit.fraction, margin - self.rules.skin / 2.0)
-                    .is_empty();
+                let fits = !self.nearby.touches(&self.body, from + drop * hit.fraction, margin - self.rules.skin / 2.0);
                 return (fits && self.is_open_above(top.point)).then_some(top);
             }
         }

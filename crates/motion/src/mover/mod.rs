@@ -71,8 +71,8 @@ pub(crate) struct Moved {
 }
 
 impl<'a> Mover<'a> {
-    /// Gathers what the character can reach in `dt` seconds, pushes it out of any overlap, and finds its ground.
-    #[inline]
+    /// Gathers what the character can reach in `dt` seconds.
+    #[inline(always)]
     pub(crate) fn begin(
         world: &'a dyn Geometry,
         rules: &'a Rules,
@@ -87,20 +87,32 @@ impl<'a> Mover<'a> {
             reach.min.y -= rules.snap_depth(travel.abs().element_sum());
             reach.max.y += rules.step_height;
         }
-        let mut nearby = Nearby::gather(world, Layers::ALL, &body, position, reach);
-        let (at, contacts) = nearby.depenetrate(&body, start, rules.skin);
-        let events = Events::default();
-        let mut mover =
-            Self { rules, nearby, body, start, at, contacts, footing: None, ground_before: ground, velocity, events };
+        Self {
+            rules,
+            nearby: Nearby::gather(world, Layers::ALL, &body, position, reach),
+            body,
+            start,
+            at: start,
+            contacts: Contacts::default(),
+            footing: None,
+            ground_before: ground,
+            velocity,
+            events: Events::default(),
+        }
+    }
+
+    /// Pushes the character out of any overlap, and finds its ground.
+    #[inline]
+    pub(crate) fn settle(&mut self) {
+        self.touch();
         // Any upward speed is a launch.
-        if velocity.y <= 0.0 {
-            if ground.is_some() {
-                mover.footing = mover.find_footing(Arrival::Standing);
+        if self.velocity.y <= 0.0 {
+            if self.ground_before.is_some() {
+                self.footing = self.find_footing(Arrival::Standing);
             } else {
-                mover.try_landing();
+                self.try_landing();
             }
         }
-        mover
     }
 
     /// Moves for `dt` seconds, on the ground or through the air.
@@ -171,7 +183,7 @@ impl<'a> Mover<'a> {
     /// Restores the skin, and notes what the body touches here.
     #[inline]
     fn touch(&mut self) {
-        (self.at, self.contacts) = self.nearby.depenetrate(&self.body, self.at, self.rules.skin);
+        self.at = self.nearby.depenetrate(&self.body, self.at, self.rules.skin, &mut self.contacts);
     }
 
     /// How much larger than the body a sweep is, given a share of the skin.
@@ -214,6 +226,10 @@ pub(crate) fn level(vector: Vec3) -> Vec3 {
 /// What is left of a motion that may enter none of these contacts.
 #[inline]
 fn slide_along(motion: Vec3, contacts: &[Contact]) -> Vec3 {
-    let normals: ArrayVec<Vec3, { 8 + MAX_SLIDES }> = contacts.iter().map(|contact| contact.normal).collect();
+    if contacts.is_empty() {
+        return motion;
+    }
+    let mut normals = ArrayVec::<Vec3, { 8 + MAX_SLIDES }>::new();
+    normals.extend(contacts.iter().map(|contact| contact.normal));
     surefoot_collide::slide(motion, &normals)
 }

@@ -72,7 +72,7 @@ fn try_scene(seed: u64) -> Result<(), String> {
     let centre = Vec3::new(1.0, 0.01, -1.0) * [0.0, 40.0, 900.0, 5000.0][random.random_range(0..4)];
     let rate = [20, 30, 60, 60, 128, 240][random.random_range(0..6)];
     let mut rig = Rig::new(random_scene(&mut random, centre)).tuned(rate, |settings| {
-        if seed % 2 == 0 {
+        if seed.is_multiple_of(2) {
             settings.radius = random.random_range(0.2..0.6);
             settings.step_height = random.random_range(0.0..0.7);
             settings.slope_limit = random.random_range(20.0..70.0);

@@ -17,7 +17,7 @@ fn each_pace_reaches_its_speed_even_with_a_gentle_stick() {
     ] {
         let mut state = FirstPersonState::default();
         (0..90).for_each(|_| {
-            drop(motor.step(&mut state, Command::new(stick, 30.0, -80.0, buttons), &FlatWorld::default()))
+            motor.step(&mut state, Command::new(stick, 30.0, -80.0, buttons), &FlatWorld::default());
         });
         assert!((flat_speed(&state) - speed).abs() < 1e-4, "{stick:?} {buttons:?}: {}", flat_speed(&state));
     }
