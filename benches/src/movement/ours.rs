@@ -3,7 +3,7 @@
 use anyhow::Result;
 use surefoot::collide::World;
 use surefoot::glam::Vec3;
-use surefoot::motion::{Buttons, Command, FirstPerson, FirstPersonSettings, FirstPersonState};
+use surefoot::motion::{Buttons, Command, Controller, FirstPerson, FirstPersonSettings, Character};
 
 use super::race::{Contender, Entrant, Stance};
 use super::wishes::Wish;
@@ -13,14 +13,14 @@ use super::{CHARACTERS, TICK_RATE};
 struct Ours<'a> {
     world: &'a World,
     motor: FirstPerson,
-    states: Vec<FirstPersonState>,
+    states: Vec<Character>,
 }
 
 pub fn enter(workload: &Workload) -> Result<Entrant<'_>> {
     let ours = Ours {
         world: workload.level.world(),
         motor: FirstPerson::new(FirstPersonSettings::default(), TICK_RATE.into())?,
-        states: (0..CHARACTERS).map(|character| FirstPersonState::at(workload.start(character))).collect(),
+        states: (0..CHARACTERS).map(|character| Character::at(workload.start(character))).collect(),
     };
     Ok(Entrant { name: "surefoot", configuration: "defaults", contender: Box::new(ours) })
 }
@@ -34,7 +34,7 @@ impl Contender for Ours<'_> {
     }
 
     fn place(&mut self, character: usize, feet: Vec3) -> Result<()> {
-        self.states[character] = FirstPersonState::at(feet);
+        self.states[character] = Character::at(feet);
         Ok(())
     }
 }

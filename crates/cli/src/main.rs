@@ -7,9 +7,10 @@ mod open_level;
 mod picture;
 mod trace;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 /// Character movement and netcode for multiplayer games. With no command, it runs `demo`.
@@ -31,13 +32,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        None => demo::run(&demo::Args::parse_from(["demo"])),
-        Some(Command::Demo(args)) => demo::run(&args),
-        Some(Command::Trace(args)) => trace::run(&args),
-        Some(Command::Inspect(args)) => inspect::run(&args),
-    };
-    match outcome.map_err(anyhow::Error::downcast::<clap::Error>) {
+    match run().map_err(anyhow::Error::downcast::<clap::Error>) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Ok(wrong_usage)) => wrong_usage.exit(),
         Err(Err(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -46,6 +41,23 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn run() -> anyhow::Result<()> {
+    let mut arguments: Vec<_> = env::args_os().collect();
+    if arguments.get(1).is_some_and(|command| command == "demo") {
+        demo::take_movement_flags(&mut arguments)?;
+    }
+    match Cli::try_parse_from(arguments)?.command {
+        None => demo::run(&demo::Args::parse_from(["demo"])),
+        Some(Command::Demo(args)) => demo::run(&args),
+        Some(Command::Trace(args)) => trace::run(&args),
+        Some(Command::Inspect(args)) => inspect::run(&args),
+    }
+}
+
+fn wrong_usage(message: &str) -> anyhow::Error {
+    clap::Error::raw(ErrorKind::ValueValidation, format!("{message}\n")).into()
 }
 
 /// A reader such as `head` has seen all that it wants.

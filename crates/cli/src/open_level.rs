@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use clap::error::ErrorKind;
+
 use surefoot::level::{Level, LoadErrorKind, LoadOptions};
+
+use crate::wrong_usage;
 
 /// The word that names the built-in course.
 pub(crate) const COURSE: &str = "course";
@@ -22,8 +24,4 @@ pub(crate) fn open_level(level: &Path, scale: Option<f64>) -> Result<Level> {
         LoadErrorKind::BadOption => wrong_usage(&error.to_string()),
         _ => error.into(),
     })
-}
-
-fn wrong_usage(message: &str) -> anyhow::Error {
-    clap::Error::raw(ErrorKind::ValueValidation, format!("{message}\n")).into()
 }

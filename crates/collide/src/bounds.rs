@@ -1,5 +1,7 @@
 use glam::Vec3;
 
+use crate::Rotation;
+
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -40,6 +42,23 @@ impl Bounds {
     #[inline]
     pub fn swept(self, motion: Vec3) -> Self {
         self.union(self.moved(motion))
+    }
+
+    /// The box around this one when it is turned about the origin.
+    pub(crate) fn turned(self, rotation: Rotation) -> Self {
+        let (centre, half) = (rotation * self.centre(), (self.max - self.min) / 2.0);
+        let half: Vec3 = Vec3::AXES.into_iter().map(|axis| (rotation * (axis * half)).abs()).sum();
+        Self { min: centre - half, max: centre + half }
+    }
+
+    /// A box that holds this one however it is turned about the origin.
+    pub(crate) fn under_any_turn(self) -> Self {
+        Self { min: Vec3::ZERO, max: Vec3::ZERO }.grown(self.min.abs().max(self.max.abs()).length())
+    }
+
+    #[inline]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & self.max.cmpge(other.min)).all()
     }
 
     #[inline]

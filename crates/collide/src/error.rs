@@ -2,7 +2,7 @@ use glam::Vec3;
 
 use crate::{MAX_COORDINATE, SolidId};
 
-/// Why a shape, a body or a world was refused.
+/// Why a shape, a body, a world or a change to a scene was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShapeError {
@@ -47,6 +47,41 @@ pub enum ShapeError {
     /// A hull's points enclose no volume.
     #[error("a hull needs four points that do not lie in one plane")]
     FlatHull,
+    /// An entity's colliders cannot serve as a character.
+    #[error("the character cannot move: {reason}")]
+    #[non_exhaustive]
+    NoBody {
+        /// What is wrong with them.
+        reason: &'static str,
+    },
+    /// A body's offset is not finite, or too long.
+    #[error("offset is {value}; it must be finite and within ±{MAX_COORDINATE} m")]
+    #[non_exhaustive]
+    Offset {
+        /// From the position to the feet.
+        value: Vec3,
+    },
+    /// A path has a time that is not above 0, or a number that is not finite or is too large.
+    #[error("the path of solid {} needs times above 0, and all numbers within ±{MAX_COORDINATE}", solid.number())]
+    #[non_exhaustive]
+    Path {
+        /// The solid.
+        solid: SolidId,
+    },
+    /// No solid has this id at that moment.
+    #[error("there is no solid {} at that moment", solid.number())]
+    #[non_exhaustive]
+    UnknownSolid {
+        /// What was given.
+        solid: SolidId,
+    },
+    /// A scene's tick rate is out of range.
+    #[error("tick_rate is {value}; it must be from 10 to 1000")]
+    #[non_exhaustive]
+    TickRate {
+        /// What was given.
+        value: u32,
+    },
     /// There are more of something than the limit.
     #[error("there are more than {limit} {what}")]
     #[non_exhaustive]

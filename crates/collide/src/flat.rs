@@ -27,13 +27,14 @@ impl Geometry for FlatWorld {
         if !gather.layers().intersects(Layers::DEFAULT) {
             return;
         }
+        gather.solid(SolidId::new(0), self.surface);
         if gather.centre().y < self.height {
             gather.bury();
         }
         // One triangle whose edges are all out of reach.
         let bounds = gather.bounds().grown(1.0);
         let (corner, span) = (bounds.min.with_y(self.height), (bounds.max - bounds.min) * 2.0);
-        gather.solid(SolidId::new(0), self.surface);
+
         gather.triangle([corner, corner + Vec3::Z * span.z, corner + Vec3::X * span.x]);
     }
 }

@@ -3,7 +3,7 @@ use glam::Vec3;
 use crate::error::in_range;
 use crate::kernel::{Batch, Source};
 use crate::piece::Piece;
-use crate::{Bounds, Layers, SolidId, Tag};
+use crate::{Bounds, Layers, Pose, Rotation, SolidId, Tag};
 
 /// Anything that can say what is solid inside a box. It is all that a controller asks of a world.
 ///
@@ -27,6 +27,54 @@ use crate::{Bounds, Layers, SolidId, Tag};
 pub trait Geometry {
     /// Adds everything on `gather.layers()` that reaches into `gather.bounds()`. Adding more only costs time.
     fn gather(&self, gather: &mut Gather);
+
+    /// Adds the trigger volumes in the same way. They block nothing, and are reported to the character that enters.
+    #[inline]
+    fn gather_triggers(&self, _gather: &mut Gather) {}
+}
+
+/// Empty space.
+impl Geometry for () {
+    fn gather(&self, _: &mut Gather) {}
+}
+
+impl<G: Geometry + ?Sized> Geometry for &G {
+    #[inline]
+    fn gather(&self, gather: &mut Gather) {
+        G::gather(self, gather);
+    }
+
+    #[inline]
+    fn gather_triggers(&self, gather: &mut Gather) {
+        G::gather_triggers(self, gather);
+    }
+}
+
+/// What gathers have found.
+#[derive(Debug)]
+pub(crate) struct Findings {
+    pub(crate) batch: Batch,
+    /// The filled solids around the centre of the last gather.
+    pub(crate) enclosing: Vec<(SolidId, Tag)>,
+    /// Of all of this tick's gathers.
+    pub(crate) movers: Vec<Movement>,
+}
+
+/// How a solid moved in this tick: it turned about the pivot, and then shifted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Movement {
+    pub(crate) solid: SolidId,
+    /// Relative to the gather's origin.
+    pub(crate) pivot: Vec3,
+    pub(crate) turn: Rotation,
+    pub(crate) shift: Vec3,
+    pub(crate) crushes: bool,
+}
+
+impl Findings {
+    pub(crate) fn new() -> Self {
+        Self { batch: Batch::new(), enclosing: Vec::with_capacity(64), movers: Vec::with_capacity(64) }
+    }
 }
 
 /// A question to a [`Geometry`], and the place for its answer. All positions are in the world.
@@ -34,12 +82,12 @@ pub trait Geometry {
 /// Pieces that are not finite, or lie beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), are left out.
 #[derive(Debug)]
 pub struct Gather<'a> {
-    pub(crate) batch: &'a mut Batch,
+    pub(crate) findings: &'a mut Findings,
     pub(crate) origin: Vec3,
     pub(crate) bounds: Bounds,
     pub(crate) layers: Layers,
     pub(crate) centre: Vec3,
-    pub(crate) buried: bool,
+
     pub(crate) next: Source,
 }
 
@@ -59,15 +107,27 @@ impl Gather<'_> {
         self.centre
     }
 
-    /// Says that [`centre`](Self::centre) lies inside a filled solid, which triangles alone cannot tell. The character
-    /// then looks for the nearest way out.
-    pub fn bury(&mut self) {
-        self.buried = true;
-    }
-
     /// Says whose the pieces that follow are.
     pub fn solid(&mut self, solid: SolidId, surface: Tag) {
         self.next = Source { solid, surface, index: 0 };
+    }
+
+    /// Says that [`centre`](Self::centre) lies inside the present solid, which triangles alone cannot tell. The character
+    /// then looks for the nearest way out, or is inside the trigger.
+    pub fn bury(&mut self) {
+        self.findings.enclosing.push((self.next.solid, self.next.surface));
+    }
+
+    /// Says that the present solid moved during this tick, so that it carries and pushes characters. Its pieces are
+    /// given where it ends. Call this for a solid that only passed through the bounds, too.
+    pub fn moved(&mut self, from: Pose, to: Pose) {
+        let (solid, movers) = (self.next.solid, &mut self.findings.movers);
+        if from.is_in_range() && to.is_in_range() && movers.iter().all(|known| known.solid != solid) {
+            let turn =
+                if from.rotation == to.rotation { Rotation::IDENTITY } else { to.rotation * from.rotation.inverse() };
+            let (pivot, shift) = (from.position - self.origin, to.position - from.position);
+            movers.push(Movement { solid, pivot, turn, shift, crushes: false });
+        }
     }
 
     /// Adds a triangle, which blocks from both sides.
@@ -99,6 +159,12 @@ impl Gather<'_> {
 
     #[inline(always)]
     pub(crate) fn add(&mut self, piece: &Piece, source: Source) {
-        self.batch.push(piece, self.origin, source);
+        self.findings.batch.push(piece, self.origin, source);
+    }
+
+    /// Adds a piece that is given in a solid's own frame. It is never rounded to the world's coordinates.
+    #[inline(always)]
+    pub(crate) fn add_placed(&mut self, piece: &Piece, pose: Pose, source: Source) {
+        self.findings.batch.push(&piece.turned(pose.rotation), self.origin - pose.position, source);
     }
 }

@@ -5,9 +5,21 @@ use std::ops::BitOr;
 pub struct SolidId(u32);
 
 impl SolidId {
+    pub(crate) const CHARACTER: u32 = 1 << 31;
+
     /// The id with this number. A [`World`](crate::World) numbers its solids from 0, in the order given.
     pub const fn new(number: u32) -> Self {
         Self(number)
+    }
+
+    /// The id of a character in a [`Crowd`](crate::Crowd), from a number below 2³¹ that the game chooses.
+    pub const fn character(number: u32) -> Self {
+        Self(number | Self::CHARACTER)
+    }
+
+    /// The number that [`character`](Self::character) was given, if this is a character.
+    pub const fn as_character(self) -> Option<u32> {
+        if self.0 & Self::CHARACTER == 0 { None } else { Some(self.0 & !Self::CHARACTER) }
     }
 
     /// This id's number.
@@ -25,6 +37,8 @@ impl Layers {
     pub const ALL: Self = Self(u32::MAX);
     /// The first layer alone, on which solids start.
     pub const DEFAULT: Self = Self(1);
+    /// The last layer alone, on which the characters of a [`Crowd`](crate::Crowd) are.
+    pub const CHARACTERS: Self = Self(1 << 31);
     /// No layer.
     pub const NONE: Self = Self(0);
 

@@ -4,7 +4,7 @@
 //! has the same bits on every machine. Units are metres and degrees, and +Y is up.
 //!
 //! ```
-//! use surefoot_collide::{Body, Layers, Shape, Solid, World};
+//! use surefoot_collide::{Body, Layers, Queries, Shape, Solid, World};
 //!
 //! let floor = Solid::new(Shape::cuboid([20.0, 1.0, 20.0])?).at([0.0, -0.5, 0.0]);
 //! let world = World::new([floor])?;
@@ -15,6 +15,8 @@
 //! # Ok::<(), surefoot_collide::ShapeError>(())
 //! ```
 //!
+//! A [`Scene`] adds time to a world: solids that come, move and go. A [`Crowd`] adds other characters.
+//!
 //! Controllers ask for many answers in one place, so they gather the triangles within reach once, into a [`Nearby`],
 //! from anything that implements [`Geometry`].
 
@@ -22,7 +24,7 @@ mod body;
 mod bounds;
 mod bvh;
 mod contact;
-mod depenetrate;
+mod crowd;
 mod error;
 mod flat;
 mod geometry;
@@ -33,8 +35,12 @@ pub mod math;
 mod nearby;
 mod piece;
 mod planes;
+mod polytope;
+mod pose;
+mod queries;
 mod ray;
 mod rotation;
+mod scene;
 mod shape;
 mod solid;
 mod tolerance;
@@ -43,13 +49,17 @@ mod world;
 pub use body::Body;
 pub use bounds::Bounds;
 pub use contact::{Contact, Contacts, Hit};
+pub use crowd::Crowd;
 pub use error::ShapeError;
 pub use flat::FlatWorld;
 pub use geometry::{Gather, Geometry};
 pub use ids::{Layers, SolidId, Tag};
-pub use nearby::Nearby;
+pub use nearby::{Nearby, Ride};
 pub use planes::slide;
+pub use pose::Pose;
+pub use queries::Queries;
 pub use rotation::Rotation;
+pub use scene::{Moment, Path, Scene, SceneAt};
 pub use shape::Shape;
 pub use solid::Solid;
 pub use world::World;

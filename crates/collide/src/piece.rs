@@ -1,7 +1,7 @@
 use glam::Vec3;
 
-use crate::Bounds;
 use crate::tolerance::NO_WIDTH;
+use crate::{Bounds, Rotation};
 
 /// The one primitive that the kernel knows: a triangle with a thickness. A capsule is one with two equal corners and a
 /// sphere one with three, so all solids share one code path and one vector.
@@ -32,6 +32,12 @@ impl Piece {
         Self { corners: [from, to, to], normal: Vec3::ZERO, radius }
     }
 
+    #[inline]
+    pub(crate) fn turned(&self, rotation: Rotation) -> Self {
+        Self { corners: self.corners.map(|corner| rotation * corner), normal: rotation * self.normal, ..*self }
+    }
+
+    #[inline]
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::of_points(self.corners).grown(self.radius)
     }

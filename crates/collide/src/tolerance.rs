@@ -39,3 +39,9 @@ pub(crate) const GATHER_ROUNDING: f32 = 0.01;
 
 /// Added to a body's depth in a plane before triangles outside its spot are skipped, so that rounding skips none.
 pub(crate) const SPOT_ROUNDING: f32 = 1e-3;
+
+/// A box or a hull that is nearer than this to a triangle overlaps it.
+pub(crate) const APART: f64 = 1e-8;
+
+/// The sweep of a box or a hull ends within this of the touch.
+pub(crate) const ARRIVED: f64 = 1e-6;

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -7,15 +9,14 @@ use crate::error::in_range;
 use crate::kernel::Source;
 use crate::piece::Piece;
 use crate::shape::Form;
-use crate::{Body, Bounds, Contacts, Gather, Geometry, Hit, Layers, Nearby, ShapeError, Solid, SolidId, ray};
+use crate::{Bounds, Gather, Geometry, Hit, Layers, Pose, ShapeError, Solid, SolidId, ray};
 
-/// Solids, arranged for fast queries.
-///
-/// A query whose position or motion is not finite, or is beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE), finds nothing.
+/// Solids that stand still, arranged for fast [`Queries`](crate::Queries). Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct World {
-    solids: Vec<Solid>,
-    tree: Bvh<Item>,
+    solids: Arc<[Solid]>,
+    blocking: Bvh<Item>,
+    triggers: Bvh<Item>,
     bounds: Option<Bounds>,
     fingerprint: u64,
 }
@@ -35,6 +36,13 @@ enum Item {
     },
 }
 
+/// Which of a world's solids a gather is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    Blocking,
+    Triggers,
+}
+
 impl Item {
     fn bounds(&self) -> Bounds {
         match self {
@@ -48,17 +56,13 @@ impl World {
     /// The most triangles and other pieces that a world holds.
     pub const MAX_PIECES: usize = 1 << 25;
 
-    /// Long sweeps go in stages of this many metres, which bounds both what is gathered and the rounding.
-    const STAGE: f32 = 4.0;
-
     /// A world of these solids, whose ids count from 0 in this order.
     pub fn new(solids: impl IntoIterator<Item = Solid>) -> Result<Self, ShapeError> {
-        let solids: Vec<Solid> = solids.into_iter().collect();
-        let (mut items, mut hash) = (Vec::new(), Xxh3Default::new());
+        let solids: Arc<[Solid]> = solids.into_iter().collect();
+        let (mut blocking, mut triggers, mut hash) = (Vec::new(), Vec::new(), Xxh3Default::new());
         for (solid, id) in solids.iter().zip((0..).map(SolidId::new)) {
-            if let Some(point) = solid.point_out_of_range() {
-                return Err(ShapeError::Placement { solid: id, point });
-            }
+            solid.check(id)?;
+            let items = if solid.is_trigger() { &mut triggers } else { &mut blocking };
             let first = items.len();
             for (piece, index) in solid.pieces().zip(0..) {
                 if items.len() >= Self::MAX_PIECES {
@@ -70,14 +74,20 @@ impl World {
             }
             let filling = bounds_of(&items[first..]).filter(|_| matches!(solid.shape.0, Form::Convex(_)));
             items.extend(filling.map(|bounds| Item::Filling { bounds, solid: id }));
-            for number in [items.len() as u32, solid.layers().bits(), solid.surface().bits()] {
+            for number in [items.len() as u32, solid.layers().bits(), solid.surface().bits(), solid.is_trigger().into()]
+            {
                 hash.update(&number.to_le_bytes());
             }
+            let moves = solid.path.iter().flat_map(|path| path.numbers().chain(solid.pose().position.to_array()));
+            moves.for_each(|number| hash.update(&number.to_le_bytes()));
         }
-        Ok(Self { tree: Bvh::new(&items, Item::bounds), bounds: bounds_of(&items), fingerprint: hash.digest(), solids })
+        let bounds = bounds_of(blocking.iter().chain(&triggers));
+        let [blocking, triggers] = [blocking, triggers].map(|items| Bvh::new(&items, Item::bounds));
+        Ok(Self { solids, blocking, triggers, bounds, fingerprint: hash.digest() })
     }
 
     /// The solid with this id.
+    #[inline]
     pub fn solid(&self, id: SolidId) -> Option<&Solid> {
         self.solids.get(id.number() as usize)
     }
@@ -92,18 +102,32 @@ impl World {
         self.fingerprint
     }
 
-    /// The first solid on the segment from `origin` to `origin + motion`.
+    /// The first solid on the segment from `origin` to `origin + motion`. It passes through triggers.
     ///
     /// From inside a box or a hull it hits the wall on its way out; from inside a sphere or a capsule, it hits at once.
+    /// An origin or a motion that is not finite finds nothing.
     pub fn ray(&self, origin: impl Into<Vec3>, motion: impl Into<Vec3>, layers: Layers) -> Option<Hit> {
-        let (origin, motion) = (origin.into(), motion.into());
+        self.ray_among(origin.into(), motion.into(), layers, |_| true)
+    }
+
+    pub(crate) fn solids(&self) -> &[Solid] {
+        &self.solids
+    }
+
+    pub(crate) fn ray_among(
+        &self,
+        origin: Vec3,
+        motion: Vec3,
+        layers: Layers,
+        exists: impl Fn(SolidId) -> bool,
+    ) -> Option<Hit> {
         if !(in_range(origin) && motion.is_finite()) {
             return None;
         }
         let mut first: Option<(f32, Source, Vec3)> = None;
-        dispatch!(Level::new(), simd => self.tree.visit_along(simd, origin, motion, |item| {
+        dispatch!(Level::new(), simd => self.blocking.visit_along(simd, origin, motion, |item| {
             if let Item::Piece { piece, solid, index } = item
-                && let Some(source) = self.source(*solid, *index, layers)
+                && let Some(source) = self.source(*solid, *index, layers).filter(|_| exists(*solid))
                 && let Some((time, normal)) = ray::cast(piece, origin, motion)
                 && first.is_none_or(|(best, other, _)| (time, source.order()) < (best, other.order()))
             {
@@ -121,44 +145,53 @@ impl World {
         })
     }
 
-    /// The first solid that a body touches as it moves from `feet` by `motion`. What it already overlaps only stops it
-    /// from going deeper.
-    pub fn sweep(&self, body: &Body, feet: impl Into<Vec3>, motion: impl Into<Vec3>, layers: Layers) -> Option<Hit> {
-        let (feet, motion) = (feet.into(), motion.into());
-        if !(in_range(feet) && in_range(motion / 2.0)) {
-            return None;
-        }
-        let stages = (motion.length() / Self::STAGE) as u32 + 1;
-        let step = motion / stages as f32;
-        (0..stages).find_map(|stage| {
-            let origin = feet + step * stage as f32;
-            let mut nearby = Nearby::gather(self, layers, body, origin, body.bounds().swept(step));
-            let hit = nearby.sweep(body, Vec3::ZERO, step, 0.0)?;
-            Some(Hit { fraction: (stage as f32 + hit.fraction) / stages as f32, point: origin + hit.point, ..hit })
-        })
+    #[inline(always)]
+    pub(crate) fn gather_among(&self, part: Part, gather: &mut Gather, exists: impl Fn(SolidId) -> bool) {
+        let Gather { bounds, layers, centre, .. } = *gather;
+        self.visit(
+            part,
+            bounds,
+            #[inline(always)]
+            |item| match *item {
+                Item::Piece { ref piece, solid, index } => {
+                    if let Some(source) = self.source(solid, index, layers).filter(|_| exists(solid)) {
+                        gather.add(piece, source);
+                    }
+                }
+                Item::Filling { bounds, solid } => {
+                    if let Some(source) = self.filled_at(centre, bounds, solid, layers).filter(|_| exists(solid)) {
+                        gather.solid(solid, source.surface);
+                        gather.bury();
+                    }
+                }
+            },
+        );
     }
 
-    /// Whether a body with its feet here is partly or wholly inside a solid.
-    pub fn overlaps(&self, body: &Body, feet: impl Into<Vec3>, layers: Layers) -> bool {
-        let feet = feet.into();
-        in_range(feet) && {
-            let mut nearby = Nearby::gather(self, layers, body, feet, body.bounds());
-            nearby.buried || nearby.touches(body, Vec3::ZERO, -f32::EPSILON)
-        }
+    /// Gathers a world of one solid as if it were at `pose`, and were the gather's present solid.
+    pub(crate) fn gather_placed(&self, part: Part, gather: &mut Gather, pose: Pose) {
+        let bounds = gather.bounds.moved(-pose.position).turned(pose.rotation.inverse());
+        self.visit(
+            part,
+            bounds,
+            #[inline(always)]
+            |item| match *item {
+                Item::Piece { ref piece, index, .. } => gather.add_placed(piece, pose, Source { index, ..gather.next }),
+                Item::Filling { bounds, solid } => {
+                    if self.filled_at(pose.to_own(gather.centre), bounds, solid, gather.layers).is_some() {
+                        gather.bury();
+                    }
+                }
+            },
+        );
     }
 
-    /// Where a body's feet end up when it is pushed clear of the solids by `skin` metres. See [`Nearby::depenetrate`].
-    pub fn depenetrate(&self, body: &Body, feet: impl Into<Vec3>, skin: f32, layers: Layers) -> Vec3 {
-        let feet = feet.into();
-        if !(in_range(feet) && skin.is_finite()) {
-            return feet;
+    #[inline(always)]
+    fn visit(&self, part: Part, bounds: Bounds, visit: impl FnMut(&Item)) {
+        let tree = if part == Part::Blocking { &self.blocking } else { &self.triggers };
+        if !tree.is_empty() {
+            dispatch!(Level::new(), simd => tree.visit_within(simd, bounds, visit));
         }
-        feet + Nearby::gather(self, layers, body, feet, body.bounds().grown(2.0 * skin)).depenetrate(
-            body,
-            Vec3::ZERO,
-            skin,
-            &mut Contacts::default(),
-        )
     }
 
     #[inline(always)]
@@ -167,31 +200,23 @@ impl World {
         Some(Source { solid, surface: found.surface(), index })
     }
 
-    #[inline(always)]
-    fn gather_item(&self, item: &Item, gather: &mut Gather) {
-        match item {
-            Item::Piece { piece, solid, index } => {
-                if let Some(source) = self.source(*solid, *index, gather.layers) {
-                    gather.add(piece, source);
-                }
-            }
-            Item::Filling { bounds, solid } => {
-                let centre = gather.centre;
-                gather.buried |= bounds.contains(Bounds { min: centre, max: centre })
-                    && self
-                        .solid(*solid)
-                        .is_some_and(|solid| solid.layers().intersects(gather.layers) && solid.encloses(centre));
-            }
-        }
+    #[inline]
+    fn filled_at(&self, point: Vec3, bounds: Bounds, solid: SolidId, layers: Layers) -> Option<Source> {
+        let encloses = bounds.contains(Bounds { min: point, max: point }) && self.solid(solid)?.encloses(point);
+        self.source(solid, 0, layers).filter(|_| encloses)
     }
 }
 
 impl Geometry for World {
     fn gather(&self, gather: &mut Gather) {
-        dispatch!(Level::new(), simd => self.tree.visit_within(simd, gather.bounds, #[inline(always)] |item| self.gather_item(item, gather)));
+        self.gather_among(Part::Blocking, gather, |_| true);
+    }
+
+    fn gather_triggers(&self, gather: &mut Gather) {
+        self.gather_among(Part::Triggers, gather, |_| true);
     }
 }
 
-fn bounds_of(items: &[Item]) -> Option<Bounds> {
-    items.iter().map(Item::bounds).reduce(Bounds::union)
+fn bounds_of<'a>(items: impl IntoIterator<Item = &'a Item>) -> Option<Bounds> {
+    items.into_iter().map(Item::bounds).reduce(Bounds::union)
 }

@@ -7,19 +7,20 @@ use surefoot_collide::{MAX_COORDINATE, Shape, Solid, Tag};
 
 use crate::LoadErrorKind::{Malformed, TooLarge};
 use crate::error::Fault;
-use crate::{LoadOptions, Spawn};
+use crate::{LoadOptions, Spawn, limits, names};
 
 pub(crate) type NamedSolid = (Arc<str>, Solid);
 
 pub(crate) struct Draft {
     scale: f64,
+    triggers: u64,
     pub(crate) solids: Vec<NamedSolid>,
     pub(crate) spawns: Vec<Spawn>,
 }
 
 impl Draft {
     pub(crate) fn new(options: &LoadOptions) -> Self {
-        Self { scale: options.scale, solids: Vec::new(), spawns: Vec::new() }
+        Self { scale: options.scale, triggers: 0, solids: Vec::new(), spawns: Vec::new() }
     }
 
     pub(crate) fn add_solid(&mut self, name: Arc<str>, solid: Solid) {
@@ -38,8 +39,22 @@ impl Draft {
         }
         let vertices: Vec<Vec3> = vertices.map(|vertex| self.to_metres(vertex)).collect::<Result<_, _>>()?;
         let shape = Shape::mesh(vertices, triangles).map_err(|error| Malformed.because(error))?;
-        self.add_solid(name, Solid::new(shape).with_surface(surface.unwrap_or(Tag::NONE)));
+        let tag = surface.unwrap_or(Tag::NONE);
+        let solid = if names::marks_trigger(&name) {
+            Solid::new(self.fill(shape)?).as_trigger(tag)
+        } else {
+            Solid::new(shape).with_surface(tag)
+        };
+        self.add_solid(name, solid);
         Ok(())
+    }
+
+    /// A volume needs an inside, so it is the hull of its mesh. A flat one, such as a finishing line, stays as it is.
+    fn fill(&mut self, mesh: Shape) -> Result<Shape, Fault> {
+        self.triggers += 1;
+        limits::TRIGGERS.check(self.triggers)?;
+        limits::TRIGGER_TRIANGLES.check(mesh.triangles().count() as u64)?;
+        Ok(Shape::hull(mesh.triangles().flatten()).unwrap_or(mesh))
     }
 
     pub(crate) fn add_spawn(&mut self, position: DVec3, yaw: f32) -> Result<(), Fault> {

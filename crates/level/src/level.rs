@@ -55,7 +55,8 @@ impl Level {
         spawned.and_then(|()| Self::finish(draft)).map_err(|fault| fault.in_file("level"))
     }
 
-    /// The built-in course: a walled yard for 32 players, with stairs, slopes, ledges, a duct, gaps and surf ramps.
+    /// The built-in course: a walled yard for 32 players, with stairs, slopes, ledges, a duct, gaps and surf ramps;
+    /// a platform and a turntable, which move in a scene; and ice, a launcher, a ladder and water, under those tags.
     pub fn course() -> Self {
         course::build()
     }

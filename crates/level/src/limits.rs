@@ -16,6 +16,10 @@ pub(crate) const OBJECTS: Limit = Limit { most: 1_000_000, what: "objects" };
 /// Ear clipping can take the square of this for each face.
 pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face" };
 
+/// Each is wrapped in a hull, which is slow.
+pub(crate) const TRIGGERS: Limit = Limit { most: 4096, what: "triggers" };
+pub(crate) const TRIGGER_TRIANGLES: Limit = Limit { most: 1024, what: "triangles in one trigger" };
+
 impl Limit {
     pub(crate) fn check(self, count: u64) -> Result<(), Fault> {
         if count > self.most {

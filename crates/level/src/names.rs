@@ -11,6 +11,11 @@ pub(crate) fn marks_spawn(name: &str) -> bool {
     SPAWN_NAMES.iter().any(|known| letters.clone().eq(known.chars()))
 }
 
+/// Whether a name's first word is `trigger`, as in `Trigger_pool@water`.
+pub(crate) fn marks_trigger(name: &str) -> bool {
+    name.split(|c: char| !c.is_alphabetic()).next().is_some_and(|word| word.eq_ignore_ascii_case("trigger"))
+}
+
 /// The word after `@`. It ends at the first other sign, since editors add suffixes such as `.001` to copies.
 pub(crate) fn surface(name: &str) -> Option<Tag> {
     let (_, rest) = name.split_once('@')?;

@@ -1,7 +1,7 @@
 use std::ops::{BitOr, BitOrAssign, Sub};
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use surefoot_wire::Wire;
 
 /// A set of the eight buttons in a command. In JSON it is a list of names, such as `["jump", "crouch"]`.
@@ -49,6 +49,11 @@ impl Buttons {
         self.0 & other.0 == other.0
     }
 
+    /// Whether any of `other` is in this set.
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     /// These buttons if `held`, else none: `Buttons::JUMP.when(space) | Buttons::CROUCH.when(control)`.
     #[must_use]
     pub const fn when(self, held: bool) -> Self {
@@ -75,6 +80,13 @@ impl Sub for Buttons {
 
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+}
+
+impl Serialize for Buttons {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let held = (0..).zip(Self::NAMES).filter(|(bit, _)| self.contains(Self(1 << bit)));
+        serializer.collect_seq(held.map(|(_, name)| name))
     }
 }
 

@@ -54,6 +54,12 @@ impl Command {
         self.buttons
     }
 
+    /// The same look, with no movement and no button.
+    #[inline]
+    pub(crate) fn idle(self) -> Self {
+        Self { right: 0, forward: 0, buttons: Buttons::empty(), ..self }
+    }
+
     /// What the command asks for, given the buttons that were held a tick before.
     #[inline]
     pub fn intent(self, previous: Buttons) -> Intent {
@@ -66,6 +72,12 @@ impl Command {
             pressed: buttons - previous,
             released: previous - buttons,
         }
+    }
+}
+
+impl AsRef<Self> for Command {
+    fn as_ref(&self) -> &Self {
+        self
     }
 }
 
@@ -90,5 +102,17 @@ impl Intent {
     #[inline]
     pub fn direction(&self) -> Vec3 {
         self.look.move_direction(self.movement)
+    }
+
+    /// The way that the player wants to swim or fly, at most 1 long: along the view, up with jump and down with crouch.
+    pub fn free_direction(&self) -> Vec3 {
+        let rise = f32::from(self.held.contains(Buttons::JUMP)) - f32::from(self.held.contains(Buttons::CROUCH));
+        (self.look.forward() * self.movement.y + self.look.right() * self.movement.x + Vec3::Y * rise)
+            .clamp_length_max(1.0)
+    }
+
+    /// As if these buttons were not down.
+    pub(crate) fn without(self, buttons: Buttons) -> Self {
+        Self { held: self.held - buttons, pressed: self.pressed - buttons, ..self }
     }
 }

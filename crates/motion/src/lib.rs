@@ -5,10 +5,10 @@
 //!
 //! ```
 //! use surefoot_collide::FlatWorld;
-//! use surefoot_motion::{Buttons, Command, FirstPerson, FirstPersonSettings, FirstPersonState};
+//! use surefoot_motion::{Buttons, Character, Command, Controller, FirstPerson, FirstPersonSettings};
 //!
 //! let motor = FirstPerson::new(FirstPersonSettings::default(), 60)?;
-//! let mut player = FirstPersonState::at([0.0, 0.0, 0.0]);
+//! let mut player = Character::at([0.0, 0.0, 0.0]);
 //!
 //! let run_forward = Command::new([0.0, 1.0], 0.0, 0.0, Buttons::empty());
 //! for _ in 0..60 {
@@ -18,27 +18,50 @@
 //! # Ok::<(), surefoot_motion::SettingsError>(())
 //! ```
 //!
+//! | To | See |
+//! |---|---|
+//! | Move a [`Character`] | [`FirstPerson`], [`ThirdPerson`], [`Kinematic`], a [`Controller`] of your own, or a [`Switch`] between them |
+//! | Add ice, launchers, ladders or water | [`Rulebook`], [`Mode`] |
+//! | Read settings from files, variables and flags | [`Layered`] |
+//! | Make commands from devices | [`Sampler`] |
+//! | Place the camera | [`FirstPersonView`], [`Orbit`] |
+//!
 //! Units are metres, seconds and degrees. +Y is up, -Z is forward, and a character's position is at its feet.
 
 mod buttons;
+mod camera;
+mod character;
 mod command;
+mod controller;
 mod events;
 mod first_person;
-mod ground;
+mod kinematic;
 mod look;
+mod modes;
+mod motor;
 mod mover;
-mod remainder;
+mod rulebook;
+mod sampler;
 mod settings;
-mod surface;
+mod switch;
+mod third_person;
 
 pub use buttons::Buttons;
+pub use camera::{Camera, Frame};
+pub use character::{Character, Ground};
 pub use command::{Command, Intent};
-pub use events::Events;
-pub use first_person::{FirstPerson, FirstPersonSettings, FirstPersonState};
-pub use ground::Ground;
+pub use controller::{Controller, Drive};
+pub use events::{Events, Impact, Phase, TriggerEvent};
+pub use first_person::{FirstPerson, FirstPersonSettings, FirstPersonView, ViewSettings};
+pub use kinematic::{Kinematic, KinematicSettings, ShapeKind};
 pub use look::{Look, LookSettings};
-pub use settings::SettingsError;
-pub use surface::{Surface, Surfaces};
+pub use modes::{CrouchSlide, Flow, Ladder, Mode, Noclip, Swim};
+pub use motor::{Motor, Scales};
+pub use rulebook::{Modifier, Rulebook, Surface};
+pub use sampler::{Action, Sampler, StickSettings, TouchLayout, Zone};
+pub use settings::{Fingerprint, Layerable, Layered, SettingsError};
+pub use switch::Switch;
+pub use third_person::{Orbit, OrbitSettings, ThirdPerson, ThirdPersonSettings};
 
 /// Raised whenever the same state, command and world give another result. Peers must agree on it.
 pub const SIMULATION_REVISION: u32 = 1;

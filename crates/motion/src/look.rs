@@ -27,9 +27,12 @@ impl LookSettings {
     /// Refuses values that are out of range.
     pub fn validate(&self) -> Result<(), SettingsError> {
         self.check_ranges()?;
-        let Self { min_pitch, max_pitch, .. } = *self;
-        require(min_pitch <= max_pitch, "max_pitch", max_pitch, format_args!("at least min_pitch, {min_pitch}"))
+        check_pitch(self.min_pitch, self.max_pitch)
     }
+}
+
+pub(crate) fn check_pitch(min_pitch: f32, max_pitch: f32) -> Result<(), SettingsError> {
+    require(min_pitch <= max_pitch, "max_pitch", max_pitch, format_args!("at least min_pitch, {min_pitch}"))
 }
 
 /// Where a player looks. Yaw wraps, so that it never loses precision; pitch is clamped, so that it never flips over.
@@ -74,10 +77,17 @@ impl Look {
     /// Turns by a pointer's motion as screens count it: +X is right and +Y is down.
     pub fn turn(&mut self, pointer_motion: impl Into<Vec2>, settings: &LookSettings) {
         let [x_sign, y_sign] = [settings.invert_x, settings.invert_y].map(|inverted| if inverted { 1.0 } else { -1.0 });
-        let turn = pointer_motion.into() * Vec2::new(x_sign, y_sign) * (settings.sensitivity / settings.zoom);
-        if turn.is_finite() {
-            let pitch = math::min(math::max(self.pitch + turn.y, settings.min_pitch), settings.max_pitch);
-            *self = Self::new(self.yaw + turn.x, pitch);
+        self.turn_by(
+            pointer_motion.into() * Vec2::new(x_sign, y_sign) * (settings.sensitivity / settings.zoom),
+            settings,
+        );
+    }
+
+    /// Turns left and up by these degrees.
+    pub(crate) fn turn_by(&mut self, degrees: Vec2, settings: &LookSettings) {
+        if degrees.is_finite() {
+            let pitch = math::min(math::max(self.pitch + degrees.y, settings.min_pitch), settings.max_pitch);
+            *self = Self::new(self.yaw + degrees.x, pitch);
         }
     }
 

@@ -1,7 +1,7 @@
 //! A tick allocates nothing.
 
 use surefoot_collide::{Shape, Solid, World};
-use surefoot_motion::{Buttons, Command, FirstPerson, FirstPersonSettings, FirstPersonState};
+use surefoot_motion::{Buttons, Character, Command, Controller, FirstPerson, FirstPersonSettings};
 
 #[test]
 fn only_the_first_tick_on_a_thread_allocates() {
@@ -10,7 +10,7 @@ fn only_the_first_tick_on_a_thread_allocates() {
     };
     let world = World::new((0..20).map(stair)).unwrap();
     let motor = FirstPerson::new(FirstPersonSettings::default(), 60).unwrap();
-    let mut state = FirstPersonState::default();
+    let mut state = Character::default();
     let mut run = |ticks: u8| {
         let command = |tick: u8| Command::new([0.0, 1.0], f32::from(tick) / 4.0, 0.0, Buttons::from_bits(tick / 16));
         allocation_counter::measure(|| (0..ticks).for_each(|tick| _ = motor.step(&mut state, command(tick), &world)))

@@ -58,7 +58,7 @@ pub struct Correction {
 pub enum Cause {
     /// The server had to guess an input.
     LateInput,
-    /// The game changed the entity on the server, outside its step.
+    /// The game changed the entity on the server outside its step, or noted that something unpredicted touched it.
     Interference,
     /// Both ends ran the same inputs from the same state: the step is not deterministic, or their worlds differ.
     Unexplained,

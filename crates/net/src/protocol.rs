@@ -70,10 +70,19 @@ impl<I: Value> Protocol<I> {
     ///
     /// `contents` is hashed, so it can be a whole file or a hash that you already have.
     pub fn add_fingerprint(&mut self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        check_room("fingerprints", self.rules.fingerprints, MAX_FINGERPRINTS)?;
-        self.rules.add_term(format!("fingerprint `{name}`"), xxh3_64(contents.as_ref()))?;
-        self.rules.fingerprints += 1;
-        Ok(())
+        self.rules.add_fingerprint(name, xxh3_64(contents.as_ref()), Vec::new())
+    }
+
+    /// Like [`add_fingerprint`](Self::add_fingerprint), for named values such as settings. A refusal then names those
+    /// that differ, as long as the handshake has a byte to spare for each.
+    pub fn add_fingerprint_of_fields(
+        &mut self,
+        name: &str,
+        fields: impl IntoIterator<Item = (impl ToString, impl ToString)>,
+    ) -> Result<(), Error> {
+        let fields: Vec<_> = fields.into_iter().map(|(field, value)| (field.to_string(), value.to_string())).collect();
+        let texts = fields.iter().flat_map(|(field, value)| [field, value]);
+        self.rules.add_fingerprint(name, texts.fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash)), fields)
     }
 
     /// Sets what makes an input legal. It runs on both ends before every step, after non-finite floats are zeroed.
@@ -110,15 +119,22 @@ impl Rules {
         let codec = Codec::new(schema, &self.settings.space)?;
         // Codes are never wider than their words, so what fits for the owner fits for all.
         self.check_fit(&format!("the state of a `{name}`"), codec.exact().max_bits().div_ceil(8))?;
-        self.add_term(format!("kind `{name}`"), hash)?;
+        self.add_term(format!("kind `{name}`"), hash, Vec::new())?;
         self.codecs.push(codec);
         self.kind_hashes.push(hash);
         Ok(Kind { index, hash, state: PhantomData })
     }
 
-    fn add_term(&mut self, name: String, hash: u64) -> Result<(), Error> {
+    fn add_fingerprint(&mut self, name: &str, hash: u64, fields: Vec<(String, String)>) -> Result<(), Error> {
+        check_room("fingerprints", self.fingerprints, MAX_FINGERPRINTS)?;
+        self.add_term(format!("fingerprint `{name}`"), hash, fields)?;
+        self.fingerprints += 1;
+        Ok(())
+    }
+
+    fn add_term(&mut self, name: String, hash: u64, fields: Vec<(String, String)>) -> Result<(), Error> {
         self.check_fit("the handshake", self.terms.bytes_with_one_more())?;
-        self.terms.add_hash(name, hash)
+        self.terms.add_hash(name, hash, fields)
     }
 
     fn check_fit(&self, what: &str, bytes: usize) -> Result<(), Error> {

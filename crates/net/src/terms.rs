@@ -3,14 +3,18 @@
 use std::fmt;
 
 use surefoot_wire::{BitReader, BitWriter, Space};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::limits::MAX_HEADER_BYTES;
 use crate::packet::Dropped;
 use crate::{Error, Settings};
 
 /// Raised by every change to the wire format.
 const PROTOCOL_VERSION: u64 = 1;
-const TERM_BYTES: usize = 12;
+const TERM_BYTES: usize = 13;
+/// What a term's fields take besides a byte each.
+const FIELDS_HEAD_BYTES: usize = 6;
+const FIELD_COUNT_BITS: u32 = 11;
 
 /// Why a handshake failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,18 +32,49 @@ struct Term {
     value: u64,
     /// A hash tells a person nothing, so it is not printed.
     is_hash: bool,
+    /// The names and values that the hash covers, if it was given any.
+    fields: Vec<(String, String)>,
+}
+
+/// A term as it travels.
+struct PeerTerm {
+    key: u32,
+    value: u64,
+    /// A hash of the fields' names, and a byte of hash for each value.
+    fields: Option<(u32, Vec<u8>)>,
 }
 
 /// The named values that both ends must share.
 #[derive(Clone, Debug)]
-pub(crate) struct Terms(Vec<Term>);
+pub(crate) struct Terms {
+    all: Vec<Term>,
+    /// The bytes that a datagram has for them.
+    room: usize,
+}
 
-/// A peer's terms, as keys and values.
-pub(crate) struct PeerTerms(Vec<(u32, u64)>);
+pub(crate) struct PeerTerms(Vec<PeerTerm>);
 
 impl Term {
     fn new(name: String, value: u64, is_hash: bool) -> Self {
-        Self { key: xxh3_64(name.as_bytes()) as u32, name, value, is_hash }
+        Self { key: xxh3_64(name.as_bytes()) as u32, name, value, is_hash, fields: Vec::new() }
+    }
+
+    fn hash_fields(&self) -> (u32, Vec<u8>) {
+        let names = self.fields.iter().fold(0, |hash, (name, _)| xxh3_64_with_seed(name.as_bytes(), hash));
+        (names as u32, self.fields.iter().map(|(_, value)| xxh3_64(value.as_bytes()) as u8).collect())
+    }
+
+    /// A byte of hash misses one change in 256, which the hash of the whole still shows.
+    fn explain(&self, theirs: &PeerTerm) -> String {
+        let (name, (names, values)) = (&self.name, self.hash_fields());
+        let Some((their_names, their_values)) = &theirs.fields else { return format!("{name} differs") };
+        if names != *their_names {
+            return format!("{name} has other fields there");
+        }
+        let changed =
+            self.fields.iter().zip(values.iter().zip(their_values)).filter(|(_, (ours, theirs))| ours != theirs);
+        let changed: Vec<String> = changed.map(|((field, value), _)| format!("{field} ({value} here)")).collect();
+        if changed.is_empty() { format!("{name} differs") } else { format!("{name} differs in {}", changed.join(", ")) }
     }
 }
 
@@ -57,41 +92,53 @@ impl Terms {
             ("space", xxh3_64(space.as_flattened()), true),
             ("input schema", input_schema, true),
         ];
-        Self(terms.map(|(name, value, is_hash)| Term::new(name.to_owned(), value, is_hash)).into())
+        let all = terms.map(|(name, value, is_hash)| Term::new(name.to_owned(), value, is_hash)).into();
+        Self { all, room: settings.max_datagram - MAX_HEADER_BYTES }
     }
 
-    pub(crate) fn add_hash(&mut self, name: String, hash: u64) -> Result<(), Error> {
-        let term = Term::new(name, hash, true);
-        if self.0.iter().any(|other| other.key == term.key) {
+    pub(crate) fn add_hash(&mut self, name: String, hash: u64, fields: Vec<(String, String)>) -> Result<(), Error> {
+        let term = Term { fields, ..Term::new(name, hash, true) };
+        if self.all.iter().any(|other| other.key == term.key) {
             return Err(Error::Duplicate(term.name));
         }
-        self.0.push(term);
+        self.all.push(term);
         Ok(())
     }
 
     pub(crate) fn bytes_with_one_more(&self) -> usize {
-        (self.0.len() + 1) * TERM_BYTES
+        (self.all.len() + 1) * TERM_BYTES
     }
 
     pub(crate) fn write(&self, out: &mut BitWriter<'_>) {
-        out.write(self.0.len() as u32, 8);
-        for term in &self.0 {
+        let mut spare = self.room.saturating_sub(self.all.len() * TERM_BYTES);
+        out.write(self.all.len() as u32, 8);
+        for term in &self.all {
             out.write(term.key, 32);
             out.write_u64(term.value);
+            // Fields only word a difference better, so those that do not fit stay behind.
+            let left = spare.checked_sub(FIELDS_HEAD_BYTES + term.fields.len()).filter(|_| !term.fields.is_empty());
+            out.write_bool(left.is_some());
+            if let Some(left) = left {
+                let (names, values) = term.hash_fields();
+                out.write(names, 32);
+                out.write(values.len() as u32, FIELD_COUNT_BITS);
+                values.into_iter().for_each(|value| out.write(value.into(), 8));
+                spare = left;
+            }
         }
     }
 
     pub(crate) fn compare(&self, PeerTerms(theirs): &PeerTerms) -> Option<Mismatch> {
         let mut differences = Vec::new();
-        for Term { name, key, value, is_hash } in &self.0 {
-            match theirs.iter().find(|(other, _)| other == key) {
-                Some((_, other)) if other == value => {}
-                Some(_) if *is_hash => differences.push(format!("{name} differs")),
-                Some((_, other)) => differences.push(format!("{name} is {value} here and {other} there")),
+        for term @ Term { name, key, value, is_hash, .. } in &self.all {
+            match theirs.iter().find(|other| other.key == *key) {
+                Some(other) if other.value == *value => {}
+                Some(other) if *is_hash => differences.push(term.explain(other)),
+                Some(other) => differences.push(format!("{name} is {value} here and {} there", other.value)),
                 None => differences.push(format!("{name} is declared only here")),
             }
         }
-        let unknown = theirs.iter().filter(|(key, _)| self.0.iter().all(|term| term.key != *key)).count();
+        let unknown = theirs.iter().filter(|other| self.all.iter().all(|term| term.key != other.key)).count();
         if unknown > 0 {
             differences.push(format!("kinds or fingerprints declared only there: {unknown}"));
         }
@@ -101,7 +148,19 @@ impl Terms {
 
 impl PeerTerms {
     pub(crate) fn read(input: &mut BitReader<'_>) -> Result<Self, Dropped> {
-        (0..input.read(8)?).map(|_| Ok((input.read(32)?, input.read_u64()?))).collect::<Result<_, _>>().map(Self)
+        (0..input.read(8)?).map(|_| PeerTerm::read(input)).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl PeerTerm {
+    fn read(input: &mut BitReader<'_>) -> Result<Self, Dropped> {
+        let (key, value, mut fields) = (input.read(32)?, input.read_u64()?, None);
+        if input.read_bool()? {
+            let names = input.read(32)?;
+            let values = (0..input.read(FIELD_COUNT_BITS)?).map(|_| input.read(8).map(|value| value as u8));
+            fields = Some((names, values.collect::<Result<_, _>>()?));
+        }
+        Ok(Self { key, value, fields })
     }
 }
 

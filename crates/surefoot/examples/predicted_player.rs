@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use surefoot::Players;
 use surefoot::level::Level;
-use surefoot::motion::{Buttons, Command, FirstPerson, FirstPersonSettings, FirstPersonState};
+use surefoot::motion::{Buttons, Character, Command, FirstPerson, FirstPersonSettings};
 use surefoot::net::{Client, ClientId, Conditions, Protocol, Server, ServerEvent, Settings, SimulatedNetwork, Tick};
 
 fn circle_and_jump(Tick(tick): Tick) -> Command {
@@ -22,23 +22,28 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bad = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
     let mut network = SimulatedNetwork::new(bad, bad, 1)?;
 
+    let mut jumps = 0;
     for now in (0..600).map(|frame| Duration::from_secs(frame) / 60) {
         network.exchange(now, &mut server, id, &mut client);
         while let Some(event) = server.poll_event() {
             if let ServerEvent::Joined(owner) = event {
-                server.spawn(players.kind(), Some(owner), &FirstPersonState::at(level.spawns()[0].position))?;
+                server.spawn(players.kind(), Some(owner), &Character::at(level.spawns()[0].position))?;
             }
         }
         while server.next_tick(now) {
-            server.step(players.kind(), |player, command, step| _ = players.step(player, command, step));
+            players.step_server(&mut server, |_, _, _, _| ());
         }
         while client.next_tick(now, circle_and_jump) {
-            client.step(players.kind(), |player, command, step| _ = players.step(player, command, step));
+            players.step_client(&mut client, |_, _, events, step| jumps += u32::from(events.jumped && !step.is_replay));
         }
     }
 
     let stats = client.stats();
-    println!("{} ticks predicted, {} corrections", stats.predicted_ticks, stats.corrections.total());
+    println!(
+        "{jumps} jumps in {} predicted ticks, with {} corrections",
+        stats.predicted_ticks,
+        stats.corrections.total()
+    );
     assert_eq!(stats.corrections.unexplained, 0);
     Ok(())
 }

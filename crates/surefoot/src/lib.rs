@@ -18,7 +18,7 @@
 mod players;
 
 pub use glam;
-pub use players::Players;
+pub use players::{Players, SetupError};
 pub use surefoot_collide as collide;
 pub use surefoot_level as level;
 pub use surefoot_motion as motion;

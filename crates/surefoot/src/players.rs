@@ -1,41 +1,153 @@
 //! Where movement meets netcode.
 
-use surefoot_collide::World;
-use surefoot_motion::{Command, Events, FirstPerson, FirstPersonState, SIMULATION_REVISION};
-use surefoot_net::{Error, Kind, Protocol, Step};
+use surefoot_collide::{Body, Crowd, Layers, Moment, Queries, Scene, ShapeError, World};
+use surefoot_motion::{Character, Command, Controller, Events, SIMULATION_REVISION};
+use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step};
 use surefoot_wire::Value;
 
-/// Characters as a predicted kind of entity: a controller and a world, which the handshake compares.
-///
-/// Make it in the same way on the server and on each client, and call [`step`](Self::step) from both.
-#[derive(Clone, Debug)]
-pub struct Players {
-    controller: FirstPerson,
-    world: World,
-    kind: Kind<FirstPersonState>,
+/// A client sees others where they were a quarter of a second ago or so, and so may bump into one who is this many
+/// metres away on the server.
+const MISJUDGED: f32 = 5.0;
+
+/// Why [`Players`] could not be set up.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// The controller was made for another tick rate than the protocol's.
+    #[error("the controller runs {controller} ticks a second, and the protocol {protocol}")]
+    #[non_exhaustive]
+    TickRate {
+        /// The controller's.
+        controller: u32,
+        /// The protocol's.
+        protocol: u32,
+    },
+    /// The world cannot be a scene.
+    #[error(transparent)]
+    Scene(#[from] ShapeError),
+    /// The protocol has no room, or has players already.
+    #[error(transparent)]
+    Protocol(#[from] surefoot_net::Error),
 }
 
-impl Players {
+/// Characters as a predicted kind of entity: a controller and a scene, both of which the handshake compares.
+///
+/// Make it in the same way on the server and on each client. A game's input type must hold a [`Command`], and say so
+/// with `AsRef`.
+#[derive(Clone, Debug)]
+pub struct Players<C> {
+    controller: C,
+    scene: Scene,
+    kind: Kind<Character>,
+    form_crowd: bool,
+}
+
+impl<C: Controller> Players<C> {
     /// Adds the kind `player` to a protocol, with fingerprints of the controller and the world.
-    pub fn new(protocol: &mut Protocol<impl Value>, controller: FirstPerson, world: World) -> Result<Self, Error> {
-        protocol.add_fingerprint("movement revision", SIMULATION_REVISION.to_le_bytes())?;
-        protocol.add_fingerprint("tunables", controller.fingerprint().to_le_bytes())?;
+    pub fn new(protocol: &mut Protocol<impl Value>, controller: C, world: World) -> Result<Self, SetupError> {
+        let tick_rate = protocol.settings().tick_rate;
+        if controller.tick_rate() != tick_rate {
+            return Err(SetupError::TickRate { controller: controller.tick_rate(), protocol: tick_rate });
+        }
+        protocol.add_fingerprint_of_fields("movement", [("revision", SIMULATION_REVISION)])?;
+        protocol.add_fingerprint_of_fields("tunables", controller.fingerprint().fields())?;
         protocol.add_fingerprint("level", world.fingerprint().to_le_bytes())?;
-        Ok(Self { kind: protocol.add_kind("player")?, controller, world })
+        Ok(Self {
+            kind: protocol.add_kind("player")?,
+            controller,
+            scene: Scene::new(world, tick_rate)?,
+            form_crowd: false,
+        })
     }
 
-    /// The kind of entity, for spawning, stepping and drawing.
-    pub fn kind(&self) -> Kind<FirstPersonState> {
+    /// Lets the players meet each other, which a controller with `blocked_by_characters` needs. Nobody can predict another
+    /// player, so corrections near one count as interference.
+    #[must_use]
+    pub fn in_crowd(self) -> Self {
+        Self { form_crowd: true, ..self }
+    }
+
+    /// The kind of entity, for spawning and drawing.
+    pub fn kind(&self) -> Kind<Character> {
         self.kind
     }
 
     /// The controller.
-    pub fn controller(&self) -> &FirstPerson {
+    pub fn controller(&self) -> &C {
         &self.controller
     }
 
-    /// Moves one character through one tick.
-    pub fn step(&self, state: &mut FirstPersonState, command: &Command, _step: &Step) -> Events {
-        self.controller.step(state, *command, &self.world)
+    /// The world in time. Its moments are the netcode's ticks.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
     }
+
+    /// For adding, moving and removing solids. The changes are not sent: make the same on every end.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// Steps every player on the server. Call it once in each tick.
+    ///
+    /// `after` gets each step's outcome. What it does to the character is predicted if the client's does the same.
+    pub fn step_server<I: Value + AsRef<Command>>(
+        &self,
+        server: &mut Server<I>,
+        mut after: impl FnMut(&mut Character, &I, &Events, &Step),
+    ) {
+        let (mut crowd, mut jostled) = (self.crowd(server.entities(self.kind)), Vec::new());
+        server.step(self.kind, |character, input, step| {
+            let events = self.step_among(&crowd, character, *input.as_ref(), step);
+            after(character, input, &events, step);
+            if let Some(crowd) = &mut crowd {
+                self.put(crowd, step.entity, character);
+                jostled.extend(is_near_another(crowd, step.entity, character).then_some(step.entity));
+            }
+        });
+        jostled.into_iter().for_each(|entity| server.note_interference(entity));
+    }
+
+    /// Predicts this client's players. Call it once in each tick. Skip effects in `after` if the step is a replay.
+    pub fn step_client<I: Value + AsRef<Command>>(
+        &self,
+        client: &mut Client<I>,
+        mut after: impl FnMut(&mut Character, &I, &Events, &Step),
+    ) {
+        let crowd = self.crowd(client.entities(self.kind));
+        client.step(self.kind, |character, input, step| {
+            let events = self.step_among(&crowd, character, *input.as_ref(), step);
+            after(character, input, &events, step);
+        });
+    }
+
+    fn step_among(&self, crowd: &Option<Crowd>, character: &mut Character, command: Command, step: &Step) -> Events {
+        let world = self.scene.at(Moment(step.tick.0));
+        match crowd {
+            Some(crowd) => self.controller.step(character, command, &crowd.around(number(step.entity), world)),
+            None => self.controller.step(character, command, &world),
+        }
+    }
+
+    fn crowd(&self, players: impl Iterator<Item = (Entity, Character)>) -> Option<Crowd> {
+        let mut crowd = self.form_crowd.then(Crowd::default)?;
+        players.for_each(|(entity, character)| self.put(&mut crowd, entity, &character));
+        Some(crowd)
+    }
+
+    fn put(&self, crowd: &mut Crowd, entity: Entity, character: &Character) {
+        match self.controller.body(character) {
+            Some(body) => crowd.put(number(entity), body, character.position),
+            None => crowd.remove(number(entity)),
+        }
+    }
+}
+
+/// No two living entities share their lowest 16 bits.
+fn number(entity: Entity) -> u32 {
+    (entity.to_bits() as u16).into()
+}
+
+fn is_near_another(crowd: &Crowd, entity: Entity, character: &Character) -> bool {
+    let (others, centre) = (crowd.around(number(entity), ()), character.position - glam::Vec3::Y * MISJUDGED);
+    Body::sphere(MISJUDGED).is_ok_and(|ball| others.overlaps(&ball, centre, Layers::CHARACTERS))
 }

@@ -7,8 +7,11 @@ use surefoot::net::Conditions;
 
 use crate::open_level::COURSE;
 
+const MOVEMENT_HELP: &str = "Any setting of movement is a flag or a variable too: --fps-run-speed 9, --fps-preset quake, \
+    SUREFOOT_TPS_AIR_JUMPS=1.";
+
 #[derive(clap::Parser)]
-#[command(allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true, after_help = MOVEMENT_HELP)]
 pub(crate) struct Args {
     /// The game to play
     #[arg(long, value_enum, default_value_t = Game::Shooter)]
@@ -19,6 +22,12 @@ pub(crate) struct Args {
     /// Metres per unit of the level file [default: 1]
     #[arg(long)]
     pub(super) scale: Option<f64>,
+    /// First-person settings, under the SUREFOOT_FPS_* variables and the --fps-* flags
+    #[arg(long, value_name = "FILE.json")]
+    pub(super) first_person: Option<PathBuf>,
+    /// Third-person settings, under the SUREFOOT_TPS_* variables and the --tps-* flags
+    #[arg(long, value_name = "FILE.json")]
+    pub(super) third_person: Option<PathBuf>,
     /// How many bots play, each a predicted client: 1 to 1000
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(1..=1000))]
     pub(super) clients: u16,

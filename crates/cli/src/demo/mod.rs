@@ -5,20 +5,22 @@ mod network;
 mod report;
 mod trail;
 
+use std::env;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use surefoot::motion::FirstPersonSettings;
-use surefoot_games::shooter::{Bot, Host, Shooter};
+use surefoot::motion::{FirstPersonSettings, Layered, SettingsError, ThirdPersonSettings};
+use surefoot_games::shooter::{Bot, Host, Movement, Shooter};
 
 pub(crate) use self::args::Args;
 use self::network::Network;
 use self::report::Report;
 use self::trail::Trail;
 use crate::open_level::open_level;
-use crate::picture;
+use crate::{picture, wrong_usage};
 
 /// A bad link can lose many handshakes in a row, but a hopeless one must not hang the command.
 const JOIN_LIMIT: Duration = Duration::from_secs(30);
@@ -26,8 +28,7 @@ const JOIN_LIMIT: Duration = Duration::from_secs(30);
 pub(crate) fn run(args: &Args) -> Result<()> {
     let started = Instant::now();
     let level = open_level(&args.level, args.scale)?;
-    let game =
-        Shooter::new(&level, FirstPersonSettings::default()).with_context(|| args.level.display().to_string())?;
+    let game = Shooter::new(&level, movement(args)?).with_context(|| args.level.display().to_string())?;
     let sabotaged = args.sabotage.then(|| game.sabotaged()).transpose()?;
 
     let mut host = Host::new(&game);
@@ -46,6 +47,29 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         bail!("a prediction was {correction}");
     }
     Ok(())
+}
+
+/// Takes the flags of the movement settings out of a command line, since the parser of the rest does not know them.
+pub(crate) fn take_movement_flags(arguments: &mut Vec<OsString>) -> Result<()> {
+    let first_person = Layered::<FirstPersonSettings>::new().flags(arguments).map(drop);
+    let third_person = Layered::<ThirdPersonSettings>::new().flags(arguments).map(drop);
+    first_person.and(third_person).map_err(blame)
+}
+
+fn movement(args: &Args) -> Result<Movement> {
+    let arguments = &mut env::args_os().collect();
+    Ok(Movement {
+        first_person: Layered::load(args.first_person.as_deref(), arguments).map_err(blame)?,
+        third_person: Layered::load(args.third_person.as_deref(), arguments).map_err(blame)?,
+    })
+}
+
+/// A bad flag is wrong usage, and anything else a refused file.
+fn blame(error: SettingsError) -> anyhow::Error {
+    match &error {
+        SettingsError::In { place, .. } if place.starts_with("--") => wrong_usage(&error.to_string()),
+        _ => error.into(),
+    }
 }
 
 /// Lets every client join, and then plays for the time that was asked for.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use surefoot::net::{ClientStats, Correction};
-use surefoot_games::shooter::{Bot, Host};
+use surefoot_games::shooter::{Bot, Host, Usage};
 
 use super::Args;
 use super::network::Network;
@@ -18,6 +18,9 @@ pub(super) struct Report {
     replayed_ticks: u64,
     distance_per_client_second: f64,
     respawns: u64,
+    /// Of all players together.
+    seconds_spent: SecondsSpent,
+    launches: u64,
     corrections: Corrections,
     first_unexplained: Option<Unexplained>,
     bytes_down_per_client_second: f64,
@@ -28,6 +31,17 @@ pub(super) struct Report {
     owner_state_bytes_per_client_second: f64,
     bytes_per_entity_update: f64,
     wall_seconds: f64,
+}
+
+#[derive(Serialize)]
+struct SecondsSpent {
+    on_platforms: f64,
+    on_turntables: f64,
+    on_ice: f64,
+    on_ladders: f64,
+    swimming: f64,
+    sliding: f64,
+    in_third_person: f64,
 }
 
 #[derive(Serialize)]
@@ -52,6 +66,7 @@ impl Report {
         // Early clients play while late ones still join, so rates go by the time that each really played.
         let client_seconds = predicted_ticks.max(1) as f64 / f64::from(host.server.settings().tick_rate);
         let rate = |total: u64| total as f64 / client_seconds;
+        let used = |amount: fn(&Usage) -> f64| bots.iter().map(|bot| amount(bot.usage())).sum::<f64>();
         let [transport_down, transport_up] = network.overhead();
         Self {
             clients: bots.len(),
@@ -59,8 +74,18 @@ impl Report {
             predicted_ticks,
             predictions_checked: sum(|stats| stats.predictions_checked),
             replayed_ticks: sum(|stats| stats.replayed_ticks),
-            distance_per_client_second: bots.iter().map(Bot::distance).sum::<f64>() / client_seconds,
+            distance_per_client_second: used(|usage| usage.metres) / client_seconds,
             respawns: host.respawns(),
+            seconds_spent: SecondsSpent {
+                on_platforms: used(|usage| usage.on_platforms),
+                on_turntables: used(|usage| usage.on_turntables),
+                on_ice: used(|usage| usage.on_ice),
+                on_ladders: used(|usage| usage.on_ladders),
+                swimming: used(|usage| usage.swimming),
+                sliding: used(|usage| usage.sliding),
+                in_third_person: used(|usage| usage.in_third_person),
+            },
+            launches: bots.iter().map(|bot| bot.usage().launches).sum(),
             corrections: Corrections {
                 late_input: sum(|stats| stats.corrections.late_input),
                 interference: sum(|stats| stats.corrections.interference),
@@ -79,7 +104,7 @@ impl Report {
     }
 
     pub(super) fn to_text(&self, args: &Args) -> String {
-        let Self { clients, seconds, predicted_ticks, predictions_checked, respawns, .. } = self;
+        let Self { clients, seconds, predicted_ticks, predictions_checked, respawns, launches, .. } = self;
         let Corrections { late_input, interference, unexplained } = self.corrections;
         let (level, speed) = (args.level.display(), self.distance_per_client_second);
         let Args { rtt, jitter, loss, simulated, .. } = args;
@@ -91,7 +116,8 @@ impl Report {
         let rows = [
             ("match", format!("{clients} predicted clients for {seconds} s on {level}")),
             ("link", format!("{way}: {rtt} ms round trip, {jitter} ms jitter, {loss}% loss each way")),
-            ("movement", format!("{speed:.1} m/s a player, {respawns} respawns")),
+            ("movement", format!("{speed:.1} m/s a player, {respawns} respawns, {launches} launches")),
+            ("seconds", self.seconds_spent.to_text()),
             ("prediction", format!("{predicted_ticks} ticks, {predictions_checked} compared with the server")),
             ("corrections", format!("{late_input} from late input")),
             ("", format!("{interference} from the server's own changes, such as respawns")),
@@ -119,5 +145,19 @@ impl Report {
 impl From<Correction> for Unexplained {
     fn from(Correction { tick, field, predicted, actual, .. }: Correction) -> Self {
         Self { tick: tick.0, field, predicted, actual }
+    }
+}
+
+impl SecondsSpent {
+    fn to_text(&self) -> String {
+        let all = [
+            (self.in_third_person, "in third person"),
+            (self.on_platforms + self.on_turntables, "riding"),
+            (self.on_ice, "on ice"),
+            (self.on_ladders, "climbing"),
+            (self.swimming, "swimming"),
+            (self.sliding, "sliding"),
+        ];
+        all.map(|(seconds, what)| format!("{seconds:.0} {what}")).join(", ")
     }
 }

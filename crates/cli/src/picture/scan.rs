@@ -1,6 +1,6 @@
 //! Finds every surface that lies over each pixel.
 
-use surefoot::collide::{Layers, World};
+use surefoot::collide::{Layers, Solid, World};
 use surefoot::glam::Vec3;
 use surefoot::level::Level;
 
@@ -33,7 +33,7 @@ impl<'a> Scan<'a> {
 
 /// Spheres and capsules have no triangles, so rays from above and below find them.
 fn round_solids(level: &Level, frame: &Frame) -> Option<Vec<(usize, Ground)>> {
-    let round = level.solids().map(|(_, solid)| solid).filter(|solid| solid.triangles().next().is_none());
+    let round = blocking(level).filter(|solid| solid.triangles().next().is_none());
     let world = World::new(round.cloned()).ok()?;
     let bounds = world.bounds()?;
     let (above, below) = (bounds.max.y + 1.0, bounds.min.y - 1.0);
@@ -46,7 +46,7 @@ fn round_solids(level: &Level, frame: &Frame) -> Option<Vec<(usize, Ground)>> {
 }
 
 pub(super) fn faces(level: &Level) -> impl Iterator<Item = ([Vec3; 3], Vec3)> {
-    let triangles = level.solids().flat_map(|(_, solid)| solid.triangles());
+    let triangles = blocking(level).flat_map(Solid::triangles);
     triangles.filter_map(|[a, b, c]| Some(([a, b, c], (b - a).cross(c - a).try_normalize()?)))
 }
 
@@ -71,4 +71,8 @@ fn for_each_face_pixel(level: &Level, frame: &Frame, mut visit: impl FnMut(usize
 
 fn centres_between(from: f32, to: f32, pixels: usize) -> std::ops::Range<usize> {
     (from - 0.5).ceil() as usize..((to - 0.5).ceil() as usize).min(pixels)
+}
+
+fn blocking(level: &Level) -> impl Iterator<Item = &Solid> {
+    level.solids().map(|(_, solid)| solid).filter(|solid| !solid.is_trigger())
 }

@@ -1,16 +1,19 @@
 //! `surefoot trace`: runs a scripted character and prints a line a tick.
 
-mod first_person;
 mod scenario;
 mod scene;
+mod script;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use surefoot::collide::{Moment, Scene};
+use surefoot::motion::{Controller, FirstPerson, Kinematic, ThirdPerson};
 
-use self::scenario::{ControllerName, Header, VERSION};
+use self::scenario::{ControllerName, Header, Scenario, VERSION};
+use self::script::{Press, Push, Step};
 use crate::json_file::JsonFile;
 
 #[derive(clap::Args)]
@@ -27,6 +30,7 @@ struct Line {
     velocity: [f32; 3],
     grounded: bool,
     height: f32,
+    facing: f32,
 }
 
 type Lines = Box<dyn Iterator<Item = Line>>;
@@ -46,6 +50,37 @@ fn open(path: &Path) -> Result<Lines> {
     ensure!(version == VERSION, "version is {version}; this build reads version {VERSION}");
     let folder = path.parent().unwrap_or(Path::new(""));
     match controller {
-        ControllerName::FirstPerson => first_person::trace(file.parse()?, folder),
+        ControllerName::FirstPerson => {
+            let scenario: Scenario<Press> = file.parse()?;
+            let controller = FirstPerson::new(scenario.tunables()?, scenario.tick_rate)?;
+            play(controller.with_rulebook(scenario.rulebook()?), scenario, folder)
+        }
+        ControllerName::ThirdPerson => {
+            let scenario: Scenario<Press> = file.parse()?;
+            let controller = ThirdPerson::new(scenario.tunables()?, scenario.tick_rate)?;
+            play(controller.with_rulebook(scenario.rulebook()?), scenario, folder)
+        }
+        ControllerName::Kinematic3d => {
+            let scenario: Scenario<Push> = file.parse()?;
+            let controller = Kinematic::new(scenario.tunables()?, scenario.tick_rate)?;
+            play(controller.with_rulebook(scenario.rulebook()?), scenario, folder)
+        }
     }
+}
+
+fn play<C: Controller + 'static>(controller: C, scenario: Scenario<impl Step<C>>, folder: &Path) -> Result<Lines> {
+    let scene = Scene::new(scenario.level.build(folder)?, scenario.tick_rate).context("level")?;
+    let mut character = scenario.start.character()?;
+    Ok(Box::new(script::each_tick(scenario.script)?.map(move |(tick, step)| {
+        let command = step.ask(&controller, &mut character);
+        controller.step(&mut character, command, &scene.at(Moment(tick)));
+        Line {
+            tick,
+            position: character.position.into(),
+            velocity: character.velocity.into(),
+            grounded: character.is_grounded(),
+            height: controller.body(&character).map_or(0.0, |body| body.height()),
+            facing: character.facing(),
+        }
+    })))
 }

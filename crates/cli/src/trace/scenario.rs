@@ -1,19 +1,20 @@
 //! What the scenarios of all controllers have in common.
 
 use std::collections::BTreeMap;
-use std::iter;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use surefoot::collide::{MAX_COORDINATE, Tag};
-use surefoot::motion::{Surface, Surfaces};
+use serde_json::value::RawValue;
+use surefoot::collide::MAX_COORDINATE;
+use surefoot::glam::Vec3;
+use surefoot::motion::{
+    Character, CrouchSlide, Ladder, Layerable, Layered, Mode, Modifier, Noclip, Rulebook, Surface, Swim,
+};
 
 use super::scene::LevelSource;
 
 pub(super) const VERSION: u64 = 1;
-/// Two days at 60 ticks a second.
-const MAX_TICKS: u64 = 10_000_000;
 
 /// Read first, since it decides what the rest means.
 #[derive(Deserialize)]
@@ -26,53 +27,97 @@ pub(super) struct Header {
 #[serde(rename_all = "snake_case")]
 pub(super) enum ControllerName {
     FirstPerson,
+    ThirdPerson,
+    #[serde(rename = "kinematic_3d")]
+    Kinematic3d,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Scenario<Settings: Default, Step> {
+pub(super) struct Scenario<Step> {
     #[serde(rename = "version")]
     _version: IgnoredAny,
     #[serde(rename = "controller")]
     _controller: IgnoredAny,
     #[serde(default = "usual_tick_rate")]
     pub(super) tick_rate: u32,
-    #[serde(default)]
-    pub(super) tunables: Settings,
+    tunables: Option<Box<RawValue>>,
     #[serde(default)]
     surfaces: BTreeMap<String, Surface>,
+    #[serde(default)]
+    modifiers: BTreeMap<String, Modifier>,
+    #[serde(default)]
+    modes: Modes,
     pub(super) level: LevelSource,
     #[serde(default)]
     pub(super) start: Start,
     pub(super) script: Vec<Step>,
 }
 
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Modes {
+    ladder: Option<Ladder>,
+    swim: Option<Swim>,
+    noclip: Option<Noclip>,
+    slide: Option<CrouchSlide>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Start {
-    pub(super) position: [f32; 3],
-    pub(super) velocity: [f32; 3],
+    position: [f32; 3],
+    velocity: [f32; 3],
+    up: Option<[f32; 3]>,
 }
 
 fn usual_tick_rate() -> u32 {
     60
 }
 
-impl<Settings: Default, Step> Scenario<Settings, Step> {
-    pub(super) fn surfaces(&self) -> Result<Surfaces> {
-        let mut surfaces = Surfaces::default();
+impl<Step> Scenario<Step> {
+    /// By the library's own parser, so a `preset` works too.
+    pub(super) fn tunables<S: Layerable>(&self) -> Result<S> {
+        Ok(Layered::new().json("tunables", self.tunables.as_deref().map_or("{}", RawValue::get))?.finish()?)
+    }
+
+    pub(super) fn rulebook(&self) -> Result<Rulebook> {
+        let (mut rulebook, Modes { ladder, swim, noclip, slide }) = (Rulebook::default(), self.modes.clone());
         for (name, surface) in &self.surfaces {
-            surfaces.insert(Tag::new(name), surface.clone()).with_context(|| format!("surfaces.{name}"))?;
+            rulebook.add_surface(name, surface.clone()).with_context(|| format!("surfaces.{}", name.escape_debug()))?;
         }
-        Ok(surfaces)
+        for (name, modifier) in &self.modifiers {
+            rulebook
+                .add_modifier(name, modifier.clone())
+                .with_context(|| format!("modifiers.{}", name.escape_debug()))?;
+        }
+        add_mode(&mut rulebook, "ladder", ladder)?;
+        add_mode(&mut rulebook, "swim", swim)?;
+        add_mode(&mut rulebook, "noclip", noclip)?;
+        add_mode(&mut rulebook, "slide", slide)?;
+        Ok(rulebook)
     }
 }
 
+fn add_mode(rulebook: &mut Rulebook, name: &str, mode: Option<impl Mode + 'static>) -> Result<()> {
+    mode.map(|mode| rulebook.add_mode(name, mode)).transpose().with_context(|| format!("modes.{name}"))?;
+    Ok(())
+}
+
 impl Start {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn character(&self) -> Result<Character> {
         check_numbers("start.position", &self.position)?;
-        check_numbers("start.velocity", &self.velocity)
+        check_numbers("start.velocity", &self.velocity)?;
+        check_up("start.up", self.up)?;
+        let mut character = Character::at(self.position).with_up(self.up.unwrap_or(Vec3::Y.into()));
+        character.velocity = self.velocity.into();
+        Ok(character)
     }
+}
+
+pub(super) fn check_up(place: &str, up: Option<[f32; 3]>) -> Result<()> {
+    ensure!(up.is_none_or(|up| Vec3::from(up).try_normalize().is_some()), "{place} must be a direction, and not zero");
+    Ok(())
 }
 
 /// JSON has no infinity, but a number that is too large for an `f32` becomes one.
@@ -80,11 +125,4 @@ pub(super) fn check_numbers(place: &str, numbers: &[f32]) -> Result<()> {
     let in_range = numbers.iter().all(|number| number.abs() <= MAX_COORDINATE);
     ensure!(in_range, "{place} is {numbers:?}; it must be within ±{MAX_COORDINATE}");
     Ok(())
-}
-
-/// Each tick's number, from 1, with its input.
-pub(super) fn each_tick<Input: Clone>(steps: Vec<(u32, Input)>) -> Result<impl Iterator<Item = (u64, Input)>> {
-    let total: u64 = steps.iter().map(|(ticks, _)| u64::from(*ticks)).sum();
-    ensure!(total <= MAX_TICKS, "script lasts {total} ticks; the most is {MAX_TICKS}");
-    Ok((1..).zip(steps.into_iter().flat_map(|(ticks, input)| iter::repeat_n(input, ticks as usize))))
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use surefoot::collide::{Rotation, Shape, Solid, Tag, World};
+use surefoot::collide::{self, Rotation, Shape, Solid, Tag, World};
 use surefoot::level::{Level, LoadOptions};
 
 #[derive(Deserialize)]
@@ -24,6 +24,11 @@ struct SolidSource {
     mesh: Option<Mesh>,
     #[serde(default)]
     surface: String,
+    /// Makes it a volume with this tag.
+    trigger: Option<String>,
+    velocity: Option<[f32; 3]>,
+    /// Degrees a second about the vertical through its centre.
+    spin: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -64,13 +69,23 @@ impl LevelSource {
 
 impl SolidSource {
     fn build(self) -> Result<Solid> {
-        let solid = match (self.cuboid, self.mesh) {
+        ensure!(self.spin.is_none() || self.mesh.is_none(), "only a box can spin: a mesh has no centre");
+        let mut solid = match (self.cuboid, self.mesh) {
             (Some(Cuboid { center, size, yaw }), None) => {
                 Solid::new(Shape::cuboid(size)?).at(center).turned(Rotation::yaw(yaw))
             }
             (None, Some(Mesh { vertices, triangles })) => Solid::new(Shape::mesh(vertices, triangles)?),
             _ => bail!("a solid needs either a `box` or a `mesh`"),
         };
-        Ok(solid.with_surface(Tag::new(&self.surface)))
+        if self.velocity.is_some() || self.spin.is_some() {
+            solid = solid.on_path(collide::Path::steady(
+                self.velocity.unwrap_or_default(),
+                [0.0, self.spin.unwrap_or(0.0), 0.0],
+            ));
+        }
+        Ok(match self.trigger {
+            Some(tag) => solid.as_trigger(Tag::new(&tag)),
+            None => solid.with_surface(Tag::new(&self.surface)),
+        })
     }
 }

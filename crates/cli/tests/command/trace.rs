@@ -73,7 +73,7 @@ fn a_bad_scenario_is_refused_with_the_place_and_the_cause() {
         (&["tick_rate"], json!(0), "tick_rate is 0"),
         (&["tunables", "run_sped"], json!(1), "`run_sped`"),
         (&["tunables", "gravity"], json!(-20), "gravity is -20; it must be from 0"),
-        (&["tunables", "height"], json!(0.5), "twice the radius"),
+        (&["tunables", "height"], json!(0.5), "tunables: height is 0.5"),
         (&["surfaces"], json!({"ice": {"friction": -1}}), "surfaces.ice: friction is -1"),
         (&["level", "solids"], flat_box, "level.solids[0]: size.y is 0"),
         (&["level", "solids"], bad_mesh, "uses vertex 7"),

@@ -15,12 +15,18 @@ type Entry = (Bounds, u32);
 impl<T: Clone> Bvh<T> {
     pub(crate) fn new(items: &[T], bounds: impl Fn(&T) -> Bounds) -> Self {
         let mut entries: Vec<Entry> = items.iter().map(bounds).zip(0..).collect();
-        let mut tree = Self { nodes: Vec::new(), items: Vec::with_capacity(items.len()) };
+        let mut tree = Growing { nodes: Vec::new(), items: Vec::with_capacity(items.len()) };
         tree.add_node(&mut entries, items, 0);
-        tree.nodes.shrink_to_fit();
-        tree
+        Self { nodes: tree.nodes.into(), items: tree.items.into() }
     }
+}
 
+struct Growing<T> {
+    nodes: Vec<Node>,
+    items: Vec<T>,
+}
+
+impl<T: Clone> Growing<T> {
     fn add_node(&mut self, entries: &mut [Entry], items: &[T], depth: usize) -> u32 {
         let index = self.nodes.len();
         let mut node =

@@ -2,6 +2,8 @@
 
 mod build;
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
@@ -17,9 +19,9 @@ const STACK: usize = MAX_DEPTH * (LANES - 1) + 1;
 #[derive(Clone, Debug)]
 pub(crate) struct Bvh<T> {
     /// The root is first.
-    nodes: Vec<Node>,
+    nodes: Arc<[Node]>,
     /// In the order of the leaves, so that neighbours in space are neighbours in memory.
-    items: Vec<T>,
+    items: Arc<[T]>,
 }
 
 /// A lane that is not in use has an empty box.
@@ -35,6 +37,11 @@ struct Node {
 }
 
 impl<T> Bvh<T> {
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
     /// Visits every item whose box meets `bounds`.
     #[inline(always)]
     pub(crate) fn visit_within<S: Simd>(&self, simd: S, bounds: Bounds, mut visit: impl FnMut(&T)) {

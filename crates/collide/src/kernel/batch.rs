@@ -1,7 +1,8 @@
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::lanes::{Floats, LANES, Lanes, Mask, Vectors, greatest, least, within};
+use super::lanes::{Floats, LANES, Lanes, Mask, Vectors, greatest, least, set_lanes, within};
+use crate::body::Stance;
 use crate::contact::Found;
 use crate::piece::Piece;
 use crate::tolerance::SPOT_ROUNDING;
@@ -55,6 +56,8 @@ pub(super) struct Block {
     pub(super) normal: Lanes,
     pub(super) radius: [f32; LANES],
     pub(super) sources: [Source; LANES],
+    /// A bit for each lane that holds a piece which queries should see.
+    shown: u8,
 }
 
 impl Batch {
@@ -89,6 +92,7 @@ impl Batch {
         block.normal.set(lane, piece.normal);
         block.radius[lane] = piece.radius;
         block.sources[lane] = source;
+        block.shown = u8::MAX >> (LANES - 1 - lane);
         self.len += 1;
     }
 
@@ -97,11 +101,45 @@ impl Batch {
         self.blocks.push(Block::default());
     }
 
-    /// Each block in use, with a bit for each lane in use.
+    /// Each block in use, with a bit for each lane that is shown.
     #[inline(always)]
     pub(super) fn blocks(&self) -> impl Iterator<Item = (&Block, u64)> {
-        let in_use = |first: usize| (1 << (self.len - first).min(LANES)) - 1;
-        self.blocks.iter().zip((0..self.len).step_by(LANES).map(in_use))
+        self.blocks[..self.len.div_ceil(LANES)].iter().map(|block| (block, block.shown.into()))
+    }
+
+    /// The pieces that are shown and reach into a box.
+    pub(crate) fn pieces_in(&self, region: Bounds) -> impl Iterator<Item = (Piece, Source)> {
+        let all = self.blocks().flat_map(|(block, shown)| set_lanes(shown).map(move |lane| block.piece(lane)));
+        all.filter(move |(piece, _)| piece.bounds().meets(region))
+    }
+
+    /// Of every piece, shown or not.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.blocks.iter().flat_map(|block| &block.sources).take(self.len)
+    }
+
+    /// Decides which solids queries see.
+    pub(crate) fn show(&mut self, is_shown: impl Fn(SolidId) -> bool) {
+        for (block, first) in self.blocks.iter_mut().zip((0..self.len).step_by(LANES)) {
+            let in_use = block.sources.iter().take(self.len - first);
+            block.shown = in_use.rfold(0, |bits, source| bits << 1 | u8::from(is_shown(source.solid)));
+        }
+    }
+
+    /// Moves every piece into a body's own frame.
+    pub(crate) fn enter(&mut self, stance: Stance) {
+        for (index, lane) in (0..self.len).map(|piece| (piece / LANES, piece % LANES)) {
+            let Block { corners, normal, .. } = &mut self.blocks[index];
+            corners.iter_mut().for_each(|lanes| lanes.set(lane, stance.to_own(lanes.get(lane))));
+            normal.set(lane, stance.rotation.inverse() * normal.get(lane));
+        }
+    }
+}
+
+impl Block {
+    fn piece(&self, lane: usize) -> (Piece, Source) {
+        let corners = [0, 1, 2].map(|corner| self.corners[corner].get(lane));
+        (Piece { corners, normal: self.normal.get(lane), radius: self.radius[lane] }, self.sources[lane])
     }
 }
 

@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot_collide::{Body, Layers, Rotation, Shape, Solid, World};
+use surefoot_collide::{Body, Layers, Queries, Rotation, Shape, Solid, World};
 
 use crate::oracle::{Obstacle, least, minimum};
 

@@ -1,6 +1,6 @@
 use glam::Vec3;
 use surefoot_collide::{
-    Body, Contacts, FlatWorld, Geometry, Layers, Nearby, Rotation, Shape, Solid, SolidId, Tag, World,
+    Body, Contacts, FlatWorld, Geometry, Layers, Nearby, Queries, Rotation, Shape, Solid, SolidId, Tag, World,
 };
 
 fn player() -> Body {
@@ -24,7 +24,7 @@ fn contacts(world: &World, feet: Vec3) -> Contacts {
 }
 
 fn nearby<'a>(geometry: &'a dyn Geometry, origin: Vec3) -> Nearby<'a> {
-    Nearby::gather(geometry, Layers::ALL, &player(), origin, player().bounds())
+    Nearby::new(geometry, Layers::ALL, &player(), origin)
 }
 
 #[test]

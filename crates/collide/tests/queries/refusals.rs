@@ -1,5 +1,5 @@
 use glam::Vec3;
-use surefoot_collide::{Body, Layers, Rotation, Shape, ShapeError, Solid, World};
+use surefoot_collide::{Body, Layers, Queries, Rotation, Shape, ShapeError, Solid, World};
 
 fn refusal<T>(result: Result<T, ShapeError>) -> String {
     result.err().expect("it should be refused").to_string()

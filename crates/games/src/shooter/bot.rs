@@ -1,11 +1,12 @@
 use std::time::Duration;
 
+use surefoot::collide::Moment;
 use surefoot::glam::Vec3;
-use surefoot::motion::{Command, FirstPersonState};
-use surefoot::net::{Cause, Client, ClientEvent, Correction};
+use surefoot::motion::{Character, Command};
+use surefoot::net::{Cause, Client, ClientEvent, Correction, Tick};
 
-use super::Shooter;
 use super::brain::Brain;
+use super::{Shooter, Usage};
 
 /// A predicted client whose player is a bot.
 #[derive(Debug)]
@@ -14,7 +15,7 @@ pub struct Bot<'a> {
     pub client: Client<Command>,
     game: &'a Shooter<'a>,
     brain: Brain,
-    distance: f64,
+    usage: Usage,
     first_unexplained: Option<Correction>,
 }
 
@@ -22,22 +23,22 @@ impl<'a> Bot<'a> {
     /// A client that is about to join. The seed decides how it plays.
     pub fn new(game: &'a Shooter<'a>, seed: u64) -> Self {
         let client = Client::new(&game.protocol);
-        Self { client, game, brain: Brain::new(seed), distance: 0.0, first_unexplained: None }
+        Self { client, game, brain: Brain::new(seed), usage: Usage::default(), first_unexplained: None }
     }
 
     /// Runs one frame.
     pub fn update(&mut self, now: Duration) {
-        let (players, world) = (&self.game.players, self.game.level.world());
+        let game = self.game;
         loop {
             let me = self.player();
-            if !self.client.next_tick(now, |_| me.map(|me| self.brain.decide(&me, world)).unwrap_or_default()) {
+            let decide = |tick: Tick| me.map(|me| self.brain.decide(&me, game, Moment(tick.0))).unwrap_or_default();
+            if !self.client.next_tick(now, decide) {
                 break;
             }
-            self.client.step(players.kind(), |player, command, step| {
-                let from = player.position;
-                players.step(player, command, step);
+            game.players.step_client(&mut self.client, |player, _, events, step| {
                 if !step.is_replay {
-                    self.distance += f64::from((player.position - from).with_y(0.0).length());
+                    self.usage.count(game, player, events, step);
+                    self.brain.follow(events);
                 }
             });
         }
@@ -53,9 +54,9 @@ impl<'a> Bot<'a> {
         self.player().map(|player| player.position)
     }
 
-    /// The metres that it has covered, as seen from above. Falls and respawns add nothing.
-    pub fn distance(&self) -> f64 {
-        self.distance
+    /// What it has done so far.
+    pub fn usage(&self) -> &Usage {
+        &self.usage
     }
 
     /// The first correction that nothing excuses.
@@ -63,7 +64,7 @@ impl<'a> Bot<'a> {
         self.first_unexplained.as_ref()
     }
 
-    fn player(&self) -> Option<FirstPersonState> {
+    fn player(&self) -> Option<Character> {
         self.client.predicted(self.game.players.kind(), self.client.owned().next()?)
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use surefoot::motion::{Command, FirstPersonState, Look};
+use surefoot::motion::{Character, Command, Look};
 use surefoot::net::{Entity, Error, Server, ServerEvent};
 
 use super::{FALL_LIMIT, Shooter};
@@ -31,7 +31,7 @@ impl<'a> Host<'a> {
             }
         }
         while self.server.next_tick(now) {
-            self.server.step(players.kind(), |player, command, step| _ = players.step(player, command, step));
+            players.step_server(&mut self.server, |_, _, _, _| ());
             self.respawn_the_fallen()?;
         }
         Ok(())
@@ -53,11 +53,11 @@ impl<'a> Host<'a> {
         Ok(())
     }
 
-    fn fresh_player(&mut self) -> FirstPersonState {
+    fn fresh_player(&mut self) -> Character {
         let spawns = self.game.level.spawns();
         let spawn = spawns[self.spawned % spawns.len()];
         self.spawned += 1;
-        let mut player = FirstPersonState::at(spawn.position);
+        let mut player = Character::at(spawn.position);
         player.look = Look::new(spawn.yaw, 0.0);
         player
     }

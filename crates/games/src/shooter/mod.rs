@@ -1,16 +1,22 @@
-//! A first-person match: the rules that both ends share, the server, and a client played by a bot.
+//! A match on foot: the rules that both ends share, the server, and a client played by a bot.
 
 mod bot;
 mod brain;
 mod host;
+mod movement;
+mod sights;
+mod usage;
 
 use surefoot::Players;
 use surefoot::level::Level;
-use surefoot::motion::{Command, FirstPerson, FirstPersonSettings, SettingsError};
+use surefoot::motion::{Character, Command, SettingsError, Switch};
 use surefoot::net::{self, Protocol, Settings};
 
 pub use self::bot::Bot;
 pub use self::host::Host;
+pub use self::movement::Movement;
+use self::sights::Sight;
+pub use self::usage::Usage;
 
 /// How far below the level a player falls before it respawns, in metres.
 const FALL_LIMIT: f32 = 10.0;
@@ -27,6 +33,9 @@ pub enum SetupError {
     /// The protocol was refused.
     #[error(transparent)]
     Protocol(#[from] net::Error),
+    /// The players were refused.
+    #[error(transparent)]
+    Players(#[from] surefoot::SetupError),
 }
 
 /// All that the server and the clients have in common.
@@ -34,12 +43,14 @@ pub enum SetupError {
 pub struct Shooter<'a> {
     level: &'a Level,
     protocol: Protocol<Command>,
-    players: Players,
+    players: Players<Switch>,
+    movement: Movement,
+    sights: Vec<Sight>,
 }
 
 impl<'a> Shooter<'a> {
     /// A match on this level.
-    pub fn new(level: &'a Level, movement: FirstPersonSettings) -> Result<Self, SetupError> {
+    pub fn new(level: &'a Level, movement: Movement) -> Result<Self, SetupError> {
         if level.spawns().is_empty() {
             return Err(SetupError::NoSpawns);
         }
@@ -49,16 +60,23 @@ impl<'a> Shooter<'a> {
         settings.space = settings.space.centred_on(bounds.min.midpoint(bounds.max).round()).with_size(size);
 
         let mut protocol = Protocol::new(settings)?;
-        let controller = FirstPerson::new(movement, settings.tick_rate)?;
-        let players = Players::new(&mut protocol, controller, level.world().clone())?;
-        Ok(Self { level, protocol, players })
+        let mut players = Players::new(&mut protocol, movement.controller(settings.tick_rate)?, level.world().clone())?;
+        if movement.first_person.blocked_by_characters || movement.third_person.blocked_by_characters {
+            players = players.in_crowd();
+        }
+        Ok(Self { level, protocol, players, movement, sights: sights::of(level) })
     }
 
     /// A match that moves a little differently, but claims in the handshake to be this one. Its clients must report
     /// unexplained corrections, which proves that they would notice a real fault.
     pub fn sabotaged(&self) -> Result<Self, SetupError> {
-        let mut movement = self.players.controller().settings().clone();
-        movement.run_speed *= 1.001;
+        let mut movement = self.movement.clone();
+        movement.first_person.run_speed *= 0.999;
+        movement.third_person.walk_speed *= 0.999;
         Ok(Self { protocol: self.protocol.clone(), ..Self::new(self.level, movement)? })
+    }
+
+    fn is_third_person(&self, player: &Character) -> bool {
+        self.players.controller().active(player) == movement::THIRD_PERSON
     }
 }

@@ -32,6 +32,12 @@ impl Builder {
         self.solids.push((name.to_owned(), solid.at(at).turned(turn).with_surface(Tag::new(surface))));
     }
 
+    /// Changes the solid that was placed last.
+    pub(super) fn amend(&mut self, change: impl FnOnce(Solid) -> Solid) {
+        let last = self.solids.pop();
+        self.solids.extend(last.map(|(name, solid)| (name, change(solid))));
+    }
+
     /// A box, by its two ends along X, Y and Z.
     pub(super) fn block(&mut self, name: &str, surface: &str, ends: [[f32; 2]; 3]) {
         let [a, b] = [0, 1].map(|end| Vec3::from(ends.map(|axis| axis[end])));

@@ -3,7 +3,7 @@
 mod builder;
 
 use glam::{Vec3, vec3};
-use surefoot_collide::{Rotation, Shape};
+use surefoot_collide::{Path, Rotation, Shape, Tag};
 
 use self::builder::{Builder, EAST, NORTH, SOUTH};
 use crate::{Level, Spawn};
@@ -18,6 +18,9 @@ const SLAB: f32 = 1.0;
 /// The hole in the floor, from west to east and from north to south.
 const PIT: [[f32; 2]; 2] = [[10.0, 30.0], [15.0, 23.0]];
 
+/// The pool lies between here and the east wall, beside the pit.
+const POOL_WEST: f32 = 31.0;
+
 pub(crate) fn build() -> Level {
     let mut course = Builder::default();
     yard(&mut course);
@@ -27,13 +30,17 @@ pub(crate) fn build() -> Level {
     pads(&mut course);
     surf_run(&mut course);
     garden(&mut course);
+    pool(&mut course);
+    rides(&mut course);
     course.finish(spawns())
 }
 
 fn yard(course: &mut Builder) {
     let (x, z) = (HALF_WIDTH, HALF_DEPTH);
     let [[west, east], [north, south]] = PIT;
-    for (across, along) in [([-x, x], [-z, north]), ([-x, x], [south, z]), ([-x, west], PIT[1]), ([east, x], PIT[1])] {
+    for (across, along) in
+        [([-x, x], [-z, north]), ([-x, x], [south, z]), ([-x, west], PIT[1]), ([east, POOL_WEST], PIT[1])]
+    {
         course.block("floor", "stone", [across, [-SLAB, 0.0], along]);
     }
     let (outer_x, outer_z, height) = (x + SLAB, z + SLAB, [-SLAB, WALL_HEIGHT]);
@@ -111,6 +118,38 @@ fn garden(course: &mut Builder) {
     for (x, z, yaw) in [(2.0, 17.0, 25.0), (4.5, 22.5, 50.0), (1.0, 24.5, 10.0)] {
         course.place("crate", "wood", Shape::cuboid(vec3(1.6, 1.0, 1.6)), vec3(x, 0.5, z), Rotation::yaw(yaw));
     }
+}
+
+/// Deep enough to dive in, and only left by hopping out.
+fn pool(course: &mut Builder) {
+    let ([north, south], bottom) = (PIT[1], -3.0);
+    let (across, along, sides) = ([POOL_WEST - SLAB, HALF_WIDTH + SLAB], [north - SLAB, south + SLAB], [bottom, -SLAB]);
+    course.block("pool", "stone", [across, [bottom - SLAB, bottom], along]);
+    for x in [[across[0], POOL_WEST], [HALF_WIDTH, across[1]]] {
+        course.block("pool", "stone", [x, sides, [north, south]]);
+    }
+    for z in [[along[0], north], [south, along[1]]] {
+        course.block("pool", "stone", [across, sides, z]);
+    }
+    course.block("water", "water", [[POOL_WEST, HALF_WIDTH], [bottom, -0.3], [north, south]]);
+    course.amend(|water| water.as_trigger(Tag::new("water")));
+}
+
+/// Things that move, or that a rulebook gives a meaning by their tags.
+fn rides(course: &mut Builder) {
+    course.block("ice", "ice", [[22.0, 28.0], [0.0, 0.05], [-11.0, -2.0]]);
+    course.block("launcher", "launcher", [[4.0, 6.5], [0.0, 0.05], [-4.0, -1.5]]);
+    course.block("ladder", "ladder", [[-30.8, -29.2], [0.0, TOWER_HEIGHT], [-18.0, -17.9]]);
+
+    // It sinks into the floor, so nobody can get under it.
+    let (rise, still) = (Vec3::Y * (TERRACE_HEIGHT - 0.1), Vec3::ZERO);
+    course.block("platform", "metal", [[-6.0, -2.5], [-TERRACE_HEIGHT, 0.1], [-7.0, -3.0]]);
+    let trip = Path::default().wait(1.5).to(1.5, rise, still).wait(0.5).to(1.5, still, still);
+    course.amend(|platform| platform.on_path(trip.eased().looped()));
+
+    let rim = (0..24).flat_map(|n| [0.0, 0.2].map(|y| Rotation::yaw(15.0 * n as f32) * vec3(3.5, y, 0.0)));
+    course.place("turntable", "metal", Shape::hull(rim), vec3(-28.5, 0.0, 4.0), Rotation::IDENTITY);
+    course.amend(|turntable| turntable.on_path(Path::steady(still, Vec3::Y * 45.0)));
 }
 
 /// Along the avenues between the features, in an order that keeps even a few players apart.

@@ -39,5 +39,5 @@ pub(crate) fn find(world: &World, solids: &[NamedSolid]) -> Vec<Spawn> {
 }
 
 fn triangles(solids: &[NamedSolid]) -> impl Iterator<Item = [Vec3; 3]> {
-    solids.iter().flat_map(|(_, solid)| solid.triangles())
+    solids.iter().filter(|(_, solid)| !solid.is_trigger()).flat_map(|(_, solid)| solid.triangles())
 }

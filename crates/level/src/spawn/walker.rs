@@ -1,7 +1,7 @@
 //! Asks the world where a player of the default size can stand and walk.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use surefoot_collide::{Body, Layers, World};
+use surefoot_collide::{Body, Layers, Queries, World};
 
 const RADIUS: f32 = 0.35;
 const HEIGHT: f32 = 1.8;

@@ -1,9 +1,9 @@
 //! Each feature of the built-in course, played with the default first-person settings.
 
 use glam::{Vec3, vec3};
-use surefoot_collide::{Body, Layers, Tag};
+use surefoot_collide::{Body, Layers, Queries, Tag};
 use surefoot_level::Level;
-use surefoot_motion::{Buttons, Command, FirstPerson, FirstPersonSettings, FirstPersonState};
+use surefoot_motion::{Buttons, Character, Command, Controller, FirstPerson, FirstPersonSettings};
 
 const NORTH: f32 = 0.0;
 const EAST: f32 = -90.0;
@@ -12,9 +12,9 @@ const FORWARD: [f32; 2] = [0.0, 1.0];
 const NO_BUTTONS: Buttons = Buttons::empty();
 
 /// The state after each tick of a run from rest.
-fn play(start: Vec3, seconds: u32, mut input: impl FnMut(&FirstPersonState) -> Command) -> Vec<FirstPersonState> {
+fn play(start: Vec3, seconds: u32, mut input: impl FnMut(&Character) -> Command) -> Vec<Character> {
     let (course, motor) = (Level::course(), FirstPerson::new(FirstPersonSettings::default(), 60).unwrap());
-    let mut state = FirstPersonState::at(start + Vec3::Y * 0.02);
+    let mut state = Character::at(start + Vec3::Y * 0.02);
     let tick = |_| {
         let command = input(&state);
         motor.step(&mut state, command, course.world());
@@ -23,7 +23,7 @@ fn play(start: Vec3, seconds: u32, mut input: impl FnMut(&FirstPersonState) -> C
     (0..60 * seconds).map(tick).collect()
 }
 
-fn run(start: Vec3, seconds: u32, yaw: f32, buttons: impl Fn(&FirstPersonState) -> Buttons) -> Vec<FirstPersonState> {
+fn run(start: Vec3, seconds: u32, yaw: f32, buttons: impl Fn(&Character) -> Buttons) -> Vec<Character> {
     play(start, seconds, |state| Command::new(FORWARD, yaw, 0.0, buttons(state)))
 }
 
@@ -32,9 +32,9 @@ fn press_if(condition: bool, buttons: Buttons) -> Buttons {
 }
 
 /// The name of the solid under each state that is on the ground, without repeats.
-fn parts_stood_on(states: &[FirstPersonState]) -> Vec<String> {
+fn parts_stood_on(states: &[Character]) -> Vec<String> {
     let course = Level::course();
-    let under = |state: &FirstPersonState| {
+    let under = |state: &Character| {
         let hit = course.world().ray(state.position + Vec3::Y * 0.1, Vec3::NEG_Y * 0.4, Layers::ALL)?;
         Some(course.solids().nth(hit.solid.number() as usize)?.0.to_owned())
     };
@@ -43,7 +43,7 @@ fn parts_stood_on(states: &[FirstPersonState]) -> Vec<String> {
     names
 }
 
-fn reaches(states: &[FirstPersonState], part: &str) -> bool {
+fn reaches(states: &[Character], part: &str) -> bool {
     parts_stood_on(states).iter().any(|name| name == part)
 }
 
@@ -82,7 +82,7 @@ fn only_the_slopes_under_the_limit_can_be_walked_up() {
 
 #[test]
 fn each_ledge_takes_the_move_that_it_is_named_for_and_no_less() {
-    let moves: [fn(&FirstPersonState) -> Buttons; 3] = [
+    let moves: [fn(&Character) -> Buttons; 3] = [
         |_| NO_BUTTONS,
         |state| press_if(state.position.z > -1.2, Buttons::JUMP),
         |state| press_if(state.position.z > -1.2, Buttons::JUMP) | press_if(state.position.y > 0.3, Buttons::CROUCH),
@@ -105,9 +105,8 @@ fn the_duct_lets_a_player_through_only_crouched() {
 
 #[test]
 fn the_pads_can_be_hopped_and_a_walker_falls_out_of_the_world() {
-    let at_an_edge = |state: &FirstPersonState| {
-        [10.0, 15.0, 20.5, 26.5].iter().any(|edge| (edge - 0.6..*edge).contains(&state.position.x))
-    };
+    let at_an_edge =
+        |state: &Character| [10.0, 15.0, 20.5, 26.5].iter().any(|edge| (edge - 0.6..*edge).contains(&state.position.x));
     let start = vec3(6.0, 0.0, 19.0);
     let hops = run(start, 5, EAST, |state| press_if(at_an_edge(state), Buttons::JUMP));
     assert_eq!(parts_stood_on(&hops), ["floor", "pad_1", "pad_2", "pad_3", "floor"]);
@@ -136,7 +135,7 @@ fn the_dome_can_be_walked_over() {
 #[test]
 fn the_walls_hold_even_a_crouch_jump_from_the_tower() {
     for yaw in [NORTH, 45.0, 90.0] {
-        let leap = |state: &FirstPersonState| if state.is_grounded() { Buttons::JUMP } else { Buttons::CROUCH };
+        let leap = |state: &Character| if state.is_grounded() { Buttons::JUMP } else { Buttons::CROUCH };
         let end = run(vec3(-31.0, 8.0, -23.0), 5, yaw, leap).pop().unwrap().position;
         assert!(end.x > -36.0 && end.z > -28.0 && end.y >= 8.0, "{end}");
     }

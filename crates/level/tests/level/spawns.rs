@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use proptest::prelude::*;
-use surefoot_collide::{Body, Layers, Rotation, Shape, Solid};
+use surefoot_collide::{Body, Layers, Queries, Rotation, Shape, Solid};
 use surefoot_level::Level;
 
 use crate::seeded;

@@ -1,9 +1,11 @@
 //! Moving through the air: sliding along steep faces, and landing.
 
-use surefoot_collide::{Contact, slide};
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use surefoot_collide::{Contact, math, slide};
 
 use super::footing::Arrival;
-use super::tolerance::{ALONG_WALL, MAX_SLIDES};
+use super::tolerance::{ALONG_WALL, MAX_SLIDES, UPRIGHT};
 use super::{Mover, Planes, level, slide_along};
 
 impl Mover<'_> {
@@ -15,9 +17,10 @@ impl Mover<'_> {
             return self.walk(time);
         }
         for _ in 0..MAX_SLIDES {
-            self.velocity = slide_along(wanted, &planes);
+            self.velocity = if planes.is_empty() { wanted } else { self.slide_in_air(wanted, &planes) };
             let from = self.at;
             let Some(contact) = self.move_until_blocked(self.velocity, &mut time) else { break };
+            self.report(&contact, self.velocity);
             self.touch();
             if self.may_land_on(&contact) && self.try_landing() {
                 return self.walk(time);
@@ -37,6 +40,33 @@ impl Mover<'_> {
         }
     }
 
+    fn slide_in_air(&mut self, mut wanted: Vec3, planes: &[Contact]) -> Vec3 {
+        planes.iter().filter(|plane| wanted.dot(plane.normal) < 0.0).for_each(|plane| self.report(plane, wanted));
+        if !self.rules.surfs {
+            // To level speed a steep face is a wall, so it can neither climb the face nor hold on to it.
+            let walls: ArrayVec<Vec3, { 8 + MAX_SLIDES }> = self.downhills(planes).collect();
+            wanted = slide(level(wanted), &walls).with_y(wanted.y);
+        }
+        slide_along(wanted, planes)
+    }
+
+    /// Changes the level velocity in the air. A slide down a steep face goes on: that is gravity's doing.
+    pub(crate) fn steer_level(&mut self, mut wanted: Vec3) {
+        for downhill in self.downhills(&self.contacts) {
+            let sliding = self.velocity.dot(downhill);
+            if sliding > 0.0 {
+                wanted += downhill * math::max(0.0, sliding - wanted.dot(downhill));
+            }
+        }
+        self.velocity = wanted.with_y(self.velocity.y);
+    }
+
+    /// The level way down each of the faces that hold a body up but are no ground.
+    fn downhills(&self, contacts: &[Contact]) -> impl Iterator<Item = Vec3> {
+        let steep = contacts.iter().filter(|contact| contact.normal.y > UPRIGHT && !self.rules.is_walkable(contact));
+        steep.map(|contact| level(contact.normal)).filter(|way| way.length() > UPRIGHT).map(Vec3::normalize)
+    }
+
     /// A rising character lands only on a face that it runs into, and a fast one slides up that too.
     fn may_land_on(&self, contact: &Contact) -> bool {
         let runs_into = || self.velocity.dot(contact.normal) < -ALONG_WALL * self.velocity.y;
@@ -46,7 +76,7 @@ impl Mover<'_> {
 
     #[inline]
     pub(super) fn try_landing(&mut self) -> bool {
-        self.footing = self.find_footing(Arrival::Falling);
+        self.find_footing(Arrival::Falling);
         let Some(footing) = self.footing else { return false };
         self.events.landed = Some((-self.velocity.y).clamp(0.0, f32::INFINITY));
         // At speed, a slope turns some of the fall into a run. Otherwise a landing must not make the character slip.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use surefoot_collide::{Body, Contact, math};
 
 use super::tolerance::{LEDGE_GRIP, STEP_SLACK, SWEEP_SKIN, UPRIGHT};
-use super::{Mover, level, slide_along};
+use super::{Mover, Planes, level, slide_along};
 use crate::Ground;
 
 /// The floor under a character, as a plane from which steps are measured.
@@ -48,31 +48,36 @@ pub(super) enum Arrival {
 }
 
 impl Mover<'_> {
-    /// The ground among the present contacts.
+    /// Stands on the ground among the present contacts, and returns whether there is any.
     #[inline(always)]
-    pub(super) fn find_footing(&mut self, arrival: Arrival) -> Option<Footing> {
-        if self.contacts.is_empty() {
-            return None;
-        }
-        self.walkable_footing().or_else(|| self.wedged_footing()).or_else(|| self.perched_footing(arrival))
+    pub(super) fn find_footing(&mut self, arrival: Arrival) -> bool {
+        self.find_walkable_footing() || (!self.contacts.is_empty() && self.find_steep_footing(arrival))
     }
 
-    #[inline]
-    pub(super) fn walkable_footing(&self) -> Option<Footing> {
-        let flattest = self.contacts.iter().reduce(|a, b| if b.normal.y > a.normal.y { b } else { a })?;
-        self.rules.is_walkable(flattest).then(|| Footing::on(flattest))
+    #[inline(always)]
+    pub(super) fn find_walkable_footing(&mut self) -> bool {
+        let walkable = self.contacts.iter().filter(|contact| self.rules.is_walkable(contact));
+        self.footing = walkable.reduce(|a, b| if b.normal.y > a.normal.y { b } else { a }).map(Footing::on);
+        self.footing.is_some()
+    }
+
+    fn find_steep_footing(&mut self, arrival: Arrival) -> bool {
+        self.footing = self.wedged_footing().or_else(|| self.perched_footing(arrival));
+        self.footing.is_some()
     }
 
     /// Steep contacts are ground if they slow a fall as much as a walkable slope would.
     fn wedged_footing(&self) -> Option<Footing> {
-        let fall = slide_along(Vec3::NEG_Y, &self.contacts);
-        let highest = self
-            .contacts
+        // A floor that cannot be stood on must not count as a wedge.
+        let holds = |contact: &&Contact| contact.normal.y < self.rules.slope.cos;
+        let steep: Planes = self.contacts.iter().filter(holds).copied().collect();
+        let fall = slide_along(Vec3::NEG_Y, &steep);
+        let highest = steep
             .iter()
             .filter(|contact| contact.normal.y > 0.0)
             .reduce(|a, b| if b.point.y > a.point.y { b } else { a })?;
         let point = if highest.on_edge { highest.point } else { self.at };
-        (fall.length() <= self.rules.slope_sin).then(|| Footing {
+        (fall.length() <= self.rules.slope.sin).then(|| Footing {
             point,
             normal: (fall + Vec3::Y).normalize_or(Vec3::Y),
             ..Footing::on(highest)
@@ -95,8 +100,8 @@ impl Mover<'_> {
 
     /// Whether stepping off this contact is a step down, and not a fall.
     fn has_floor_below(&mut self, contact: &Contact) -> bool {
-        let (outward, distance) = level(contact.normal).normalize_and_length();
-        let past_edge = self.body.radius() * (1.0 - distance) + self.rules.skin;
+        let outward = level(contact.normal).normalize_or(Vec3::X);
+        let past_edge = (contact.point - self.at - self.body.furthest(-outward)).dot(outward) + 2.0 * self.rules.skin;
         let drop = Vec3::NEG_Y * math::max(0.0, self.rules.snap_depth(0.0) - (contact.point.y - self.at.y));
         let margin = self.margin(SWEEP_SKIN);
         [past_edge, past_edge + self.bank_depth()].into_iter().any(|distance| {
@@ -109,9 +114,11 @@ impl Mover<'_> {
     ///
     /// It tries the body out there, so the answer is the same at any speed.
     pub(super) fn top_behind(&mut self, contact: &Contact, limit: f32) -> Option<Contact> {
-        let (inward, distance) = level(-contact.normal).normalize_and_length();
-        // Near enough to an edge that it is walkable.
-        let onto_edge = self.body.radius() * math::max(0.0, distance - 0.9 * self.rules.slope_sin) + self.rules.skin;
+        let inward = level(-contact.normal).normalize_or(Vec3::X);
+        // Near enough to an edge that it is walkable: under the part of the base that is flatter than the limit.
+        let lean = 0.9 * self.rules.slope.sin;
+        let sole = self.body.furthest(inward * lean - Vec3::Y * (1.0 - lean * lean).sqrt());
+        let onto_edge = math::max(0.0, (contact.point - self.at - sole).dot(inward)) + self.rules.skin / 2.0;
         let has_slant = contact.normal.y > UPRIGHT && limit > contact.point.y + self.rules.skin;
         let margin = self.margin(SWEEP_SKIN);
         for share in &[0.0, 0.5, 1.0][..if has_slant { 3 } else { 1 }] {
@@ -138,6 +145,6 @@ impl Mover<'_> {
 
     /// How far back the top of a low bank can be, if its side is too steep to walk.
     fn bank_depth(&self) -> f32 {
-        math::min(self.rules.step_height * self.rules.slope_cos / self.rules.slope_sin, self.body.radius())
+        math::min(self.rules.step_height / self.rules.slope.tan, self.body.radius())
     }
 }

@@ -4,101 +4,123 @@
 
 mod air;
 mod footing;
+mod platforms;
 mod steer;
 mod tolerance;
 mod walk;
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use surefoot_collide::{Body, Contact, Contacts, Geometry, Layers, Nearby, math};
+use surefoot_collide::{Body, Contact, Contacts, Geometry, Layers, Nearby, Tag, math};
 
 use self::footing::{Arrival, Footing};
 use self::tolerance::{CONTACT_CLEARANCE, MAX_SLIDES, SLOPE_SLACK, SWEEP_SKIN};
-use crate::{Events, Ground};
+use crate::{Events, Ground, Impact};
 
 /// What a controller's settings mean for sliding and standing.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
-    skin: f32,
-    step_height: f32,
-    /// The sine and cosine of the slope limit.
-    slope_sin: f32,
-    slope_cos: f32,
+    pub(crate) skin: f32,
+    pub(crate) step_height: f32,
+    pub(crate) slope: Slope,
     /// Faster than this, a character flies off a crest instead of following it.
-    launch_speed: f32,
+    pub(crate) launch_speed: f32,
+    /// Whether level speed may carry a character up a steep face.
+    pub(crate) surfs: bool,
+    pub(crate) layers: Layers,
+    pub(crate) unstandable: Vec<Tag>,
+}
+
+/// The steepest ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slope {
+    sin: f32,
+    cos: f32,
+    tan: f32,
+}
+
+impl Slope {
+    pub(crate) fn of(degrees: f32) -> Self {
+        let (sin, cos) = math::sin_cos(degrees + SLOPE_SLACK);
+        Self { sin, cos, tan: sin / cos }
+    }
 }
 
 impl Rules {
-    pub(crate) fn new(skin: f32, step_height: f32, slope_limit: f32, launch_speed: f32) -> Self {
-        let (slope_sin, slope_cos) = math::sin_cos(slope_limit + SLOPE_SLACK);
-        Self { skin, step_height, slope_sin, slope_cos, launch_speed }
+    #[inline]
+    fn is_walkable(&self, contact: &Contact) -> bool {
+        contact.normal.y >= self.slope.cos && self.is_standable(contact)
     }
 
-    fn is_walkable(&self, contact: &Contact) -> bool {
-        contact.normal.y >= self.slope_cos
+    #[inline]
+    fn is_standable(&self, contact: &Contact) -> bool {
+        self.unstandable.is_empty() || !self.unstandable.contains(&contact.surface)
     }
 
     /// The furthest that ground can fall away over this distance and still be followed.
+    #[inline]
     fn snap_depth(&self, distance: f32) -> f32 {
-        self.step_height + 2.0 * self.skin + distance * self.slope_sin / self.slope_cos
+        self.step_height + 2.0 * self.skin + distance * self.slope.tan
     }
 }
 
 /// The contacts at the start of a move, and all that it hits.
 type Planes = ArrayVec<Contact, { 8 + MAX_SLIDES }>;
 
-/// One character during one tick.
+/// One character during one tick. Everything is in its body's own frame, as that lay when the tick began.
 pub(crate) struct Mover<'a> {
     rules: &'a Rules,
-    nearby: Nearby<'a>,
-    body: Body,
-    /// Where the feet were when the tick began. Like all positions here, it is relative to the rounded position.
-    start: Vec3,
-    at: Vec3,
-    contacts: Contacts,
+    pub(crate) nearby: Nearby<'a>,
+    pub(crate) body: Body,
+    /// Its feet.
+    pub(crate) at: Vec3,
+    /// Relative to the ground, if it began the tick on any.
+    pub(crate) velocity: Vec3,
+    pub(crate) contacts: Contacts,
     footing: Option<Footing>,
-    ground_before: Option<Ground>,
-    pub(crate) velocity: Vec3,
-    pub(crate) events: Events,
-}
-
-/// Where a tick left a character.
-pub(crate) struct Moved {
-    pub(crate) motion: Vec3,
-    pub(crate) velocity: Vec3,
-    pub(crate) ground: Option<Ground>,
-    pub(crate) events: Events,
+    pub(crate) ground_before: Option<Ground>,
+    /// The velocity of the platform that it began the tick on.
+    pub(crate) carried: Vec3,
+    pub(crate) launch_speed: f32,
+    pub(crate) events: &'a mut Events,
 }
 
 impl<'a> Mover<'a> {
-    /// Gathers what the character can reach in `dt` seconds.
+    /// A mover with no speed, at the origin of its frame.
     #[inline(always)]
-    pub(crate) fn begin(
+    pub(crate) fn new(
         world: &'a dyn Geometry,
         rules: &'a Rules,
         body: Body,
-        (position, start, velocity, ground): (Vec3, Vec3, Vec3, Option<Ground>),
-        dt: f32,
+        position: Vec3,
+        ground: Option<Ground>,
+        events: &'a mut Events,
     ) -> Self {
-        // Enough for nearly every tick. One that needs more gathers again.
-        let travel = velocity * dt;
-        let mut reach = body.bounds().swept(travel).grown(2.0 * rules.skin + 2.0 * dt);
-        if ground.is_some() {
-            reach.min.y -= rules.snap_depth(travel.abs().element_sum());
-            reach.max.y += rules.step_height;
-        }
         Self {
             rules,
-            nearby: Nearby::gather(world, Layers::ALL, &body, position, reach),
+            nearby: Nearby::new(world, rules.layers, &body, position),
             body,
-            start,
-            at: start,
+            at: Vec3::ZERO,
+            velocity: Vec3::ZERO,
             contacts: Contacts::default(),
             footing: None,
             ground_before: ground,
-            velocity,
-            events: Events::default(),
+            carried: Vec3::ZERO,
+            launch_speed: rules.launch_speed,
+            events,
         }
+    }
+
+    /// Gathers what nearly every tick of `dt` seconds can reach. One that needs more gathers again.
+    #[inline(always)]
+    pub(crate) fn gather(&mut self, dt: f32) {
+        let travel = self.velocity * dt;
+        let mut reach = self.body.bounds().swept(travel).grown(2.0 * self.rules.skin + 2.0 * dt);
+        if self.ground_before.is_some() {
+            reach.min.y -= self.rules.snap_depth(travel.abs().element_sum());
+            reach.max.y += self.rules.step_height;
+        }
+        self.nearby.gather(&self.body, reach);
     }
 
     /// Pushes the character out of any overlap, and finds its ground.
@@ -108,7 +130,7 @@ impl<'a> Mover<'a> {
         // Any upward speed is a launch.
         if self.velocity.y <= 0.0 {
             if self.ground_before.is_some() {
-                self.footing = self.find_footing(Arrival::Standing);
+                self.find_footing(Arrival::Standing);
             } else {
                 self.try_landing();
             }
@@ -118,6 +140,7 @@ impl<'a> Mover<'a> {
     /// Moves for `dt` seconds, on the ground or through the air.
     #[inline]
     pub(crate) fn advance(&mut self, gravity: f32, dt: f32) {
+        let before = self.velocity;
         if self.footing.is_some() {
             self.walk(dt);
         } else {
@@ -128,30 +151,32 @@ impl<'a> Mover<'a> {
         if self.footing.is_none() {
             self.velocity.y -= gravity * dt / 2.0;
         }
-    }
-
-    #[inline]
-    pub(crate) fn finish(&mut self) -> Moved {
-        let ground = self.ground();
-        let surface = ground.map(Ground::surface).filter(|now| self.ground_before.map(Ground::surface) != Some(*now));
-        Moved {
-            motion: self.at - self.start,
-            velocity: self.velocity,
-            ground,
-            events: Events { surface, ..self.events },
+        if self.nearby.has_movers() {
+            self.follow_receding_walls(before - Vec3::Y * (gravity * dt), dt);
         }
     }
 
     #[inline]
     pub(crate) fn ground(&self) -> Option<Ground> {
-        self.footing.map(|footing| footing.ground)
+        self.footing.as_ref().map(|footing| footing.ground)
     }
 
-    /// Leaves the ground at this upward speed, unless it already rises faster.
-    pub(crate) fn jump(&mut self, speed: f32) {
-        self.velocity.y = math::max(self.velocity.y, speed);
+    #[inline]
+    pub(crate) fn ground_normal(&self) -> Option<Vec3> {
+        self.footing.as_ref().map(|footing| footing.normal)
+    }
+
+    #[inline]
+    pub(crate) fn leave_ground(&mut self) {
         self.footing = None;
-        self.events.jumped = true;
+    }
+
+    /// Notes that the character, at `velocity`, ran into something. The first touch of each solid counts.
+    fn report(&mut self, contact: &Contact, velocity: Vec3) {
+        let Contact { solid, surface, point, normal, .. } = *contact;
+        if self.events.impacts.iter().all(|known| known.solid != solid) {
+            let _ = self.events.impacts.try_push(Impact { solid, surface, point, normal, velocity });
+        }
     }
 
     /// Whether the body could move straight up this far.
@@ -161,7 +186,7 @@ impl<'a> Mover<'a> {
 
     /// Changes the height with the feet planted. The caller knows that there is room.
     pub(crate) fn resize_from_feet(&mut self, height: f32) {
-        self.body = self.body.with_height(height);
+        self.body = self.body.clone().with_height(height);
         self.touch();
     }
 
@@ -194,7 +219,7 @@ impl<'a> Mover<'a> {
 
     /// What blocks a motion, and the share of it that ends a skin's width from that.
     #[inline]
-    fn trace(&mut self, motion: Vec3) -> Option<(f32, Contact)> {
+    pub(crate) fn trace(&mut self, motion: Vec3) -> Option<(f32, Contact)> {
         let margin = self.margin(SWEEP_SKIN);
         let hit = self.nearby.sweep(&self.body, self.at, motion, margin)?;
         let closing = math::max(-motion.dot(hit.normal), f32::MIN_POSITIVE);
@@ -213,7 +238,7 @@ impl<'a> Mover<'a> {
     }
 
     fn is_fast(&self) -> bool {
-        level(self.velocity).length_squared() > self.rules.launch_speed * self.rules.launch_speed
+        level(self.velocity).length_squared() > self.launch_speed * self.launch_speed
     }
 }
 

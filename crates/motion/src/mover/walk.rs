@@ -114,6 +114,9 @@ impl Mover<'_> {
         if pushes_into && in_reach() && self.step_up(contact, route) {
             return true;
         }
+        if pushes_into {
+            self.report(contact, self.velocity);
+        }
         route.walls.push(contact.normal);
         false
     }
@@ -137,7 +140,8 @@ impl Mover<'_> {
 
     /// Too fast to follow the ground down: where it falls away, the character goes straight on.
     fn keep_ground_or_launch(&mut self, steered: Vec3) {
-        self.footing = self.find_footing(Arrival::Walking).filter(|footing| !(footing.on_edge && steered.y > 0.0));
+        self.find_footing(Arrival::Walking);
+        self.footing.take_if(|footing| footing.on_edge && steered.y > 0.0);
         if self.footing.is_none() {
             self.velocity = steered.normalize_or_zero() * self.velocity.length();
         }
@@ -146,10 +150,13 @@ impl Mover<'_> {
     /// Finds the ground up to `depth` below. Steep faces on the way down may push the body aside by `leeway`.
     #[inline]
     fn snap(&mut self, depth: f32, leeway: f32, lifted: bool) {
-        self.footing = if lifted { self.walkable_footing() } else { self.find_footing(Arrival::Walking) };
-        if self.footing.is_some() {
-            return;
+        let stands = if lifted { self.find_walkable_footing() } else { self.find_footing(Arrival::Walking) };
+        if !stands {
+            self.drop_to_ground(depth, leeway);
         }
+    }
+
+    pub(super) fn drop_to_ground(&mut self, depth: f32, leeway: f32) {
         let from = self.at;
         let mut slopes = Planes::new();
         for _ in 0..3 {
@@ -169,12 +176,14 @@ impl Mover<'_> {
                 self.at.y += (self.rules.skin - margin) / contact.normal.y;
             }
             self.touch();
-            self.footing = self.find_footing(Arrival::Walking);
-            if self.footing.is_some() {
+            if self.find_footing(Arrival::Walking) {
                 return;
             }
             slopes.push(contact);
         }
-        self.at = from;
+        if self.at != from {
+            self.at = from;
+            self.touch();
+        }
     }
 }

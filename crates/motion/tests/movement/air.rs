@@ -1,6 +1,6 @@
 use glam::Vec3;
 use surefoot_collide::{Shape, Solid, math};
-use surefoot_motion::{Buttons, FirstPersonState};
+use surefoot_motion::{Buttons, Character};
 
 use crate::rig::*;
 
@@ -36,7 +36,7 @@ fn coyote_time_lasts_its_ticks_and_gives_no_second_jump() {
 #[test]
 fn an_early_press_is_remembered_for_its_ticks() {
     let falling = || Rig::new([floor()]).from([0.0, 3.0, 0.0], [0.0; 3]);
-    let fall = falling().run(60, hold(NONE)).iter().position(FirstPersonState::is_grounded).unwrap() + 1;
+    let fall = falling().run(60, hold(NONE)).iter().position(Character::is_grounded).unwrap() + 1;
     for (window, early, expected) in [(0.1, 6, 1), (0.1, 7, 0), (0.0, 1, 0), (0.0, 0, 1)] {
         let mut rig = falling().tuned(60, |s| s.jump_buffer = window);
         [(fall - early, NONE), (1, JUMP), (90, NONE)]
@@ -50,13 +50,13 @@ fn an_early_press_is_remembered_for_its_ticks() {
 fn hopping_keeps_speed_unless_it_is_capped_or_dragged() {
     let hop = |cap: f32, drag: f32| {
         let mut rig =
-            Rig::new([floor()]).tuned(60, |s| (s.auto_hop, s.max_hop_speed, s.air_friction) = (true, cap, drag));
+            Rig::new([floor()]).tuned(60, |s| (s.auto_hop, s.hop_speed_scale, s.air_friction) = (true, cap, drag));
         rig.state.velocity.x = 16.0;
         rig.run(180, hold(JUMP));
         assert_eq!(jumps(&rig), 5);
         flat_speed(&rig.state)
     };
-    assert_eq!([hop(0.0, 0.0), hop(9.0, 0.0)], [16.0, 9.0]);
+    assert_eq!([hop(0.0, 0.0), hop(1.5, 0.0)], [16.0, 10.5]);
     assert!((hop(0.0, 0.2) - 16.0 * math::exp(-0.6)).abs() < 0.02);
 }
 

@@ -1,6 +1,6 @@
 use glam::{Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
-use surefoot_motion::{Buttons, Command, FirstPersonState};
+use surefoot_motion::{Buttons, Character, Command, Controller};
 use surefoot_wire::{Codec, Schema, Space, Wire};
 
 use crate::rig::*;
@@ -56,9 +56,8 @@ fn a_state_of_any_bits_steps_without_a_panic_or_a_runaway() {
     let rig = Rig::new(random_scene(&mut random, Vec3::ZERO));
     for _ in 0..5000 {
         let odd = [f32::NAN, f32::INFINITY, -1e30, 0.3, 0.0, 1e-44].map(f32::to_bits);
-        let words =
-            [(); FirstPersonState::WORDS].map(|()| *odd.get(random.random_range(0..8)).unwrap_or(&random.random()));
-        let mut state = FirstPersonState::load(&words);
+        let words = [(); Character::WORDS].map(|()| *odd.get(random.random_range(0..8)).unwrap_or(&random.random()));
+        let mut state = Character::load(&words);
         rig.motor.step(&mut state, random_command(&mut random), &rig.world);
         assert!(state.velocity.length() <= 400.01 && (0.0..=1.0).contains(&state.crouch()), "{state:?}");
     }

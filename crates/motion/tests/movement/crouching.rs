@@ -1,11 +1,11 @@
-use surefoot_motion::Buttons;
+use surefoot_motion::{Buttons, Controller};
 
 use crate::rig::*;
 
 const CROUCH: Buttons = Buttons::CROUCH;
 
 fn height(rig: &Rig) -> f32 {
-    rig.motor.body(&rig.state).height()
+    rig.motor.body(&rig.state).unwrap().height()
 }
 
 #[test]

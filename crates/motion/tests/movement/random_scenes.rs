@@ -3,8 +3,8 @@
 use glam::Vec3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot_collide::{Layers, math};
-use surefoot_motion::{Buttons, Command, FirstPersonState};
+use surefoot_collide::{Layers, Queries, math};
+use surefoot_motion::{Buttons, Character, Command, Controller};
 
 use crate::rig::{NONE, Rig, flat_speed, hold, random_command, random_scene};
 
@@ -22,7 +22,7 @@ impl Trial {
         let (settings, dt) = (motor.settings(), 1.0 / self.rate as f32);
         let fault = |what: &str| Err(format!("{what}: {before:?} {command:?} {state:?}"));
 
-        if world.overlaps(&motor.body(state), state.position, Layers::ALL) {
+        if world.overlaps(&motor.body(state).unwrap(), state.position, Layers::ALL) {
             return fault("inside a solid");
         }
         let offset = state.position - self.centre;
@@ -52,17 +52,17 @@ impl Trial {
         Ok(())
     }
 
-    fn run(&mut self, seconds: f32, command: Command) -> Result<Vec<FirstPersonState>, String> {
+    fn run(&mut self, seconds: f32, command: Command) -> Result<Vec<Character>, String> {
         (0..(seconds * self.rate as f32) as u32).map(|_| self.tick(command).map(|()| self.rig.state)).collect()
     }
 }
 
-fn length(path: &[FirstPersonState]) -> f32 {
+fn length(path: &[Character]) -> f32 {
     path.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum()
 }
 
 /// Momentum may swing a character past the bottom of a hollow and back, but not again and again.
-fn reversals(path: &[FirstPersonState]) -> usize {
+fn reversals(path: &[Character]) -> usize {
     let moves = path.windows(2).map(|pair| pair[1].position - pair[0].position).filter(|step| *step != Vec3::ZERO);
     moves.collect::<Vec<_>>().windows(2).filter(|pair| pair[0].dot(pair[1]) < 0.0).count()
 }

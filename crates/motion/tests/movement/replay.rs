@@ -1,7 +1,7 @@
 use glam::Vec3;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use surefoot_motion::{Command, FirstPersonState};
+use surefoot_motion::{Character, Command, Controller};
 use surefoot_wire::Wire;
 
 use crate::rig::*;
@@ -17,7 +17,7 @@ fn record(seed: u64) -> (Rig, Vec<Command>, Vec<Vec<u32>>) {
 }
 
 fn replay(rig: &Rig, snapshot: &[u32], commands: &[Command]) -> Vec<Vec<u32>> {
-    let mut state = FirstPersonState::load(snapshot);
+    let mut state = Character::load(snapshot);
     let step = |command: &Command| {
         rig.motor.step(&mut state, *command, &rig.world);
         state.to_word_vec()
@@ -43,8 +43,8 @@ fn a_replay_that_reuses_one_command_or_forgets_a_timer_is_noticed() {
     let (rig, commands, snapshots) = record(0);
     assert_ne!(replay(&rig, &snapshots[250], &vec![commands[250]; commands.len() - 250]).last(), snapshots.last());
     let forgetful = |tick: &usize| {
-        let whole = FirstPersonState::load(&snapshots[*tick]);
-        let mut visible = FirstPersonState::at(whole.position);
+        let whole = Character::load(&snapshots[*tick]);
+        let mut visible = Character::at(whole.position);
         visible.velocity = whole.velocity;
         replay(&rig, &visible.to_word_vec(), &commands[*tick..]).last() != snapshots.last()
     };

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use rand::RngExt;
 use rand_pcg::Pcg32;
-use surefoot_collide::{Layers, Rotation, Shape, Solid, World, math};
-use surefoot_motion::{Buttons, Command, Events, FirstPerson, FirstPersonSettings, FirstPersonState};
+use surefoot_collide::{Layers, Queries, Rotation, Shape, Solid, World, math};
+use surefoot_motion::{Buttons, Character, Command, Controller, Events, FirstPerson, FirstPersonSettings};
 
 pub(crate) const NONE: Buttons = Buttons::empty();
 
@@ -38,21 +38,21 @@ pub(crate) fn hold(buttons: Buttons) -> Command {
     Command::new([0.0, 0.0], 0.0, 0.0, buttons)
 }
 
-pub(crate) fn flat_speed(state: &FirstPersonState) -> f32 {
+pub(crate) fn flat_speed(state: &Character) -> f32 {
     state.velocity.with_y(0.0).length()
 }
 
 pub(crate) struct Rig {
     pub(crate) motor: FirstPerson,
     pub(crate) world: World,
-    pub(crate) state: FirstPersonState,
+    pub(crate) state: Character,
     pub(crate) events: Vec<Events>,
 }
 
 impl Rig {
     pub(crate) fn new(solids: impl IntoIterator<Item = Solid>) -> Self {
         let motor = FirstPerson::new(FirstPersonSettings::default(), 60).unwrap();
-        Self { motor, world: World::new(solids).unwrap(), state: FirstPersonState::default(), events: Vec::new() }
+        Self { motor, world: World::new(solids).unwrap(), state: Character::default(), events: Vec::new() }
     }
 
     pub(crate) fn tuned(self, tick_rate: u32, tune: impl FnOnce(&mut FirstPersonSettings)) -> Self {
@@ -68,11 +68,11 @@ impl Rig {
 
     /// The state after each tick. No tick may end inside a solid.
     #[track_caller]
-    pub(crate) fn run(&mut self, ticks: usize, command: Command) -> Vec<FirstPersonState> {
+    pub(crate) fn run(&mut self, ticks: usize, command: Command) -> Vec<Character> {
         let mut path = Vec::new();
         for tick in 0..ticks {
             self.events.push(self.motor.step(&mut self.state, command, &self.world));
-            let inside = self.world.overlaps(&self.motor.body(&self.state), self.state.position, Layers::ALL);
+            let inside = self.world.overlaps(&self.motor.body(&self.state).unwrap(), self.state.position, Layers::ALL);
             assert!(!inside, "tick {tick} ended inside a solid: {:?}", self.state);
             path.push(self.state);
         }
@@ -80,15 +80,15 @@ impl Rig {
     }
 }
 
-pub(crate) fn stays_grounded(path: &[FirstPersonState]) -> bool {
-    path.iter().all(FirstPersonState::is_grounded)
+pub(crate) fn stays_grounded(path: &[Character]) -> bool {
+    path.iter().all(Character::is_grounded)
 }
 
-pub(crate) fn rests(path: &[FirstPersonState]) -> bool {
+pub(crate) fn rests(path: &[Character]) -> bool {
     path.iter().all(|state| state.position == path[0].position)
 }
 
-pub(crate) fn highest(path: &[FirstPersonState]) -> f32 {
+pub(crate) fn highest(path: &[Character]) -> f32 {
     path.iter().map(|state| state.position.y).fold(f32::MIN, math::max)
 }
 

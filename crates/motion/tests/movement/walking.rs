@@ -1,6 +1,6 @@
 use glam::Vec3;
 use surefoot_collide::{FlatWorld, Rotation, Shape, Solid, SolidId, Tag};
-use surefoot_motion::{Buttons, Command, FirstPersonState, Surface, Surfaces};
+use surefoot_motion::{Buttons, Character, Command, Controller, Rulebook, Surface};
 
 use crate::rig::*;
 
@@ -15,7 +15,7 @@ fn each_pace_reaches_its_speed_even_with_a_gentle_stick() {
         ([0.0, 1.0], Buttons::CROUCH, 2.8),
         ([1.0 / 31.0, 0.0], Buttons::CROUCH, 2.8 / 31.0),
     ] {
-        let mut state = FirstPersonState::default();
+        let mut state = Character::default();
         (0..90).for_each(|_| {
             motor.step(&mut state, Command::new(stick, 30.0, -80.0, buttons), &FlatWorld::default());
         });
@@ -26,11 +26,11 @@ fn each_pace_reaches_its_speed_even_with_a_gentle_stick() {
 #[test]
 fn a_surface_scales_friction_speed_and_jump() {
     let on = |tune: fn(&mut Surface)| {
-        let (mut surface, mut surfaces) = (Surface::default(), Surfaces::default());
+        let (mut surface, mut surfaces) = (Surface::default(), Rulebook::default());
         tune(&mut surface);
-        surfaces.insert(Tag::new("odd"), surface).unwrap();
+        surfaces.add_surface("odd", surface).unwrap();
         let mut rig = Rig::new([floor().with_surface(Tag::new("odd"))]);
-        rig.motor = rig.motor.with_surfaces(surfaces);
+        rig.motor = rig.motor.with_rulebook(surfaces);
         rig
     };
     let braked = |mut rig: Rig| {

@@ -74,6 +74,14 @@ impl<I: Value> Server<I> {
         self.overwrite(kind, entity, state).map(|live| live.teleported = frame)
     }
 
+    /// Records that something which the owner cannot predict, such as another player, may have touched the entity in
+    /// this tick. A correction that follows has [`Cause::Interference`](crate::Cause::Interference).
+    pub fn note_interference(&mut self, entity: Entity) {
+        if let Some(live) = self.world.get_mut(entity) {
+            live.interfered = self.next_frame;
+        }
+    }
+
     fn overwrite<T: Value>(&mut self, kind: Kind<T>, entity: Entity, state: &T) -> Result<&mut Live, Error> {
         let kind = self.protocol.rules.index_of(kind).ok_or(Error::UnknownKind)?;
         let live = self.world.get_mut(entity).filter(|live| live.identity.kind == kind);

@@ -3,8 +3,9 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use super::Nearby;
 use crate::planes::nearest_allowed;
-use crate::{Body, Contacts, Nearby, math};
+use crate::{Body, Contacts, math};
 
 /// A gap is left alone down to this share of the skin, so that rounding never stirs a body at rest.
 const TOLERATED: f32 = 0.75;

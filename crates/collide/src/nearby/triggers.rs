@@ -1,0 +1,44 @@
+//! Which trigger volumes a body is in.
+
+use glam::Vec3;
+
+use super::Nearby;
+use super::ride::Seen;
+use crate::{Body, Bounds, SolidId, Tag};
+
+impl Nearby<'_> {
+    /// Calls `found` for each trigger that a body overlaps with its feet at `to`, or runs into on its way from `from`,
+    /// in the order of their ids.
+    #[inline]
+    pub fn triggers(&mut self, body: &Body, from: Vec3, to: Vec3, found: impl FnMut(SolidId, Tag)) {
+        let reach = body.bounds().moved(from).swept(to - from).grown(0.01);
+        self.ask(reach, to + body.centre(), |geometry, gather| geometry.gather_triggers(gather));
+        let findings = self.findings();
+        if !(findings.batch.is_empty() && findings.enclosing.is_empty()) {
+            self.sort_out_triggers(body, from, to, found);
+        }
+        // The batch no longer holds solids.
+        self.covered = Bounds::EMPTY;
+    }
+
+    fn sort_out_triggers(&mut self, body: &Body, from: Vec3, to: Vec3, mut found: impl FnMut(SolidId, Tag)) {
+        let (seen, mut last) = (self.seen, None);
+        loop {
+            let findings = self.findings();
+            let all = findings.batch.sources().map(|source| (source.solid, source.surface));
+            let all = all.chain(findings.enclosing.iter().copied());
+            let Some((trigger, tag)) = all.filter(|(trigger, _)| Some(*trigger) > last).min() else { break };
+            last = Some(trigger);
+            let encloses = findings.enclosing.contains(&(trigger, tag));
+            self.see(Seen::Only(trigger));
+            // One that it was touching does not count by being on the way, or it would be left a tick late.
+            if encloses
+                || self.touches(body, to, 0.0)
+                || (!self.touches(body, from, 0.0) && self.sweep(body, from, to - from, 0.0).is_some())
+            {
+                found(trigger, tag);
+            }
+        }
+        self.seen = seen;
+    }
+}
