@@ -71,6 +71,13 @@ pub(crate) struct Movement {
     pub(crate) crushes: bool,
 }
 
+impl Movement {
+    /// Characters step one after another, so one that has not stepped yet must not hold back the next on a platform.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.shift == Vec3::ZERO && self.turn == Rotation::IDENTITY && self.solid.as_character().is_none()
+    }
+}
+
 impl Findings {
     pub(crate) fn new() -> Self {
         Self { batch: Batch::new(), enclosing: Vec::with_capacity(64), movers: Vec::with_capacity(64) }
@@ -120,6 +127,8 @@ impl Gather<'_> {
 
     /// Says that the present solid moved during this tick, so that it carries and pushes characters. Its pieces are
     /// given where it ends. Call this for a solid that only passed through the bounds, too.
+    ///
+    /// For one that can move but rests, give the same pose twice. Then it never squeezes a character into a wall.
     pub fn moved(&mut self, from: Pose, to: Pose) {
         let (solid, movers) = (self.next.solid, &mut self.findings.movers);
         if from.is_in_range() && to.is_in_range() && movers.iter().all(|known| known.solid != solid) {

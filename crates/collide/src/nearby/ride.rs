@@ -14,6 +14,10 @@ use crate::{Body, Contacts, Hit, Rotation, SolidId, math, slide};
 /// Pushes by several solids, or along a wall, take turns this often.
 const ROUNDS: usize = 4;
 const SLIDES: usize = 4;
+/// A body with less than this share of its skin all round is crushed.
+const SQUEEZED: f32 = 0.25;
+/// A moving solid within this share of the skin has a part in that. A deck underfoot is further.
+const BLAMED: f32 = 0.7;
 
 /// What the moving solids did to a body in one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +44,7 @@ impl Seen {
     pub(super) fn includes(self, solid: SolidId, movers: &[Movement]) -> bool {
         match self {
             Self::All => !movers.iter().any(|mover| mover.solid == solid && mover.crushes),
-            Self::Still => !movers.iter().any(|mover| mover.solid == solid),
+            Self::Still => !movers.iter().any(|mover| mover.solid == solid && !mover.is_at_rest()),
             Self::Only(only) => solid == only,
         }
     }
@@ -117,11 +121,11 @@ impl Nearby<'_> {
         if ride.crushed_by.is_none() {
             let mut contacts = Contacts::default();
             let free = self.depenetrate(body, ride.at, skin, &mut contacts);
-            if free == ride.at && !was_buried && contacts.least_gap() > 0.0 {
+            let has_room = contacts.least_gap() > skin * SQUEEZED;
+if free == ride.at && !was_buried && has_room {
                 return;
             }
-            let fits =
-                contacts.least_gap() > 0.0 && free.distance(ride.at) <= body.height() && !self.buries(body, free);
+            let fits = has_room && free.distance(ride.at) <= body.height() && !self.buries(body, free);
             self.see(Seen::Still);
             if fits && self.sweep(body, ride.at, free - ride.at, -body.radius / 2.0).is_none() {
                 ride.at = free;
@@ -129,14 +133,16 @@ impl Nearby<'_> {
             }
             self.see(Seen::All);
         }
-        // Whatever moves and is within the skin may share the blame. The deck underfoot is spared if it is not too near.
+        
         self.buries(body, ride.at);
-        self.find(body, ride.at, skin * 0.7);
+        self.find(body, ride.at, skin * BLAMED);
         let findings = self.findings();
         for mover in &mut findings.movers {
+            // A door that is shut holds like a wall, unless the body is in it already.
+            let too_near = if mover.is_at_rest() { skin * SQUEEZED } else { f32::INFINITY };
             mover.crushes = ride.crushed_by == Some(mover.solid)
                 || findings.enclosing.iter().any(|(solid, _)| *solid == mover.solid)
-                || findings.batch.found.iter().any(|found| found.contact.solid == mover.solid);
+                || findings.batch.found.iter().any(|found| found.contact.solid == mover.solid && found.contact.gap < too_near);
         }
         let first = findings.movers.iter().filter(|mover| mover.crushes).map(|mover| mover.solid).min();
         ride.crushed_by = ride.crushed_by.or(first);

@@ -77,13 +77,12 @@ impl Track {
             return;
         }
         let now = self.pose(tick);
-        let before = (part == Part::Blocking && !self.jumps_at(tick)).then(|| self.pose(tick - 1));
-        let before = before.filter(|before| *before != now);
-        let turns = before.is_some_and(|before| before.rotation != now.rotation);
+        let before = if part == Part::Triggers || self.jumps_at(tick) { now } else { self.pose(tick - 1) };
+        let turns = before.rotation != now.rotation;
         let own = if turns { self.own_bounds().under_any_turn() } else { self.own_bounds().turned(now.rotation) };
-        if own.moved(now.position).union(own.moved(before.unwrap_or(now).position)).meets(gather.bounds()) {
+        if own.moved(now.position).union(own.moved(before.position)).meets(gather.bounds()) {
             gather.solid(self.id, solid.surface());
-            if let Some(before) = before {
+            if part == Part::Blocking {
                 gather.moved(before, now);
             }
             self.own.gather_placed(part, gather, now);

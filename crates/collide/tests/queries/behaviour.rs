@@ -24,7 +24,9 @@ fn contacts(world: &World, feet: Vec3) -> Contacts {
 }
 
 fn nearby<'a>(geometry: &'a dyn Geometry, origin: Vec3) -> Nearby<'a> {
-    Nearby::new(geometry, Layers::ALL, &player(), origin)
+    let mut nearby = Nearby::new(geometry, Layers::ALL, &player(), origin);
+nearby.gather(&player(), player().bounds());
+nearby
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn the_pads_can_be_hopped_and_a_walker_falls_out_of_the_world() {
         |state: &Character| [10.0, 15.0, 20.5, 26.5].iter().any(|edge| (edge - 0.6..*edge).contains(&state.position.x));
     let start = vec3(6.0, 0.0, 19.0);
     let hops = run(start, 5, EAST, |state| press_if(at_an_edge(state), Buttons::JUMP));
-    assert_eq!(parts_stood_on(&hops), ["floor", "pad_1", "pad_2", "pad_3", "floor"]);
+    assert_eq!(parts_stood_on(&hops), ["floor", "pad_1", "pad_2", "pad_3", "floor", "pool"]);
     assert!(run(start, 5, EAST, |_| NO_BUTTONS).pop().unwrap().position.y < Level::course().bounds().min.y);
 }
 

@@ -52,7 +52,9 @@ impl Mover<'_> {
 
     /// Changes the level velocity in the air. A slide down a steep face goes on: that is gravity's doing.
     pub(crate) fn steer_level(&mut self, mut wanted: Vec3) {
-        for downhill in self.downhills(&self.contacts) {
+        // Between two faces, the way down is along their crease.
+        let along_all = level(slide_along(Vec3::NEG_Y, &self.contacts));
+        for downhill in (along_all.length() > UPRIGHT).then(|| along_all.normalize()).into_iter().chain(self.downhills(&self.contacts)) {
             let sliding = self.velocity.dot(downhill);
             if sliding > 0.0 {
                 wanted += downhill * math::max(0.0, sliding - wanted.dot(downhill));
