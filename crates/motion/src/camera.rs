@@ -58,4 +58,11 @@ impl<'a> Frame<'a> {
     pub(crate) fn approach(&self, rate: f32) -> f32 {
         1.0 - math::exp(-rate * self.elapsed())
     }
+
+    /// The share of a steady motion through this frame that such a follower has yet to make. Taking the motion as a jump
+    /// at either end of the frame would tie the lag to the frame rate, and an uneven one would shake the picture.
+    pub(crate) fn trailing(&self, rate: f32) -> f32 {
+        let span = rate * self.elapsed();
+        if span < 0.01 { 1.0 - span / 2.0 } else { self.approach(rate) / span }
+    }
 }

@@ -38,6 +38,8 @@ pub struct FirstPersonView {
     settings: ViewSettings,
     /// How far the eyes are above where the steps have put the body.
     stair_lag: f32,
+    /// How far steps have raised the drawn character since the last frame.
+    risen: f32,
     /// The last tick's step, and how much of it the drawn character has taken.
     step: f32,
     step_shown: f32,
@@ -50,13 +52,22 @@ impl FirstPersonView {
     /// A camera at rest.
     pub fn new(settings: ViewSettings) -> Result<Self, SettingsError> {
         settings.check_ranges()?;
-        Ok(Self { settings, stair_lag: 0.0, step: 0.0, step_shown: 0.0, dip: 0.0, dip_speed: 0.0, widening: 0.0 })
+        Ok(Self {
+            settings,
+            stair_lag: 0.0,
+            risen: 0.0,
+            step: 0.0,
+            step_shown: 0.0,
+            dip: 0.0,
+            dip_speed: 0.0,
+            widening: 0.0,
+        })
     }
 
     /// Takes note of steps and landings. Call it for each tick, but not for a replay of one.
     pub fn follow(&mut self, events: &Events) {
         self.show_step(1.0);
-        (self.step, self.step_shown) = (events.stepped, 0.0);
+        (self.step, self.step_shown) = (if events.stepped.is_finite() { events.stepped } else { 0.0 }, 0.0);
         if let Some(speed) = events.landed {
             let depth = math::min(speed * self.settings.dip_per_speed, self.settings.max_dip);
             self.dip_speed = math::min(self.dip_speed, -depth * E / self.settings.dip_time);
@@ -67,8 +78,10 @@ impl FirstPersonView {
     pub fn update(&mut self, frame: &Frame) -> Camera {
         let height = frame.body.height();
         self.show_step(frame.tick_fraction);
-        self.stair_lag *= 1.0 - frame.approach(SETTLED / self.settings.stair_time);
-        self.stair_lag = self.stair_lag.clamp(-height / 3.0, height / 3.0);
+        let rate = SETTLED / self.settings.stair_time;
+        let lag =
+            self.stair_lag * (1.0 - frame.approach(rate)) - std::mem::take(&mut self.risen) * frame.trailing(rate);
+        self.stair_lag = math::min(math::max(-height / 3.0, lag), height / 3.0);
         self.spring_back(frame.elapsed());
         self.widen(frame);
 
@@ -82,7 +95,7 @@ impl FirstPersonView {
 
     fn show_step(&mut self, fraction: f32) {
         let fraction = math::min(math::max(self.step_shown, fraction), 1.0);
-        self.stair_lag -= self.step * (fraction - self.step_shown);
+        self.risen += self.step * (fraction - self.step_shown);
         self.step_shown = fraction;
     }
 

@@ -5,6 +5,9 @@ use crate::look::check_pitch;
 use crate::settings::settings;
 use crate::{Buttons, Camera, Frame, Look, LookSettings, SettingsError};
 
+/// In seconds, at the lowest tick rate.
+const LONGEST_TICK: f32 = 0.1;
+
 settings! {
     /// How the third-person camera moves. It is each player's own, and no part of the simulation.
     pub struct OrbitSettings {
@@ -38,8 +41,9 @@ settings! {
 pub struct Orbit {
     settings: OrbitSettings,
     is_swapped: bool,
-    /// `None` before the first frame.
-    pivot: Option<Vec3>,
+    /// Where the pivot belonged in the last frame, if there was one, and how far from there it was.
+    anchor: Option<Vec3>,
+    lag: Vec3,
     shoulder: f32,
     length: f32,
 }
@@ -49,7 +53,8 @@ impl Orbit {
     pub fn new(settings: OrbitSettings) -> Result<Self, SettingsError> {
         settings.check_ranges()?;
         check_pitch(settings.min_pitch, settings.max_pitch)?;
-        Ok(Self { is_swapped: false, pivot: None, shoulder: settings.shoulder, length: settings.arm_length, settings })
+        let (shoulder, length) = (settings.shoulder, settings.arm_length);
+        Ok(Self { settings, is_swapped: false, anchor: None, lag: Vec3::ZERO, shoulder, length })
     }
 
     /// A sampler's settings with this camera's limits of pitch, so that the look does not run on past them.
@@ -65,16 +70,11 @@ impl Orbit {
     /// The camera for this frame. With a crowd, pass the world as it is [around](surefoot_collide::Crowd::around) the
     /// owner.
     pub fn update(&mut self, frame: &Frame, world: &dyn Geometry) -> Camera {
-        let settings = &self.settings;
+        let ease = if self.anchor.is_some() { frame.approach(self.settings.arm_rate) } else { 1.0 };
+        let (pivot, settings) = (self.follow(frame), &self.settings);
         let look = Look::new(frame.look.yaw(), frame.look.pitch().clamp(settings.min_pitch, settings.max_pitch));
         let rotation = frame.character.rotation() * look.rotation();
 
-        let wanted =
-            frame.above_feet(math::min(settings.pivot_height, frame.body.height() - frame.body.radius() / 2.0));
-        // After a teleport it does not fly across the level.
-        let near = self.pivot.filter(|pivot| pivot.distance(wanted) < settings.arm_length + frame.body.height());
-        let pivot = near.map_or(wanted, |pivot| pivot + (wanted - pivot) * frame.approach(settings.follow_rate));
-        let ease = if self.pivot.replace(pivot).is_some() { frame.approach(settings.arm_rate) } else { 1.0 };
         let shoulder = if self.is_swapped { -settings.shoulder } else { settings.shoulder };
         let aims = frame.character.buttons.contains(Buttons::AIM);
         self.shoulder += (shoulder - self.shoulder) * ease;
@@ -89,6 +89,21 @@ impl Orbit {
         position += right * self.shoulder;
         self.length *= self.free_share(world, position, back * self.length, 1.0);
         Camera { position: position + back * self.length, rotation, field_of_view: self.settings.field_of_view }
+    }
+
+    /// Moves the pivot after the character, and returns where it is.
+    fn follow(&mut self, frame: &Frame) -> Vec3 {
+        let OrbitSettings { pivot_height, follow_rate, arm_length, .. } = self.settings;
+        let anchor = frame.above_feet(math::min(pivot_height, frame.body.height() - frame.body.radius() / 2.0));
+        let leash = arm_length + frame.body.height();
+        // After a teleport it does not fly across the level. A tick's worth of speed may show in a shorter frame.
+        let reach = leash + frame.character.velocity.length() * (frame.elapsed() + LONGEST_TICK);
+        let moved = self.anchor.replace(anchor).map(|last| anchor - last).filter(|moved| moved.length() < reach);
+        self.lag = moved.map_or(Vec3::ZERO, |moved| {
+            (self.lag * (1.0 - frame.approach(follow_rate)) - moved * frame.trailing(follow_rate))
+                .clamp_length_max(leash)
+        });
+        anchor + self.lag
     }
 
     fn free_share(&self, world: &dyn Geometry, from: Vec3, motion: Vec3, margins: f32) -> f32 {
