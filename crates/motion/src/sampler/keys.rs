@@ -35,42 +35,50 @@ const USUAL: [(Action, &[&str]); 12] = [
     (Action::Hold(Buttons::ABILITY), &["KeyQ", "GamepadNorth"]),
 ];
 
-/// Each bound key, with its action and whether it is down.
+const DIRECTIONS: [Action; 4] = [Action::Right, Action::Left, Action::Forward, Action::Back];
+
 #[derive(Clone, Debug)]
-pub(super) struct Keys(BTreeMap<String, (Action, bool)>);
+pub(super) struct Keys {
+    /// Each key's action, and whether it is down.
+    bound: BTreeMap<String, (Action, bool)>,
+    /// Which directions went down since the last command, so that a tap shorter than a tick still moves.
+    tapped: [bool; 4],
+}
 
 impl Default for Keys {
     fn default() -> Self {
-        Self(
-            USUAL
-                .iter()
-                .flat_map(|(action, keys)| keys.iter().map(|key| ((*key).to_owned(), (*action, false))))
-                .collect(),
-        )
+        let bound =
+            USUAL.iter().flat_map(|(action, keys)| keys.iter().map(|key| ((*key).to_owned(), (*action, false))));
+        Self { bound: bound.collect(), tapped: [false; 4] }
     }
 }
 
 impl Keys {
     pub(super) fn bind(&mut self, key: &str, action: Option<Action>) {
         match action {
-            Some(action) => self.0.insert(key.to_owned(), (action, false)),
-            None => self.0.remove(key),
+            Some(action) => self.bound.insert(key.to_owned(), (action, false)),
+            None => self.bound.remove(key),
         };
     }
 
     pub(super) fn set(&mut self, key: &str, is_down: bool) {
-        if let Some((_, state)) = self.0.get_mut(key) {
-            *state = is_down;
+        let Some((action, state)) = self.bound.get_mut(key) else { return };
+        let was_down = std::mem::replace(state, is_down);
+        for (direction, tapped) in DIRECTIONS.iter().zip(&mut self.tapped) {
+            *tapped |= is_down && !was_down && direction == action;
         }
     }
 
     pub(super) fn release_all(&mut self) {
-        self.0.values_mut().for_each(|(_, is_down)| *is_down = false);
+        self.bound.values_mut().for_each(|(_, is_down)| *is_down = false);
+        self.tapped = [false; 4];
     }
 
-    pub(super) fn movement(&self) -> Vec2 {
-        let held = |wanted: Action| f32::from(self.held().any(|action| action == wanted));
-        Vec2::new(held(Action::Right) - held(Action::Left), held(Action::Forward) - held(Action::Back))
+    pub(super) fn take_movement(&mut self) -> Vec2 {
+        let tapped = std::mem::take(&mut self.tapped);
+        let [right, left, forward, back] =
+            std::array::from_fn(|n| f32::from(tapped[n] || self.held().any(|action| action == DIRECTIONS[n])));
+        Vec2::new(right - left, forward - back)
     }
 
     pub(super) fn buttons(&self) -> Buttons {
@@ -79,6 +87,6 @@ impl Keys {
     }
 
     fn held(&self) -> impl Iterator<Item = Action> {
-        self.0.values().filter(|(_, is_down)| *is_down).map(|(action, _)| *action)
+        self.bound.values().filter(|(_, is_down)| *is_down).map(|(action, _)| *action)
     }
 }

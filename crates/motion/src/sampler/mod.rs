@@ -15,6 +15,9 @@ use self::touch::Touches;
 pub use self::touch::{TouchLayout, Zone};
 use crate::{Command, Events, Look, LookSettings, SettingsError};
 
+/// In seconds. A longer frame is a stall, which must not spin the view.
+const LONGEST_FRAME: f32 = 0.25;
+
 /// Turns a keyboard, a mouse, a gamepad and a touch screen into commands. It reads no device and needs no engine: pass
 /// it their events as they come, and take one [`command`](Self::command) for each tick.
 ///
@@ -128,7 +131,8 @@ impl Sampler {
 
     /// Lets the look stick turn the view. Call it once a frame, with the seconds since the last.
     pub fn advance(&mut self, seconds: f32) {
-        let turn = self.stick_settings.turn(self.look_stick) * (seconds / self.look_settings.zoom);
+        let turn =
+            self.stick_settings.turn(self.look_stick) * (seconds.clamp(0.0, LONGEST_FRAME) / self.look_settings.zoom);
         self.look.turn_by(turn, &self.look_settings);
     }
 
@@ -139,7 +143,7 @@ impl Sampler {
 
     /// The command for the next tick. Every press since the last is in this one, or else in one soon after.
     pub fn command(&mut self) -> Command {
-        let movement = self.keys.movement() + self.stick_settings.shape(self.move_stick) + self.touches.movement();
+        let movement = self.keys.take_movement() + self.stick_settings.shape(self.move_stick) + self.touches.movement();
         // A command's square is made round again when it is read, so a diagonal of keys stays exact.
         Command::new(movement, self.look.yaw(), self.look.pitch(), self.latch.take())
     }

@@ -30,7 +30,7 @@ pub struct TouchLayout {
     pub look: Zone,
     /// How many counts of a pointer one unit of its motion is worth.
     pub look_scale: f32,
-    /// These lie over both, the first on top. A finger on a button in the look zone also turns the view.
+    /// These lie over both, the first on top. A finger on a button in the look zone also turns the view, if no other does.
     pub buttons: Vec<(Zone, Buttons)>,
 }
 
@@ -101,9 +101,12 @@ impl Touches {
             self.fingers.try_push(Finger { id, position, buttons: button.unwrap_or_default(), stick_centre, looks });
     }
 
-    /// Returns how far the view turns, in a pointer's counts. Only the newest finger that looks turns it.
+    /// Returns how far the view turns, in a pointer's counts. Only the newest finger that looks turns it, and one on a
+    /// button gives way, so that a jump does not interrupt a swipe.
     pub(super) fn moved(&mut self, id: u64, position: Vec2) -> Vec2 {
-        let turns = self.fingers.iter().rfind(|finger| finger.looks).is_some_and(|finger| finger.id == id);
+        let looking = self.fingers.iter().filter(|finger| finger.looks);
+        let turns =
+            looking.max_by_key(|finger| finger.buttons == Buttons::empty()).is_some_and(|finger| finger.id == id);
         let Some(finger) = self.fingers.iter_mut().find(|finger| finger.id == id && position.is_finite()) else {
             return Vec2::ZERO;
         };
