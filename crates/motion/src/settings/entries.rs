@@ -21,7 +21,11 @@ pub trait Fields: Default {
 pub(super) fn set<S: Fields>(settings: &mut S, name: &str, value: &Value) -> Result<(), SettingsError> {
     let outcome =
         settings.assign(name, value).ok_or_else(|| unknown_name("setting", name, S::NAMES.iter().copied()))?;
-    outcome.map_err(|error| SettingsError::unreadable(format_args!("{name}: {error}")))
+    // Programs that have only floats write 5 as 5.0.
+    let whole = value.as_f64().filter(|number| *number == f64::from(*number as u32)).map(|number| number as u32);
+    outcome
+        .or_else(|error| whole.and_then(|whole| settings.assign(name, &whole.into())).unwrap_or(Err(error)))
+        .map_err(|error| SettingsError::unreadable(format_args!("{name}: {error}")))
 }
 
 pub(crate) fn deserialize<'de, S: Fields, D: Deserializer<'de>>(deserializer: D) -> Result<S, D::Error> {

@@ -62,7 +62,7 @@ pub enum SettingsError {
         reason: String,
     },
     /// One of the others, in a file, a variable or a flag.
-    #[error("{}: {error}", place.escape_debug())]
+    #[error("{}: {error}", printable(place))]
     #[non_exhaustive]
     In {
         /// The file, the variable or the flag.
@@ -92,6 +92,11 @@ impl SettingsError {
             _ => None,
         }
     }
+}
+
+/// Only control characters are escaped, so that a Windows path reads as it was typed.
+fn printable(text: &str) -> String {
+    text.chars().map(|part| if part.is_control() { part.escape_debug().to_string() } else { part.into() }).collect()
 }
 
 pub(crate) fn unknown_name<'a>(what: &'static str, name: &str, known: impl Iterator<Item = &'a str>) -> SettingsError {

@@ -88,8 +88,8 @@ impl<S: Layerable> Layered<S> {
 
     /// Adds a JSON object. Errors name `place`.
     pub fn json(self, place: &str, text: &str) -> Result<Self, SettingsError> {
-        let Entries(entries) =
-            serde_json::from_str(text).map_err(|error| SettingsError::unreadable(error).in_place(place))?;
+        let Entries(entries) = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| SettingsError::unreadable(error).in_place(place))?;
         entries.into_iter().try_fold(self, |layers, (name, value)| layers.add(place, name, value))
     }
 
@@ -132,13 +132,22 @@ impl<S: Layerable> Layered<S> {
                 continue;
             };
             let name = flag.replace('-', "_");
-            let is_switch = set(&mut S::default(), &name, &Value::Bool(true)).is_ok();
+            let (place, is_switch) = (format!("--{prefix}{flag}"), Self::is_switch(&name));
+            let read = |text: &OsStr| parse(&text.to_string_lossy());
             let follows = raw.peek(&cursor).is_some_and(|next| {
-                if is_switch { parse(&next.to_value_os().to_string_lossy()).is_boolean() } else { !next.is_long() }
+                if is_switch {
+                    on_or_off(&read(next.to_value_os())).is_some()
+                } else {
+                    !next.is_long() && !next.is_escape()
+                }
             });
             let value = value.or_else(|| if follows { raw.next_os(&mut cursor) } else { None });
-            let value = value.map_or(Value::from(is_switch.then_some(true)), |value| parse(&value.to_string_lossy()));
-            self = self.add(&format!("--{prefix}{flag}"), name, value)?;
+            let Some(value) = value.map(read).or(is_switch.then_some(Value::Bool(true))) else {
+                let error =
+                    Self::check_name(&name).err().unwrap_or_else(|| SettingsError::unreadable("it needs a value"));
+                return Err(error.in_place(&place));
+            };
+            self = self.add(&place, name, value)?;
         }
         *arguments = others;
         Ok(self)
@@ -148,35 +157,63 @@ impl<S: Layerable> Layered<S> {
     pub fn finish(self) -> Result<S, SettingsError> {
         let preset = self.entries.iter().rfind(|entry| entry.name == PRESET);
         let mut settings = preset.map_or(Ok(S::default()), |entry| Self::preset(&entry.value))?;
-        for Entry { name, value, .. } in self.entries.iter().filter(|entry| entry.name != PRESET) {
-            set(&mut settings, name, value)?;
+        // A value can spoil a setting that no layer names, as a radius does the height.
+        let (mut verdict, mut last_to_matter) = (Ok(()), None);
+        for entry in self.entries.iter().filter(|entry| entry.name != PRESET) {
+            set(&mut settings, &entry.name, &entry.value)?;
+            let before = std::mem::replace(&mut verdict, settings.check());
+            last_to_matter = if verdict == before { last_to_matter } else { Some(entry) };
         }
-        settings.check().map_err(|error| {
-            match self.entries.iter().rfind(|entry| Some(&*entry.name) == error.field()) {
+        verdict.map(|()| settings).map_err(|error| {
+            match self.entries.iter().rfind(|entry| Some(&*entry.name) == error.field()).or(last_to_matter) {
                 Some(entry) => error.in_place(&entry.place),
                 None => error,
             }
-        })?;
-        Ok(settings)
+        })
     }
 
-    /// A mistake is refused even if a later layer would hide it.
-    fn add(mut self, place: &str, name: String, mut value: Value) -> Result<Self, SettingsError> {
-        // Shells and their users write 1 and 0 for on and off.
-        if let Some(bit @ 0..=1) = value.as_u64().filter(|_| set(&mut S::default(), &name, &Value::Bool(true)).is_ok())
-        {
-            value = Value::Bool(bit == 1);
-        }
-        let tried = if name == PRESET { Self::preset(&value).map(drop) } else { set(&mut S::default(), &name, &value) };
+    /// A wrong name or type is refused even if a later layer would hide it.
+    fn add(mut self, place: &str, name: String, value: Value) -> Result<Self, SettingsError> {
+        let value = on_or_off(&value).filter(|_| Self::is_switch(&name)).map_or(value, Value::Bool);
+        let tried = Self::check_name(&name).and_then(|()| {
+            if name == PRESET { Self::preset(&value).map(drop) } else { set(&mut S::default(), &name, &value) }
+        });
         tried.map_err(|error| error.in_place(place))?;
         self.entries.push(Entry { place: place.to_owned(), name, value });
         Ok(self)
+    }
+
+    fn check_name(name: &str) -> Result<(), SettingsError> {
+        let known = S::NAMES.iter().copied().chain([PRESET]);
+        match S::OLD_NAMES.iter().find(|(old, _)| *old == name) {
+            _ if known.clone().any(|known| known == name) => Ok(()),
+            // The nearest spelling would be the wrong setting.
+            Some((_, new)) => Err(SettingsError::Unknown {
+                what: "setting",
+                name: name.to_owned(),
+                advice: format!("did you mean `{new}`?"),
+            }),
+            None => Err(unknown_name("setting", name, known)),
+        }
+    }
+
+    fn is_switch(name: &str) -> bool {
+        set(&mut S::default(), name, &Value::Bool(true)).is_ok()
     }
 
     fn preset(name: &Value) -> Result<S, SettingsError> {
         let name = name.as_str().map_or_else(|| name.to_string(), str::to_owned);
         let found = S::PRESETS.iter().find(|(known, _)| *known == name).map(|(_, preset)| preset());
         found.ok_or_else(|| unknown_name(PRESET, &name, S::PRESETS.iter().map(|(known, _)| *known)))
+    }
+}
+
+/// Shells and their users have many words for these. One that was not known would leave a flag on.
+fn on_or_off(value: &Value) -> Option<bool> {
+    match value.as_str().map_or_else(|| value.to_string(), str::to_lowercase).as_str() {
+        "true" | "1" | "on" | "yes" => Some(true),
+        "false" | "0" | "off" | "no" => Some(false),
+        _ => None,
     }
 }
 
