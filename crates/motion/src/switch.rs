@@ -12,6 +12,8 @@ use crate::{Buttons, Character, Controller, Drive, Events, Fingerprint, Settings
 /// A switch hands over the position, the velocity, the yaw and the pitch. It drops what was the old controller's: its
 /// mode, timers, facing and data. What the world has done to the character stays, so that a switch escapes nothing: a
 /// freeze, modifiers, the up, the crouch, the ground and the triggers that it is in.
+///
+/// A character remembers one choice, so a switch cannot hold another switch.
 #[derive(Clone)]
 pub struct Switch {
     /// The first is the default.
@@ -66,7 +68,7 @@ impl Switch {
         if to == self.index(character) {
             return;
         }
-        let Character { position, velocity, look, frozen, .. } = *character;
+        let Character { position, remainder, velocity, look, frozen, buttons, .. } = *character;
         *character = Character {
             jumps: Jumps { made_in_air: character.jumps.made_in_air, ..Jumps::default() },
             facing: None,
@@ -77,8 +79,9 @@ impl Switch {
             ..*character
         };
         self.entries[to].controller.activate(character);
-        *character =
-            Character { position, velocity, look, frozen, controller: self.entries[to].tag.bits(), ..*character };
+        // Without its buttons, one that is still held would count as pressed again.
+        let controller = self.entries[to].tag.bits();
+        *character = Character { position, remainder, velocity, look, frozen, buttons, controller, ..*character };
     }
 
     fn index(&self, character: &Character) -> usize {
@@ -98,10 +101,15 @@ impl Controller for Switch {
     }
 
     fn drive(&self, character: &mut Character, tick: &Drive) -> Events {
-        if tick.intent.pressed.intersects(self.cycle) {
-            self.hand_over(character, (self.index(character) + 1) % self.entries.len());
+        if !tick.intent.pressed.intersects(self.cycle) {
+            return self.entries[self.index(character)].controller.drive(character, tick);
         }
-        self.entries[self.index(character)].controller.drive(character, tick)
+        let (mode, next) = (character.mode(), (self.index(character) + 1) % self.entries.len());
+        self.hand_over(character, next);
+        let mut events = self.entries[next].controller.drive(character, tick);
+        // The new controller cannot know of the mode that was dropped.
+        events.mode = Some(character.mode()).filter(|now| *now != mode);
+        events
     }
 
     fn body(&self, character: &Character) -> Option<Body> {

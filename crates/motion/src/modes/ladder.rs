@@ -1,5 +1,6 @@
 use glam::Vec3;
-use surefoot_collide::{Contact, Tag};
+use surefoot_collide::{Contact, Tag, math};
+use surefoot_wire::Wire;
 
 use super::checked_settings;
 use crate::settings::settings;
@@ -28,6 +29,15 @@ settings! {
     }
 }
 
+/// How the ladder was held in the last tick.
+#[derive(Clone, Copy, Wire)]
+struct Grip {
+    inward: Vec3,
+    /// The ladder's own velocity there.
+    carried: Vec3,
+    was_rising: bool,
+}
+
 impl Ladder {
     fn is_rung(&self, contact: &Contact) -> bool {
         contact.normal.y.abs() < UPRIGHT && contact.surface == Tag::new(&self.surface)
@@ -35,6 +45,18 @@ impl Ladder {
 
     fn touched(&self, motor: &Motor) -> Option<Contact> {
         motor.contacts().iter().copied().find(|contact| self.is_rung(contact))
+    }
+
+    /// A ladder that moves away is further off by a tick of its speed.
+    fn reach(&self, motor: &mut Motor, grip: Grip) -> Option<Contact> {
+        let reach = REACH + math::max(0.0, grip.carried.dot(grip.inward)) * motor.dt();
+        motor.sweep(grip.inward * reach).filter(|rung| self.is_rung(rung))
+    }
+
+    /// The hands run out of ladder while the round base is still below its top, and a slow climb would fall back.
+    fn go_over_top(&self, motor: &mut Motor, grip: Grip) {
+        let hop = (2.0 * motor.gravity() * motor.body().radius()).sqrt();
+        motor.set_velocity(grip.carried + (grip.inward / 2.0 + Vec3::Y) * hop);
     }
 
     /// From -1, straight down, to 1.
@@ -58,20 +80,24 @@ impl Mode for Ladder {
     }
 
     fn step(&self, motor: &mut Motor) -> Flow {
-        let last_inward: Vec3 = motor.data();
-        let Some(rung) =
-            self.touched(motor).or_else(|| motor.sweep(last_inward * REACH).filter(|rung| self.is_rung(rung)))
-        else {
-            // Over the top, it goes on onto the deck.
-            if motor.velocity().y > 0.0 {
-                motor.accelerate(last_inward * self.speed / 2.0, 1.0 / motor.dt(), f32::INFINITY);
+        let grip: Grip = motor.data();
+        let Some(rung) = self.touched(motor).or_else(|| self.reach(motor, grip)) else {
+            if motor.ground().is_none() {
+                motor.set_drift(grip.carried);
+                if grip.was_rising {
+                    self.go_over_top(motor, grip);
+                }
             }
             return Flow::Leave;
         };
         let (inward, intent) = (inward(&rung), motor.intent());
         let (climb, carried) = (self.climb(motor, inward), motor.velocity_of(rung.solid, rung.point));
+        // A deck has carried the character already in this tick.
+        let deck =
+            motor.character().ground().map_or(Vec3::ZERO, |ground| motor.velocity_of(ground.solid(), motor.feet()));
         if intent.pressed.contains(Buttons::JUMP) {
-            motor.set_velocity(carried - inward * self.jump_speed);
+            motor.set_velocity(carried - deck - inward * self.jump_speed);
+            motor.set_drift(carried - deck);
             motor.jump(self.jump_speed / 2.0);
             motor.advance(motor.gravity());
             return Flow::Leave;
@@ -80,10 +106,11 @@ impl Mode for Ladder {
             return Flow::Leave;
         }
         let sideways = intent.direction().reject_from_normalized(inward) / 2.0;
-        let own = (Vec3::Y * climb + sideways) * (self.speed * motor.scales().speed);
+        let up_the_face = Vec3::Y.reject_from_normalized(rung.normal).normalize();
+        let own = (up_the_face * climb + sideways) * (self.speed * motor.scales().speed);
         let is_loose = self.touched(motor).is_none();
-        motor.set_data(&inward);
-        motor.set_velocity(carried + own + if is_loose { inward * PULL } else { Vec3::ZERO });
+        motor.set_data(&Grip { inward, carried, was_rising: own.y > 0.0 });
+        motor.set_velocity(carried - deck + own + if is_loose { inward * PULL } else { Vec3::ZERO });
         motor.advance(0.0);
         Flow::Stay
     }

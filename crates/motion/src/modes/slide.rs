@@ -12,8 +12,9 @@ settings! {
         start_speed: f32 = 6.5, 0.0..=400.0;
         /// Below this speed it ends, in m/s.
         end_speed: f32 = 3.0, 0.0..=400.0;
-        /// Starting raises the speed to this, in m/s. A faster character gains nothing, so slides cannot be chained.
-        boost_speed: f32 = 9.0, 0.0..=400.0;
+        /// Starting raises the speed to this, in m/s. Boosts never add up, but a player who taps crouch can keep to this
+        /// speed, so any above that of running rewards the tapping.
+        boost_speed: f32 = 0.0, 0.0..=400.0;
         /// The share of the speed lost each second.
         friction: f32 = 0.9, 0.0..=1000.0;
         /// How hard the stick bends its course, in m/s².
@@ -23,7 +24,9 @@ settings! {
 
 impl Mode for CrouchSlide {
     fn should_enter(&self, motor: &mut Motor) -> bool {
-        let is_fast = motor.velocity().length() >= math::max(self.start_speed, self.end_speed);
+        // Or a speed pad would turn a crouched walk into one slide after another.
+        let least = math::max(self.start_speed, self.end_speed) * math::max(1.0, motor.scales().speed);
+        let is_fast = motor.velocity().length() > least;
         let buttons = motor.intent();
         is_fast
             && motor.ground().is_some()

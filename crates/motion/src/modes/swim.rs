@@ -3,7 +3,7 @@ use surefoot_collide::{Tag, math};
 
 use super::checked_settings;
 use crate::settings::settings;
-use crate::{Flow, Mode, Motor};
+use crate::{Buttons, Flow, Mode, Motor};
 
 /// Shares of the body's height. It swims from the waist and rises no further than the chest, so it does not bob in and
 /// out of the mode.
@@ -11,6 +11,8 @@ const WAIST: f32 = 0.5;
 const CHEST: f32 = 0.65;
 /// How far beyond its body a swimmer looks for room on the bank, in metres.
 const BANK: f32 = 0.3;
+/// A face whose normal points further up than this is a beach, to be waded up.
+const BEACH: f32 = 0.7;
 
 settings! {
     /// Swimming in any trigger volume with the water's tag, from waist depth. It goes where it looks, up with jump and
@@ -35,10 +37,28 @@ impl Swim {
         motor.character().is_in(water) && motor.is_inside(water, motor.body().height() * share)
     }
 
-    fn faces_low_bank(&self, motor: &mut Motor) -> bool {
+    /// Whether it pushes at a bank that a hop would clear, if it began `lift` metres higher.
+    fn faces_low_bank(&self, motor: &mut Motor, lift: f32) -> bool {
         let wish = motor.intent().direction().normalize_or_zero();
-        let (above, ahead) = (motor.feet() + Vec3::Y * (0.9 * self.hop_height), wish * (motor.body().radius() + BANK));
-        motor.contacts().iter().any(|contact| contact.normal.dot(wish) < -0.5) && motor.probe(above, ahead).is_none()
+        let above = motor.feet() + Vec3::Y * (lift + 0.9 * self.hop_height);
+        motor.contacts().iter().any(|contact| contact.normal.y < BEACH && contact.normal.dot(wish) < -0.5)
+            && motor.probe(above, wish * (motor.body().radius() + BANK)).is_none()
+    }
+
+    /// One whose head is out need not hold jump to get out: pushing at the bank takes it up to the surface.
+    fn stroke(&self, motor: &mut Motor) -> Vec3 {
+        let (stroke, lift) = (motor.intent().free_direction(), (1.0 - CHEST) * motor.body().height());
+        let pulls_up = stroke.y > -0.5 && self.faces_low_bank(motor, lift) && !self.covers(motor, 1.0);
+        if pulls_up { stroke.with_y(1.0).normalize() } else { stroke }
+    }
+
+    /// The most of an upward speed that leaves the waist under water, however long the tick.
+    fn limit_rise(&self, motor: &mut Motor, rise: f32) -> f32 {
+        let share_per_speed = motor.dt() / motor.body().height();
+        if rise <= 0.0 || self.covers(motor, CHEST + rise * share_per_speed) {
+            return rise;
+        }
+        math::min(rise, if self.covers(motor, CHEST) { (CHEST - WAIST) / 2.0 / share_per_speed } else { 0.0 })
     }
 }
 
@@ -51,10 +71,15 @@ impl Mode for Swim {
         if !self.covers(motor, WAIST) {
             return Flow::Leave;
         }
-        let is_at_surface = !self.covers(motor, CHEST);
+        // Crouch dives, and so never shrinks a swimmer. One that came in crouched stretches out when it lets go.
+        if !motor.intent().held.contains(Buttons::CROUCH) {
+            motor.crouch(false);
+        }
+        let hop = (2.0 * motor.gravity() * self.hop_height).sqrt();
         let mut is_hopping = motor.data::<bool>() && motor.velocity().y > 0.0;
-        if !is_hopping && is_at_surface && motor.scales().jump > 0.0 && self.faces_low_bank(motor) {
-            motor.jump((2.0 * motor.gravity() * self.hop_height).sqrt());
+        let may_hop = !is_hopping && hop > 0.0 && motor.scales().jump > 0.0;
+        if may_hop && !self.covers(motor, CHEST) && self.faces_low_bank(motor, 0.0) {
+            motor.jump(hop);
             is_hopping = true;
         }
         motor.set_data(&is_hopping);
@@ -63,14 +88,15 @@ impl Mode for Swim {
             return Flow::Stay;
         }
 
-        let stroke = motor.intent().free_direction();
+        let stroke = self.stroke(motor);
         let wish = if stroke == Vec3::ZERO {
             Vec3::NEG_Y * self.sink_speed
         } else {
             stroke * self.speed * motor.scales().speed
         };
         let velocity = wish + (motor.velocity() - wish) * math::exp(-self.drag * motor.dt());
-        motor.set_velocity(if is_at_surface { velocity.with_y(math::min(velocity.y, 0.0)) } else { velocity });
+        let rise = self.limit_rise(motor, velocity.y);
+        motor.set_velocity(velocity.with_y(rise));
         motor.advance(0.0);
         Flow::Stay
     }

@@ -62,7 +62,9 @@ impl Motor<'_> {
     #[inline]
     pub(crate) fn jump_if_asked(&mut self, jumping: &Jumping) -> bool {
         let (pressed, grounded) = (self.intent.pressed.contains(Buttons::JUMP), self.ground().is_some());
-        let jumps = &mut self.character.jumps;
+        let (frozen, jumps) = (self.character.frozen, &mut self.character.jumps);
+        // A mode does not know the setting, and leaves the most that there can be.
+        jumps.coyote_ticks = jumps.coyote_ticks.min(jumping.coyote_ticks);
         let wanted =
             pressed || jumps.buffer_ticks > 0 || (jumping.auto_hop && self.intent.held.contains(Buttons::JUMP));
         let has_footing = grounded || jumps.coyote_ticks > 0;
@@ -71,7 +73,8 @@ impl Motor<'_> {
         jumps.made_in_air = if grounded { 0 } else { jumps.made_in_air };
 
         let energy = 2.0 * self.chassis.gravity * jumping.height * self.scales.jump;
-        let goes = wanted && energy > 0.0 && (has_footing || (pressed && jumps.made_in_air < jumping.air_jumps));
+        let goes =
+            wanted && !frozen && energy > 0.0 && (has_footing || (pressed && jumps.made_in_air < jumping.air_jumps));
         if goes {
             (jumps.buffer_ticks, jumps.coyote_ticks) = (0, 0);
             jumps.made_in_air += u8::from(!has_footing);

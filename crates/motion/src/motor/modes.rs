@@ -1,12 +1,19 @@
 //! Entering, stepping and leaving movement modes.
 
+use glam::{Vec3, Vec3Swizzles};
 use surefoot_collide::Tag;
 
 use super::Motor;
 use crate::character::{Jumps, Memory};
-use crate::{Flow, Mode};
+use crate::{Buttons, Flow, Mode};
 
 impl<'a> Motor<'a> {
+    /// For a mode that ends in the air: the part of its velocity that the character keeps until it lands, as it does a
+    /// platform's. Third person and the kinematic controller steer relative to this, and would otherwise brake it away.
+    pub fn set_drift(&mut self, velocity: impl Into<Vec3>) {
+        self.character.drift = self.limit_speed(velocity.into()).xz();
+    }
+
     /// Lets a mode take the tick, and returns whether one did.
     #[inline(always)]
     pub(crate) fn run_mode(&mut self) -> bool {
@@ -22,6 +29,9 @@ impl<'a> Motor<'a> {
 
     fn choose_and_step_mode(&mut self) -> bool {
         let before = self.character.mode();
+        let stood = self.ground().is_some();
+        // A mode that gives way to a jump must also give way to one that has waited for the ground.
+        self.intent.held |= Buttons::JUMP.when(stood && self.is_owed_a_jump());
         let asked = self.character.asked.mode.take().map(Tag::from_bits);
         if let Some(next) = asked.or_else(|| self.mode_that_wants_in()).filter(|next| *next != before) {
             self.change_mode(next);
@@ -34,9 +44,14 @@ impl<'a> Motor<'a> {
 
         let took_tick = flow == Some(Flow::Stay) || self.has_moved;
         if took_tick {
-            self.character.jumps = Jumps::default();
+            let coyote_ticks = if stood && !self.mover.events.jumped { u16::MAX } else { 0 };
+            self.character.jumps = Jumps { coyote_ticks, ..Jumps::default() };
         }
         took_tick
+    }
+
+    fn is_owed_a_jump(&self) -> bool {
+        self.character.jumps.buffer_ticks > 0 && self.scales.jump > 0.0 && !self.character.frozen
     }
 
     fn mode_that_wants_in(&mut self) -> Option<Tag> {
