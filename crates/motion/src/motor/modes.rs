@@ -29,7 +29,7 @@ impl<'a> Motor<'a> {
 
     fn choose_and_step_mode(&mut self) -> bool {
         let before = self.character.mode();
-        let stood = self.ground().is_some();
+        let (stood, landed) = (self.ground().is_some(), self.mover.events.landed);
         // A mode that gives way to a jump must also give way to one that has waited for the ground.
         self.intent.held |= Buttons::JUMP.when(stood && self.is_owed_a_jump());
         let asked = self.character.asked.mode.take().map(Tag::from_bits);
@@ -37,6 +37,10 @@ impl<'a> Motor<'a> {
             self.change_mode(next);
         }
         let flow = self.active_mode().map(|mode| mode.step(self));
+        if stood && !self.mover.events.jumped {
+            // A pull that is too weak to lift the character would otherwise land it on every tick.
+            self.mover.events.landed = landed;
+        }
         if flow != Some(Flow::Stay) && self.character.mode != 0 {
             self.change_mode(Tag::NONE);
         }

@@ -6,6 +6,7 @@ mod layers;
 mod noclip;
 mod orbit;
 mod outsider;
+mod own_modes;
 mod rulebook;
 mod sampling;
 mod sliding;

@@ -103,9 +103,9 @@ fn a_speed_pad_or_a_slow_field_holds_while_there_and_for_its_ticks_after() {
 
 #[test]
 fn a_launcher_throws_once_and_as_high_after_a_fall() {
-    let volume = block([-1.0, 1.0], [0.0, 4.0], [-1.0, 1.0]).as_trigger(IT);
+    let volume = [block([-1.0, 1.0], [0.0, 4.0], [-1.0, 1.0]).as_trigger(IT)];
     for fall in [0.0, -2.0] {
-        for mut stage in under(&[volume.clone()], |pad| (pad.ticks, pad.impulse) = (30, [3.0, 10.0, 0.0])) {
+        for mut stage in under(&volume, |pad| (pad.ticks, pad.impulse) = (30, [3.0, 10.0, 0.0])) {
             stage.state.velocity.y = fall;
             stage.step(hold(NONE));
             let start = stage.state.position;
