@@ -14,6 +14,10 @@ use crate::{Body, Contacts, Hit, Rotation, SolidId, math, slide};
 /// Pushes by several solids, or along a wall, take turns this often.
 const ROUNDS: usize = 4;
 const SLIDES: usize = 4;
+/// The share of the skin that a pusher keeps.
+const PUSHED: f32 = 0.9;
+/// A push of less than this many metres is rounding.
+const NO_PUSH: f32 = 2e-5;
 /// A body with less than this share of its skin all round is crushed.
 const SQUEEZED: f32 = 0.25;
 /// A moving solid within this share of the skin has a part in that. A deck underfoot is further.
@@ -107,7 +111,7 @@ impl Nearby<'_> {
             let from = start + self.motion_of(solid, start).map_or(Vec3::ZERO, |(motion, _)| motion);
             let (allowed, hit) = self.slide_among(Seen::Only(solid), body, from, ride.at, skin);
             let distance = allowed.distance(ride.at);
-            if hit.is_some() && distance > skin / 16.0 {
+            if hit.is_some() && distance > NO_PUSH {
                 (ride.at, ride.pushed) = (self.slide_among(Seen::Still, body, ride.at, allowed, skin).0, hit);
                 longest = longest.filter(|(_, longest)| *longest >= distance).or(Some((solid, distance)));
             }
@@ -122,10 +126,10 @@ impl Nearby<'_> {
             let mut contacts = Contacts::default();
             let free = self.depenetrate(body, ride.at, skin, &mut contacts);
             let has_room = contacts.least_gap() > skin * SQUEEZED;
-if free == ride.at && !was_buried && has_room {
+            if free == ride.at && !was_buried && has_room {
                 return;
             }
-            let fits = has_room && free.distance(ride.at) <= body.height() && !self.buries(body, free);
+            let fits = has_room && free.distance(ride.at) <= body.height() + body.radius && !self.buries(body, free);
             self.see(Seen::Still);
             if fits && self.sweep(body, ride.at, free - ride.at, -body.radius / 2.0).is_none() {
                 ride.at = free;
@@ -133,7 +137,7 @@ if free == ride.at && !was_buried && has_room {
             }
             self.see(Seen::All);
         }
-        
+
         self.buries(body, ride.at);
         self.find(body, ride.at, skin * BLAMED);
         let findings = self.findings();
@@ -142,7 +146,11 @@ if free == ride.at && !was_buried && has_room {
             let too_near = if mover.is_at_rest() { skin * SQUEEZED } else { f32::INFINITY };
             mover.crushes = ride.crushed_by == Some(mover.solid)
                 || findings.enclosing.iter().any(|(solid, _)| *solid == mover.solid)
-                || findings.batch.found.iter().any(|found| found.contact.solid == mover.solid && found.contact.gap < too_near);
+                || findings
+                    .batch
+                    .found
+                    .iter()
+                    .any(|found| found.contact.solid == mover.solid && found.contact.gap < too_near);
         }
         let first = findings.movers.iter().filter(|mover| mover.crushes).map(|mover| mover.solid).min();
         ride.crushed_by = ride.crushed_by.or(first);
@@ -152,15 +160,17 @@ if free == ride.at && !was_buried && has_room {
     /// Goes towards `to`, along what is in the way. Returns where it ends, and the first thing that it met.
     fn slide_among(&mut self, seen: Seen, body: &Body, mut at: Vec3, to: Vec3, skin: f32) -> (Vec3, Option<Hit>) {
         let (mut normals, mut first) = (ArrayVec::<Vec3, SLIDES>::new(), None);
+        // Among still solids, a thinner body keeps seams out of the way. A pusher must be felt on every tick, however slow it
+        // is, or it would push in jerks.
+        let (margin, back_off) = if seen == Seen::Still { (skin / 2.0, skin / 2.0) } else { (skin * PUSHED, 0.0) };
         self.see(seen);
         while at != to && !normals.is_full() {
             let motion = slide(to - at, &normals);
-            // A thinner body than the skin allows keeps seams out of the way.
-            let Some(hit) = self.sweep(body, at, motion, skin / 2.0) else {
+            let Some(hit) = self.sweep(body, at, motion, margin) else {
                 return (if normals.is_empty() { to } else { at + motion }, first);
             };
             let closing = math::max(-motion.dot(hit.normal), f32::MIN_POSITIVE);
-            at += motion * math::max(0.0, hit.fraction - skin / 2.0 / closing);
+            at += motion * math::max(0.0, hit.fraction - back_off / closing);
             normals.push(hit.normal);
             first = first.or(Some(hit));
         }

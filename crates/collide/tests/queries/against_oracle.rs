@@ -15,7 +15,7 @@ struct Scene {
 }
 
 /// Half of all points lie on a grid, which makes level, upright and parallel features common.
-fn point(random: &mut Pcg32, size: f32) -> Vec3 {
+pub(crate) fn point(random: &mut Pcg32, size: f32) -> Vec3 {
     let point = Vec3::from_array([(); 3].map(|()| random.random_range(-1.0..1.0)));
     size * if random.random_bool(0.5) { (point * 2.0).round() / 2.0 } else { point }
 }

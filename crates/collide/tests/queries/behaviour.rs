@@ -25,8 +25,8 @@ fn contacts(world: &World, feet: Vec3) -> Contacts {
 
 fn nearby<'a>(geometry: &'a dyn Geometry, origin: Vec3) -> Nearby<'a> {
     let mut nearby = Nearby::new(geometry, Layers::ALL, &player(), origin);
-nearby.gather(&player(), player().bounds());
-nearby
+    nearby.gather(&player(), player().bounds());
+    nearby
 }
 
 #[test]

@@ -2,5 +2,7 @@
 
 mod against_oracle;
 mod behaviour;
+mod convex_bodies;
 mod oracle;
 mod refusals;
+mod scenes;

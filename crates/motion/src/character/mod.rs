@@ -116,6 +116,11 @@ impl Character {
         self.facing.unwrap_or(self.look.yaw())
     }
 
+    /// Turns its body apart from its look, or with `None` lets the body follow the look. Third person goes on from here.
+    pub fn set_facing(&mut self, yaw: Option<f32>) {
+        self.facing = yaw.map(|yaw| Look::new(yaw, 0.0).yaw());
+    }
+
     /// The unit direction that is up for it.
     pub fn up(&self) -> Vec3 {
         self.rotation() * Vec3::Y

@@ -54,6 +54,7 @@ impl Motor<'_> {
         let from = position + old.to_world(middle) - Vec3::Y * core.radius();
         let fits = way.length() <= old.height()
             && !self.world.overlaps(&new, free, layers)
+            && !Nearby::new(self.world, layers, &new, free).touches(&new, Vec3::ZERO, skin / 2.0)
             && self.world.sweep(&core, from, way, layers).is_none();
         fits.then_some((new, shift))
     }

@@ -52,15 +52,21 @@ impl Mover<'_> {
 
     /// Changes the level velocity in the air. A slide down a steep face goes on: that is gravity's doing.
     pub(crate) fn steer_level(&mut self, mut wanted: Vec3) {
+        let most = (wanted.length_squared() + level(self.velocity).length_squared()).sqrt();
         // Between two faces, the way down is along their crease.
         let along_all = level(slide_along(Vec3::NEG_Y, &self.contacts));
-        for downhill in (along_all.length() > UPRIGHT).then(|| along_all.normalize()).into_iter().chain(self.downhills(&self.contacts)) {
+        for downhill in (along_all.length() > UPRIGHT)
+            .then(|| along_all.normalize())
+            .into_iter()
+            .chain(self.downhills(&self.contacts))
+        {
             let sliding = self.velocity.dot(downhill);
             if sliding > 0.0 {
                 wanted += downhill * math::max(0.0, sliding - wanted.dot(downhill));
             }
         }
-        self.velocity = wanted.with_y(self.velocity.y);
+        // Slides down several faces overlap, and must not add up.
+        self.velocity = wanted.clamp_length_max(most).with_y(self.velocity.y);
     }
 
     /// The level way down each of the faces that hold a body up but are no ground.

@@ -1,7 +1,7 @@
 //! Living with solids that move.
 
 use glam::Vec3;
-use surefoot_collide::{Rotation, SolidId, math, slide};
+use surefoot_collide::{Contact, Rotation, SolidId, math, slide};
 
 use super::tolerance::UPRIGHT;
 use super::{Mover, level};
@@ -53,10 +53,18 @@ impl Mover<'_> {
         }
     }
 
-    /// What is left of a level velocity after the still walls that the character touches.
+    /// What is left of a drift after the still solids that the character touches. A steep face turns it all into a slide.
     pub(crate) fn past_walls(&self, velocity: Vec3) -> Vec3 {
-        let still =
-            self.contacts.iter().filter(|contact| self.nearby.motion_of(contact.solid, contact.point).is_none());
+        let moves = |contact: &Contact| {
+            self.nearby.motion_of(contact.solid, contact.point).is_some_and(|(motion, _)| motion != Vec3::ZERO)
+        };
+        let still = self.contacts.iter().filter(|contact| !moves(contact));
+        if still
+            .clone()
+            .any(|contact| contact.normal.y > UPRIGHT && !self.rules.is_walkable(contact) && !contact.on_edge)
+        {
+            return Vec3::ZERO;
+        }
         let walls = still.map(|contact| level(contact.normal)).filter(|wall| wall.length() > UPRIGHT);
         walls.fold(velocity, |velocity, wall| slide(velocity, &[wall.normalize()]))
     }

@@ -16,6 +16,7 @@ struct Route {
     walls: ArrayVec<Vec3, { 8 + MAX_SLIDES }>,
     /// Whether a step or an edge lifted the body, which may then be above the ground.
     lifted: bool,
+    was_blocked: bool,
 }
 
 impl Mover<'_> {
@@ -25,8 +26,9 @@ impl Mover<'_> {
         if self.velocity == Vec3::ZERO {
             return;
         }
-        let (start, fast) = (self.at, self.is_fast());
-        let mut route = Route { footing, floors: ArrayVec::new(), walls: ArrayVec::new(), lifted: false };
+        let (start, wanted, fast) = (self.at, self.velocity, self.is_fast());
+        let mut route =
+            Route { footing, floors: ArrayVec::new(), walls: ArrayVec::new(), lifted: false, was_blocked: false };
         let steered = self.follow(&mut route, dt);
         self.velocity = level(steered);
 
@@ -46,9 +48,12 @@ impl Mover<'_> {
         }
 
         let Some(now) = self.footing else { return };
-        if (self.at - start).dot(planned) <= 0.0 {
-            // The skin pushed it back as far as it came. Doing that on every tick would shake.
-            (self.at, self.velocity, self.footing) = (start, Vec3::ZERO, Some(footing));
+        let only_slid = !route.walls.is_empty() && !route.was_blocked;
+        if (self.at - start).dot(planned) <= 0.0 || (only_slid && self.would_turn_back(wanted, steered, now.normal)) {
+            // The skin has pushed it back as far as it came, or the next tick would. Doing that again and again would shake.
+            (self.at, self.velocity) = (start, Vec3::ZERO);
+            self.touch();
+            self.footing = Some(footing);
         } else if route.lifted
             || now.on_edge
             || footing.on_edge
@@ -77,8 +82,19 @@ impl Mover<'_> {
             if blocked.is_none() {
                 break;
             }
+            route.was_blocked = true;
         }
         steered
+    }
+
+    /// Whether a slide has passed a bend in the foot of its wall, beyond which the same wish leads the other way.
+    fn would_turn_back(&self, wanted: Vec3, steered: Vec3, ground_normal: Vec3) -> bool {
+        let (mut floors, mut walls) = (ArrayVec::<Vec3, 8>::new(), ArrayVec::<Vec3, 8>::new());
+        for contact in self.contacts.iter() {
+            if self.rules.is_walkable(contact) { &mut floors } else { &mut walls }.push(contact.normal);
+        }
+        let floors = if floors.is_empty() { &[ground_normal] } else { &floors[..] };
+        level(steer(wanted, floors, &walls, false)).dot(steered) < 0.0
     }
 
     /// Starts the route afresh from what the body touches. Returns whether it stepped up.

@@ -30,11 +30,13 @@ impl Actor {
         let commanded = |name, controller| Self { name, controller, kinematic: None };
         let (name, shape) = match random.random_range(0..10) {
             0..3 => {
-                let settings = FirstPersonSettings::with(|s| (s.radius, s.step_height, s.slope_limit) = (radius, step, slope));
+                let settings =
+                    FirstPersonSettings::with(|s| (s.radius, s.step_height, s.slope_limit) = (radius, step, slope));
                 return commanded("first person", Box::new(FirstPerson::new(settings, rate).unwrap()));
             }
             3..5 => {
-                let settings = ThirdPersonSettings::with(|s| (s.radius, s.step_height, s.slope_limit) = (radius, step, slope));
+                let settings =
+                    ThirdPersonSettings::with(|s| (s.radius, s.step_height, s.slope_limit) = (radius, step, slope));
                 return commanded("third person", Box::new(ThirdPerson::new(settings, rate).unwrap()));
             }
             5 | 6 => ("capsule", ShapeKind::Capsule),
@@ -48,7 +50,8 @@ impl Actor {
             s.skin_width = [0.005, 0.02][random.random_range(0..2)];
             s.size = [2.0 * radius, random.random_range(0.8..2.0), random.random_range(0.4..1.2)];
             let lumps = [(); 6].map(|()| vector(random, 0.5) * Vec3::new(1.0, 1.6, 1.0));
-            let tips = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis].map(|tip| tip * Vec3::new(0.35, 0.6, 0.35)));
+            let tips =
+                Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis].map(|tip| tip * Vec3::new(0.35, 0.6, 0.35)));
             s.points = tips.chain(lumps).map(Into::into).collect();
             s.offset = random.random_bool(0.3).then(|| vector(random, 1.0).into());
         });

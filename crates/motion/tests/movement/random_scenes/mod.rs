@@ -68,7 +68,8 @@ impl Trial {
         if !self.movers.is_empty() && !self.is_crushed && now.overlaps(&body, state.position, Layers::ALL) {
             return fault("inside a moving solid, and not crushed");
         }
-        let in_room = self.room.rotation.inverse() * (state.position + body.to_world(body.centre()) - self.room.position);
+        let in_room =
+            self.room.rotation.inverse() * (state.position + body.to_world(body.centre()) - self.room.position);
         if !((in_room - Vec3::Y * 5.5).abs().cmplt(Vec3::new(8.0, 6.5, 8.0)).all()) {
             return fault("out of the room");
         }
@@ -163,7 +164,12 @@ impl Trial {
 }
 
 fn brief(state: &Character) -> String {
-    format!("{} at {} m/s, {}", state.position, state.velocity, if state.is_grounded() { "grounded" } else { "in the air" })
+    format!(
+        "{} at {} m/s, {}",
+        state.position,
+        state.velocity,
+        if state.is_grounded() { "grounded" } else { "in the air" }
+    )
 }
 
 /// The metres by which a path goes to and fro. Momentum may swing a character past the bottom of a hollow and back, but
@@ -184,7 +190,9 @@ fn nobody_sinks_tunnels_shakes_or_gains_speed_in_a_random_scene() {
         while ticks.load(Relaxed) < wanted {
             let seed = next_seed.fetch_add(1, Relaxed);
             let mut trial = Trial::new(seed);
-            if let Err(fault) = (0..4).try_for_each(|_| trial.thrash().and_then(|()| trial.push()).and_then(|()| trial.rest())) {
+            if let Err(fault) =
+                (0..4).try_for_each(|_| trial.thrash().and_then(|()| trial.push()).and_then(|()| trial.rest()))
+            {
                 faults.push(format!("seed {seed}, {}, {} Hz: {fault}", trial.actor.name, trial.scene.tick_rate()));
             }
             ticks.fetch_add(trial.tick, Relaxed);
