@@ -63,7 +63,8 @@ impl Bounds {
 
     #[inline]
     pub(crate) fn contains(self, other: Self) -> bool {
-        (self.min.cmple(other.min) & self.max.cmpge(other.max)).all()
+        // Chained, the compiler keeps them apart. Side by side, it reloads as pairs what was stored singly, which stalls.
+        (0..3).all(|axis| self.min[axis] <= other.min[axis] && self.max[axis] >= other.max[axis])
     }
 
     #[inline]

@@ -76,9 +76,17 @@ impl Contacts {
     pub(crate) const CAPACITY: usize = 8;
 
     /// Keeps those of `found` that no nearer one hides.
-    #[inline]
-    pub(crate) fn keep_distinct(&mut self, mut found: &mut [Found]) {
+    #[inline(always)]
+    pub(crate) fn keep_distinct(&mut self, found: &mut [Found]) {
         self.0.clear();
+        match found {
+            [] => {}
+            [only] => self.0.push(only.contact),
+            _ => self.add_distinct(found),
+        }
+    }
+
+    fn add_distinct(&mut self, mut found: &mut [Found]) {
         while !found.is_empty() && !self.0.is_full() {
             let nearest = found.iter().reduce(|a, b| if b.precedes(a) { b } else { a }).unwrap_or(&found[0]).contact;
             self.0.push(nearest);

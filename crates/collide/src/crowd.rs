@@ -97,4 +97,8 @@ impl<G: Geometry> Geometry for Around<'_, G> {
     fn gather_triggers(&self, gather: &mut Gather) {
         self.world.gather_triggers(gather);
     }
+
+    fn may_have_triggers(&self) -> bool {
+        self.world.may_have_triggers()
+    }
 }

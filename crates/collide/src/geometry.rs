@@ -31,6 +31,12 @@ pub trait Geometry {
     /// Adds the trigger volumes in the same way. They block nothing, and are reported to the character that enters.
     #[inline]
     fn gather_triggers(&self, _gather: &mut Gather) {}
+
+    /// `false` promises that there is no trigger at all, which spares every tick the question.
+    #[inline]
+    fn may_have_triggers(&self) -> bool {
+        true
+    }
 }
 
 /// Empty space.
@@ -47,6 +53,11 @@ impl<G: Geometry + ?Sized> Geometry for &G {
     #[inline]
     fn gather_triggers(&self, gather: &mut Gather) {
         G::gather_triggers(self, gather);
+    }
+
+    #[inline]
+    fn may_have_triggers(&self) -> bool {
+        G::may_have_triggers(self)
     }
 }
 

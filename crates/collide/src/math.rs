@@ -19,14 +19,16 @@ pub fn max(a: f32, b: f32) -> f32 {
 /// The sine and cosine of an angle in degrees, exact at right angles.
 #[inline]
 pub fn sin_cos(degrees: f32) -> (f32, f32) {
+    let degrees = if degrees.abs() <= 720.0 { degrees } else { wrap_degrees(degrees) };
     let quarters = (degrees / 90.0 + 0.5f32.copysign(degrees)) as i32;
-    let (sin, cos) = libm::sincosf((degrees - quarters as f32 * 90.0).to_radians());
-    match quarters & 3 {
-        0 => (sin, cos),
-        1 => (cos, -sin),
-        2 => (-sin, -cos),
-        _ => (-cos, sin),
-    }
+    let x = f64::from(degrees - quarters as f32 * 90.0).to_radians();
+    // Taylor's series, which within 45° is as good as an `f32`. Unlike libm's it has no branch, and every tick needs one.
+    let (x2, x4) = (x * x, x * x * (x * x));
+    let sin = x * ((1.0 - x2 * (1.0 / 6.0)) + x4 * ((1.0 / 120.0 - x2 * (1.0 / 5040.0)) + x4 * (1.0 / 362_880.0)));
+    let cos =
+        (1.0 - x2 * 0.5) + x4 * ((1.0 / 24.0 - x2 * (1.0 / 720.0)) + x4 * (1.0 / 40_320.0 - x2 * (1.0 / 3_628_800.0)));
+    let turns = [sin as f32, cos as f32, -sin as f32, -cos as f32];
+    (turns[quarters as usize & 3], turns[quarters.wrapping_add(1) as usize & 3])
 }
 
 /// The angle of the point (x, y) from the +X axis, in degrees from -180 to 180.

@@ -215,6 +215,10 @@ impl Geometry for World {
     fn gather_triggers(&self, gather: &mut Gather) {
         self.gather_among(Part::Triggers, gather, |_| true);
     }
+
+    fn may_have_triggers(&self) -> bool {
+        !self.triggers.is_empty()
+    }
 }
 
 fn bounds_of<'a>(items: impl IntoIterator<Item = &'a Item>) -> Option<Bounds> {

@@ -1,5 +1,5 @@
 use glam::{Vec2, Vec3};
-use surefoot_collide::math;
+
 use surefoot_wire::Wire;
 
 use crate::{Buttons, Look};
@@ -30,14 +30,17 @@ pub struct Command {
 impl Command {
     /// A command to move by `[right, forward]`, each from -1 to 1, while looking along these angles in degrees and
     /// holding these buttons. Values out of range are clamped, and those that are not numbers count as 0.
+    #[inline]
     pub fn new(movement: impl Into<Vec2>, yaw: f32, pitch: f32, buttons: Buttons) -> Self {
-        // Casts from floats saturate, and turn a NaN into 0.
-        let [right, forward] = (movement.into() * f32::from(MOVE_STEPS)).round().to_array().map(|steps| steps as i8);
-        let yaw = (math::wrap_degrees(yaw) * (f32::from(YAW_STEPS) / 360.0)).round() as i32 as u16;
-        Self { right, forward, yaw, pitch: (pitch * PITCH_STEPS_PER_DEGREE).round() as i16, buttons }.sanitised()
+        let [right, forward] =
+            movement.into().to_array().map(|push| steps(push, MOVE_STEPS.into(), MOVE_STEPS.into()) as i8);
+        let pitch = steps(pitch, PITCH_STEPS_PER_DEGREE.into(), MAX_PITCH_STEPS.into()) as i16;
+        let yaw = if yaw.is_finite() { steps(yaw, f64::from(YAW_STEPS) / 360.0, i64::MAX) } else { 0 };
+        Self { right, forward, yaw: yaw as u16 % YAW_STEPS, pitch, buttons }
     }
 
     /// The nearest command that [`new`](Self::new) could have made.
+    #[inline]
     #[must_use]
     pub fn sanitised(self) -> Self {
         Self {
@@ -64,7 +67,8 @@ impl Command {
     #[inline]
     pub fn intent(self, previous: Buttons) -> Intent {
         let Self { right, forward, yaw, pitch, buttons } = self.sanitised();
-        let yaw = math::wrap_degrees(f32::from(yaw) * (360.0 / f32::from(YAW_STEPS)));
+        // The upper half of the steps becomes the negative angles.
+        let yaw = f32::from((yaw << 1) as i16) * (180.0 / f32::from(YAW_STEPS));
         Intent {
             movement: (Vec2::new(right.into(), forward.into()) / f32::from(MOVE_STEPS)).clamp_length_max(1.0),
             look: Look::new(yaw, f32::from(pitch) / PITCH_STEPS_PER_DEGREE),
@@ -73,6 +77,13 @@ impl Command {
             released: previous - buttons,
         }
     }
+}
+
+/// The nearest whole number of steps, within ±`most`. A cast saturates, and turns a NaN into 0.
+#[inline]
+fn steps(value: f32, per_unit: f64, most: i64) -> i64 {
+    let exact = f64::from(value) * per_unit;
+    ((exact + 0.5f64.copysign(exact)) as i64).clamp(-most, most)
 }
 
 impl AsRef<Self> for Command {

@@ -190,6 +190,15 @@ impl<S: Simd> View<S> {
             & self.near_on_axis([a.z, b.z, c.z], bounds.min.z, bounds.max.z)
     }
 
+    /// The lanes in which a point comes within reach of `bounds`, as seen from above. It errs on the safe side by more than
+    /// any rounding, since the other lanes decide whether a lane's corners are tried.
+    #[inline(always)]
+    pub(super) fn near_point(&self, point: Vectors<S>, bounds: Bounds) -> Mask<S> {
+        let (centre, half) = (bounds.centre(), (bounds.max - bounds.min) * 0.5 + SPOT_ROUNDING);
+        (point.x - centre.x).abs().simd_le(self.reach + half.x)
+            & (point.z - centre.z).abs().simd_le(self.reach + half.z)
+    }
+
     #[inline(always)]
     fn near_on_axis(&self, [a, b, c]: [Floats<S>; 3], min: f32, max: f32) -> Mask<S> {
         least(least(a, b), c).simd_le(self.reach + max) & greatest(greatest(a, b), c).simd_ge(-self.reach + min)

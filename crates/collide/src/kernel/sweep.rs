@@ -9,8 +9,8 @@ use glam::Vec3;
 use super::batch::{Batch, Block, Capsule, View};
 use super::closest::Closest;
 use super::lanes::{Floats, Mask, Vectors, greatest, least, set_lanes, within};
-use crate::Hit;
 use crate::tolerance::{GRAZING, TINY};
+use crate::{Bounds, Hit};
 
 const NEVER: f32 = f32::INFINITY;
 
@@ -28,7 +28,7 @@ pub(crate) fn first_hit<S: Simd>(simd: S, batch: &Batch, capsule: &Capsule, moti
         if near == 0 {
             continue;
         }
-        let times = arrivals(&view, capsule.length, motions, closing, near);
+        let times = arrivals(&view, capsule.length, motions, closing, path, near);
         let hits = times.simd_le(first.map_or(1.0, |(time, ..)| time)).to_bitmask() & near;
         if hits == 0 {
             continue;
@@ -56,7 +56,14 @@ pub(crate) fn first_hit<S: Simd>(simd: S, batch: &Batch, capsule: &Capsule, moti
 
 /// The share of the motion after which each of `lanes` is touched.
 #[inline(always)]
-fn arrivals<S: Simd>(view: &View<S>, length: f32, motion: Vectors<S>, closing: Floats<S>, lanes: u64) -> Floats<S> {
+fn arrivals<S: Simd>(
+    view: &View<S>,
+    length: f32,
+    motion: Vectors<S>,
+    closing: Floats<S>,
+    path: Bounds,
+    lanes: u64,
+) -> Floats<S> {
     let at_plane = within((view.plane_distance - view.reach) / closing, NEVER);
     let on_face = closing.simd_gt(0.0) & view.over_face(motion * at_plane);
     if lanes & !on_face.to_bitmask() == 0 {
@@ -64,9 +71,12 @@ fn arrivals<S: Simd>(view: &View<S>, length: f32, motion: Vectors<S>, closing: F
     }
     let sweep = Sweep { motion, length, reach: view.reach };
     let [a, b, c] = view.corners;
-    let at_edge = least(least(sweep.to_edge(a, b), sweep.to_edge(b, c)), sweep.to_edge(c, a));
-    let at_corner = least(least(sweep.to_corner(a), sweep.to_corner(b)), sweep.to_corner(c));
-    on_face.select(at_plane, least(at_edge, at_corner))
+    let mut first = least(least(sweep.to_edge(a, b), sweep.to_edge(b, c)), sweep.to_edge(c, a));
+    // Of a large triangle, no corner is near.
+    if (view.near_point(a, path) | view.near_point(b, path) | view.near_point(c, path)).to_bitmask() & lanes != 0 {
+        first = least(first, least(least(sweep.to_corner(a), sweep.to_corner(b)), sweep.to_corner(c)));
+    }
+    on_face.select(at_plane, first)
 }
 
 struct Sweep<S: Simd> {

@@ -226,4 +226,8 @@ impl Geometry for SceneAt<'_> {
     fn gather_triggers(&self, gather: &mut Gather) {
         self.gather_part(Part::Triggers, gather);
     }
+
+    fn may_have_triggers(&self) -> bool {
+        self.scene.world.may_have_triggers() || !self.scene.tracks.is_empty()
+    }
 }

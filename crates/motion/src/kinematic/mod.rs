@@ -82,7 +82,7 @@ impl Kinematic {
     /// Runs one tick. It is [`step`](Controller::step) without a command, and leaves the look as it is.
     pub fn advance(&self, character: &mut Character, world: &dyn Geometry) -> Events {
         let intent = Intent { look: character.look, ..Intent::default() };
-        self.drive(character, &Drive { intent, world, dt: 1.0 / self.chassis.tick_rate as f32 })
+        self.drive(character, &Drive { intent, world, dt: self.chassis.dt })
     }
 
     fn obey(motor: &mut Motor, velocity: Vec3, jump: f32) {

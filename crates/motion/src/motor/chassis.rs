@@ -15,6 +15,7 @@ pub(crate) struct Chassis {
     pub(crate) top_speed: f32,
     pub(crate) keeps_platform_velocity: bool,
     pub(crate) tick_rate: u32,
+    pub(crate) dt: f32,
     pub(crate) rulebook: Rulebook,
 }
 
@@ -103,6 +104,7 @@ macro_rules! chassis {
             top_speed: $settings.top_speed,
             keeps_platform_velocity: $settings.keep_platform_velocity,
             tick_rate: $tick_rate,
+            dt: 1.0 / $tick_rate as f32,
             rulebook: $crate::Rulebook::default(),
         }
         .checked()

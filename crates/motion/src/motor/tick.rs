@@ -29,7 +29,7 @@ impl<'a> Motor<'a> {
             scales: Scales { speed: 1.0, acceleration: 1.0, friction: 1.0, gravity: 1.0, jump: 1.0 },
             chassis,
             world: tick.world,
-            dt: 1.0 / chassis.tick_rate as f32,
+            dt: chassis.dt,
             start: Vec3::ZERO,
             belt: Vec3::ZERO,
             has_moved: false,
@@ -62,7 +62,9 @@ impl<'a> Motor<'a> {
             self.exchange_ground_velocity();
         }
         self.mover.events.surface = ground.map(Ground::surface).filter(|now| before.map(Ground::surface) != Some(*now));
-        self.meet_triggers();
+        if self.world.may_have_triggers() || !self.character.triggers.is_empty() {
+            self.meet_triggers();
+        }
         if let Some(ground) = ground {
             self.take_modifier(ground.surface(), self.mover.events.surface.is_some());
         }
@@ -182,7 +184,6 @@ impl<'a> Motor<'a> {
         self.limit_speed(Vec3::new(self.character.drift.x, 0.0, self.character.drift.y))
     }
 
-    #[inline(always)]
     fn meet_triggers(&mut self) {
         let mut inside = ArrayVec::<_, MAX_TRIGGERS>::new();
         let Mover { nearby, body, at, .. } = &mut self.mover;

@@ -218,7 +218,7 @@ impl<'a> Mover<'a> {
     }
 
     /// What blocks a motion, and the share of it that ends a skin's width from that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn trace(&mut self, motion: Vec3) -> Option<(f32, Contact)> {
         let margin = self.margin(SWEEP_SKIN);
         let hit = self.nearby.sweep(&self.body, self.at, motion, margin)?;
@@ -227,7 +227,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Moves at a velocity until something blocks it, and takes the time used from `time`.
-    #[inline]
+    #[inline(always)]
     fn move_until_blocked(&mut self, velocity: Vec3, time: &mut f32) -> Option<Contact> {
         let motion = velocity * *time;
         let blocked = self.trace(motion);

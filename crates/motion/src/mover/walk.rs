@@ -115,7 +115,7 @@ impl Mover<'_> {
     }
 
     /// Takes a contact as a floor, a step or a wall. Returns whether it stepped up.
-    #[inline]
+    #[inline(always)]
     fn meet(&mut self, contact: &Contact, pushes_into: bool, route: &mut Route) -> bool {
         let in_reach = || route.footing.height_of(contact.point) <= self.rules.step_height + STEP_SLACK;
         if self.rules.is_walkable(contact) && (!contact.on_edge || in_reach()) {
