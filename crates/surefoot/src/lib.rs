@@ -31,8 +31,18 @@ pub use surefoot_wire as wire;
 mod manual {
     #[doc = include_str!("../../../README.md")]
     struct Readme;
+    #[doc = include_str!("../../../docs/collision.md")]
+    struct Collision;
+    #[doc = include_str!("../../../docs/extending.md")]
+    struct Extending;
+    #[doc = include_str!("../../../docs/input-and-cameras.md")]
+    struct InputAndCameras;
     #[doc = include_str!("../../../docs/levels.md")]
     struct Levels;
+    #[doc = include_str!("../../../docs/movement.md")]
+    struct Movement;
     #[doc = include_str!("../../../docs/netcode.md")]
     struct Netcode;
+    #[doc = include_str!("../../../docs/settings.md")]
+    struct Settings;
 }

@@ -24,6 +24,21 @@ fn busy_bots_on_a_bad_link_have_no_unexplained_correction() {
 }
 
 #[test]
+fn bots_use_every_sight_of_the_course_and_none_on_a_bare_floor() {
+    let [course, floor] = ["course", "floor.obj"]
+        .map(|level| demo(&format!("--simulated --level {level} --seconds 60 --rtt 150 --loss 20 --json")).json());
+    for sight in ["on_platforms", "on_turntables", "on_ice", "on_ladders", "swimming"] {
+        assert!(number(&course["seconds_spent"][sight]) > 1.0, "{sight}: {course}");
+        assert_eq!(floor["seconds_spent"][sight], 0.0, "{sight}: {floor}");
+    }
+    for way in ["sliding", "in_third_person"] {
+        assert!(number(&course["seconds_spent"][way]) > 1.0, "{way}: {course}");
+    }
+    assert!(number(&course["launches"]) > 0.0, "{course}");
+    assert_eq!([&floor["launches"], &course["corrections"]["unexplained"]], [0, 0]);
+}
+
+#[test]
 fn sabotage_is_found_and_the_first_field_is_named_with_both_values() {
     let outcome = demo(&format!("{BAD_LINK} --sabotage"));
     let report = outcome.json();

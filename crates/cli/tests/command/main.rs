@@ -2,10 +2,11 @@
 
 mod demo;
 mod inspect;
+mod settings;
 mod trace;
 
-use std::fs;
 use std::process::Command;
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -21,11 +22,22 @@ struct Outcome {
 
 /// Runs in a new folder that holds these files.
 fn surefoot(files: &[(&str, &[u8])], args: &[&str]) -> Outcome {
+    surefoot_with(&[], files, args)
+}
+
+/// These variables take the place of any settings in the environment of whoever runs the tests.
+fn surefoot_with(variables: &[(&str, &str)], files: &[(&str, &[u8])], args: &[&str]) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     for (name, contents) in files {
         fs::write(folder.path().join(name), contents).unwrap();
     }
-    let output = Command::new(env!("CARGO_BIN_EXE_surefoot")).current_dir(&folder).args(args).output().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_surefoot"));
+    for (name, _) in env::vars_os() {
+        if ["SUREFOOT_", "DOT_FPS_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
+    let output = command.envs(variables.iter().copied()).current_dir(&folder).args(args).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Outcome { status: output.status.code().unwrap(), stdout, stderr, folder }
 }

@@ -118,7 +118,8 @@ impl<'a> Feed<'a> {
         if !std::mem::take(&mut self.renamed) {
             return Ok(false);
         }
-        let inner = if self.object.is_spawn || self.group.name.is_empty() { &self.object } else { &self.group };
+        let is_one_thing = self.object.is_spawn || names::marks_trigger(&self.object.name);
+        let inner = if is_one_thing || self.group.name.is_empty() { &self.object } else { &self.group };
         let surface = self.material_surface.or(self.group.surface).or(self.object.surface);
         let part = Part { surface, ..inner.clone() };
         if self.parts.last() == Some(&part) {

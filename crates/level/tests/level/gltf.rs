@@ -9,7 +9,7 @@ use surefoot_collide::Tag;
 use surefoot_level::LoadErrorKind::{Empty, Malformed, TooLarge, Unreadable, Unsupported};
 use surefoot_level::{Level, LoadError, LoadOptions};
 
-use crate::{assert_refused, load, seeded, surface_at, triangles, upward_areas};
+use crate::{assert_refused, load, seeded, surface_at, triangles, triggers_at, upward_areas};
 
 const U8: u32 = 5121;
 const I16: u32 = 5122;
@@ -114,6 +114,33 @@ fn a_mesh_is_placed_once_for_each_node_and_a_mirrored_copy_still_faces_up() {
     let level = Fixture::square().set("/nodes", nodes).load().unwrap();
     assert_eq!(upward_areas(&level), [0.5; 4]);
     assert_bounds(&level, Vec3::NEG_X, vec3(1.0, 0.0, 1.0));
+}
+
+#[test]
+fn a_node_named_trigger_is_a_filled_volume_where_it_is_placed() {
+    let corners = [0.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 4.0];
+    let pyramid = Fixture::square().floats(&corners).indices(&[0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3]);
+    let nodes = json!([
+        {"name": "Lake@water", "translation": [10, 0, 0], "children": [1, 2]},
+        {"name": "Trigger.001", "mesh": 0, "children": [3]},
+        {"name": "trigger_jet@launcher", "mesh": 0, "translation": [10, 0, 0]},
+        {"name": "Rock", "mesh": 0, "translation": [20, 0, 0]},
+    ]);
+    let pyramid = pyramid.primitive(json!({"attributes": {"POSITION": 2}, "indices": 3}));
+    let level = pyramid.set("/nodes", nodes).load().unwrap();
+    let inside = [1.0, 11.0, 21.0, 31.0].map(|x| triggers_at(&level, [x, 1.0, 1.0]));
+    assert_eq!(inside, [vec![], vec![Tag::new("water")], vec![Tag::new("launcher")], vec![]]);
+    assert_eq!([11.0, 21.0, 31.0].map(|x| surface_at(&level, x, 1.0).is_some()), [false, false, true]);
+}
+
+#[test]
+fn each_instance_of_a_trigger_counts_towards_their_limit() {
+    let copies = |count: usize| {
+        let square = Fixture::square().floats(&vec![0.0; 3 * count]).instanced(json!({"TRANSLATION": 2}));
+        square.set("/nodes/0/name", json!("Trigger")).load()
+    };
+    assert_eq!(copies(4096).unwrap().solids().filter(|(_, solid)| solid.is_trigger()).count(), 4096);
+    assert_refused(copies(4097), TooLarge, &["Trigger", "4096 triggers"]);
 }
 
 #[test]

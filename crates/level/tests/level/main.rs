@@ -4,11 +4,13 @@ mod course;
 mod gltf;
 mod loading;
 mod obj;
+mod sights;
 mod spawns;
+mod triggers;
 
 use glam::Vec3;
 use proptest::test_runner::{Config, RngSeed};
-use surefoot_collide::{Layers, Tag};
+use surefoot_collide::{Body, Layers, Queries, Tag};
 use surefoot_level::{Level, LoadError, LoadErrorKind, LoadOptions};
 
 fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<Level, LoadError> {
@@ -35,6 +37,12 @@ fn upward_areas(level: &Level) -> Vec<f32> {
 /// The surface of the highest solid over a point, if there is one.
 fn surface_at(level: &Level, x: f32, z: f32) -> Option<Tag> {
     level.world().ray([x, 50.0, z], [0.0, -100.0, 0.0], Layers::ALL).map(|hit| hit.surface)
+}
+
+/// The tags of the triggers that a small ball at this point is in.
+fn triggers_at(level: &Level, point: [f32; 3]) -> Vec<Tag> {
+    let ball = Body::sphere(0.05).unwrap();
+    level.world().triggers(&ball, Vec3::from(point) - ball.centre(), Layers::ALL).iter().map(|found| found.1).collect()
 }
 
 fn seeded(cases: u32) -> Config {

@@ -114,3 +114,27 @@ fn a_server_refuses_a_taken_id_and_one_client_too_many() {
     server.disconnect(ClientId(0));
     assert_eq!(server.connect(ClientId(2)), Ok(()));
 }
+
+#[test]
+fn a_fingerprint_of_fields_names_those_that_differ_while_the_datagram_has_room() {
+    let refused = |max_datagram: usize, fields: &[(&str, u32)]| {
+        let tuned = |fields: &[(&str, u32)]| {
+            let mut toy = Toy::new(|settings| settings.max_datagram = max_datagram);
+            let padding = (0..200).map(|number| (format!("spare{number}"), 0));
+            let all = fields.iter().map(|&(name, value)| (name.to_owned(), value)).chain(padding);
+            toy.protocol.add_fingerprint_of_fields("tunables", all).unwrap();
+            toy
+        };
+        let mut game = Match::of(tuned(&[("speed", 7), ("jump", 1), ("gravity", 20)]), 1, bad_link(), 1);
+        game.bots[0].client = Client::new(&tuned(fields).protocol);
+        match game.play(2.0).bots[0].client.status() {
+            Status::Refused(why) => why.to_string(),
+            other => format!("{other:?}"),
+        }
+    };
+    let changed = [("speed", 9), ("jump", 1), ("gravity", 10)];
+    assert_eq!(refused(1200, &[("speed", 7), ("jump", 1), ("gravity", 20)]), "Playing");
+    assert_eq!(refused(1200, &changed), "fingerprint `tunables` differs in speed (9 here), gravity (10 here)");
+    assert_eq!(refused(1200, &[("speed", 7)]), "fingerprint `tunables` has other fields there");
+    assert_eq!(refused(400, &changed), "fingerprint `tunables` differs");
+}

@@ -158,3 +158,14 @@ fn an_input_outside_its_bits_is_clamped_alike_on_both_ends_and_reported_once() {
     let velocity = game.runner(0).1.velocity;
     assert!((velocity.x / velocity.z + 31.0 / 9.0).abs() < 0.01, "the sanitiser should have made -32 into -31");
 }
+
+#[test]
+fn noted_interference_excuses_a_mismatch_but_is_no_correction_by_itself() {
+    let mut game = Match::new(1, bad_link());
+    let jostle = |game: &mut Match| game.server.note_interference(game.runner(0).0);
+    assert_eq!(game.play(2.0).play_with(2.0, jostle).corrections(), [0, 0, 0]);
+    game.bots[0].speed = 7.5;
+    let [_, interference, unexplained] = game.play_with(2.0, jostle).corrections();
+    assert!(interference > 10 && unexplained == 0);
+    assert!(game.play(2.0).corrections()[2] > 10);
+}

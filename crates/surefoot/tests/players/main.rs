@@ -1,0 +1,4 @@
+//! Movement and netcode together, in virtual time.
+
+mod joining;
+mod rig;
