@@ -1,12 +1,13 @@
 //! Writes the `Wire` implementation.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DataEnum, DeriveInput, Error, Fields, Member, Result, parse_quote};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Error, Fields, Generics, Ident, Member, Result, parse_quote};
 
-use crate::options::builder_calls;
+use crate::options::Options;
+use crate::types;
 
 /// The bodies of the trait's items.
 struct Bodies {
@@ -33,10 +34,7 @@ pub(crate) fn derive(input: &DeriveInput, wire: &TokenStream) -> Result<TokenStr
         Data::Enum(data) if !data.variants.is_empty() => for_enum(data, wire)?,
         _ => return Err(Error::new(input.ident.span(), "`Wire` needs a struct, or an enum with a variant")),
     };
-    let mut generics = input.generics.clone();
-    for parameter in generics.type_params_mut() {
-        parameter.bounds.push(parse_quote!(#wire::Wire));
-    }
+    let generics = bounded_generics(input, wire)?;
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let name = &input.ident;
     Ok(quote! {
@@ -53,6 +51,40 @@ pub(crate) fn derive(input: &DeriveInput, wire: &TokenStream) -> Result<TokenStr
             #[inline]
             fn load(__words: &[u32]) -> Self { #load }
         }
+    })
+}
+
+/// A type parameter must be `Wire`, unless only fields with a proxy use it. Those need their conversions.
+fn bounded_generics(input: &DeriveInput, wire: &TokenStream) -> Result<Generics> {
+    let fields: Vec<_> = match &input.data {
+        Data::Struct(data) => data.fields.iter().collect(),
+        Data::Enum(data) => data.variants.iter().flat_map(|variant| &variant.fields).collect(),
+        Data::Union(_) => Vec::new(),
+    };
+    let (mut generics, mut sent_directly) = (input.generics.clone(), TokenStream::new());
+    for field in fields {
+        let own = &field.ty;
+        match Options::of(field)?.proxy {
+            None => own.to_tokens(&mut sent_directly),
+            Some(_) if input.generics.params.is_empty() => {}
+            Some(proxy) => {
+                let predicates = &mut generics.make_where_clause().predicates;
+                predicates.push(parse_quote!(#proxy: #wire::Wire + ::core::convert::From<#own>));
+                predicates.push(parse_quote!(#own: ::core::clone::Clone + ::core::convert::From<#proxy>));
+            }
+        }
+    }
+    for parameter in generics.type_params_mut().filter(|parameter| mentions(sent_directly.clone(), &parameter.ident)) {
+        parameter.bounds.push(parse_quote!(#wire::Wire));
+    }
+    Ok(generics)
+}
+
+fn mentions(tokens: TokenStream, name: &Ident) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == *name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        _ => false,
     })
 }
 
@@ -99,13 +131,21 @@ fn members(fields: &Fields, mut start: TokenStream, wire: &TokenStream) -> Resul
             Member::Unnamed(_) if fields.len() == 1 => String::new(),
             Member::Unnamed(_) => index.to_string(),
         };
-        let (calls, binding, field_type) = (builder_calls(field)?, format_ident!("__member{index}"), &field.ty);
-        let as_wire = quote_spanned!(field_type.span()=> <#field_type as #wire::Wire>);
+        let (options, binding, own) = (Options::of(field)?, format_ident!("__member{index}"), &field.ty);
+        let (calls, sent) = (&options.calls, options.proxy.as_ref().unwrap_or(own));
+        types::check(sent, &options)?;
+        let as_wire = quote_spanned!(sent.span()=> <#sent as #wire::Wire>);
         let end = quote!(#start + #as_wire::WORDS);
         describe.extend(quote!(#as_wire::describe(#wire::Field::new(#name) #calls.within(&__field), __schema);));
         pattern.extend(quote!(#member: #binding,));
-        store.extend(quote!(#as_wire::store(#binding, &mut __words[#start..#end]);));
-        load.extend(quote!(#member: #as_wire::load(&__words[#start..#end]),));
+        let (mut stored, mut loaded) = (quote!(#binding), quote!(#as_wire::load(&__words[#start..#end])));
+        if options.proxy.is_some() {
+            let from = quote_spanned!(sent.span()=> ::core::convert::From);
+            stored = quote!(&<#sent as #from<#own>>::from(<#own as ::core::clone::Clone>::clone(#stored)));
+            loaded = quote!(<#own as #from<#sent>>::from(#loaded));
+        }
+        store.extend(quote!(#as_wire::store(#stored, &mut __words[#start..#end]);));
+        load.extend(quote!(#member: #loaded,));
         start = end;
     }
     Ok(Members { end: start, describe, pattern: quote!({ #pattern }), store, load: quote!({ #load }) })

@@ -1,4 +1,5 @@
-use crate::leaf::{Leaf, Scalar};
+use crate::field::Meaning;
+use crate::leaf::{Leaf, Part, Scalar};
 use crate::{Field, Schema, SchemaError, Wire};
 
 /// Collects the fields of a [`Schema`], in the order of their words.
@@ -58,12 +59,28 @@ impl SchemaBuilder {
         for (index, leaf) in self.leaves.iter().enumerate() {
             leaf.validate()?;
             check_place(&leaf.field, &self.leaves[..index])?;
+            leaf.field.limits.iter().try_for_each(|limits| limits.validate(&self.leaves))?;
         }
         Ok(Schema::from_leaves(self.leaves))
     }
 
     pub(crate) fn push(&mut self, field: Field, scalar: Scalar) {
-        self.leaves.push(Leaf { field, scalar });
+        self.push_part(field, scalar, Part::Whole);
+    }
+
+    pub(crate) fn push_part(&mut self, field: Field, scalar: Scalar, part: Part) {
+        self.leaves.push(Leaf { field, scalar, part });
+    }
+
+    /// Makes a quaternion of the words from `start` on, if they are four floats that were declared a rotation.
+    pub(crate) fn join_rotation(&mut self, start: usize) {
+        let fits = |leaf: &Leaf| leaf.scalar == Scalar::Float && leaf.field.meaning == Some(Meaning::Rotation);
+        let leaves = &mut self.leaves[start..];
+        if leaves.len() == 4 && leaves.iter().all(fits) {
+            for (axis, leaf) in leaves.iter_mut().enumerate() {
+                leaf.part = Part::Quaternion(axis);
+            }
+        }
     }
 }
 

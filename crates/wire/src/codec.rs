@@ -1,7 +1,13 @@
-use crate::bits::{mask, sign_extend};
+use glam::Vec3;
+
+use crate::blend::Blended;
+use crate::coding::Coding;
 use crate::field::Meaning;
+use crate::joint::Joint;
+use crate::layout::Form;
 use crate::leaf::{Leaf, Scalar};
-use crate::{Layout, OutOfRange, Quantiser, Schema, SchemaError, Space};
+use crate::limits::Group;
+use crate::{Layout, OutOfRange, Schema, SchemaError, Space};
 
 /// A [`Schema`] made ready for one [`Space`]: turns words into the codes that others get, and back.
 ///
@@ -10,43 +16,57 @@ use crate::{Layout, OutOfRange, Quantiser, Schema, SchemaError, Space};
 #[derive(Clone, Debug)]
 pub struct Codec {
     schema: Schema,
-    columns: Vec<Column>,
+    pub(crate) columns: Vec<Column>,
+    /// Kept apart, so that a schema without any pays nothing for them.
+    joints: Vec<Joint>,
+    pub(crate) blended: Vec<Blended>,
+    pub(crate) groups: Vec<Group>,
+    others_only_words: Vec<usize>,
+    position_words: Vec<usize>,
     exact: Layout,
     shared: Layout,
 }
 
-/// A word that did not fit its declaration, and was given the nearest code. [`Codec::explain`] describes it.
+/// A value that did not fit its declaration, and was given the nearest code. [`Codec::explain`] describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clamped {
     column: usize,
-    value: u32,
+    words: [u32; 4],
 }
 
 /// How one word that is not owner-only becomes a code.
 #[derive(Clone, Copy, Debug)]
-struct Column {
-    word: usize,
-    coding: Coding,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Coding {
-    Unsigned { max: u32 },
-    Signed { exact_bits: u32, bits: u32 },
-    Float(Quantiser),
+pub(crate) struct Column {
+    pub(crate) word: usize,
+    pub(crate) coding: Coding,
 }
 
 impl Codec {
     /// Fails if `space` is unusable for a position or velocity of the schema.
     pub fn new(schema: Schema, space: &Space) -> Result<Self, SchemaError> {
-        let (mut columns, mut widths) = (Vec::new(), Vec::new());
-        for (word, leaf) in schema.leaves.iter().enumerate().filter(|(_, leaf)| !leaf.field.owner_only) {
-            let (coding, bits) = Coding::of(leaf, space)?;
+        let leaves = &schema.leaves;
+        let (mut columns, mut joints, mut forms) = (Vec::new(), Vec::<Joint>::new(), Vec::new());
+        for (word, leaf) in leaves.iter().enumerate().filter(|(_, leaf)| !leaf.field.owner_only) {
+            joints.extend(Joint::starting_at(leaf, word, columns.len())?.filter(Joint::changes_words));
+            let (coding, width) = match joints.last().and_then(|joint| joint.width_of(word)) {
+                Some(0) => continue,
+                Some(width) => (Coding::COPY, width),
+                None => Coding::of(leaf, space)?,
+            };
             columns.push(Column { word, coding });
-            widths.push(bits);
+            forms.push(Form::new(width, leaf.field.varint));
         }
-        let exact = Layout::new(schema.leaves.iter().map(Leaf::exact_bits).collect());
-        Ok(Self { schema, columns, exact, shared: Layout::new(widths) })
+        Ok(Self {
+            joints,
+            blended: Blended::all(leaves),
+            groups: Group::all(leaves, &columns)?,
+            others_only_words: (0..leaves.len()).filter(|&word| leaves[word].field.others_only).collect(),
+            position_words: first_position(leaves),
+            exact: Layout::new(leaves.iter().map(|leaf| Form::new(leaf.exact_bits(), leaf.field.varint)).collect()),
+            shared: Layout::new(forms),
+            columns,
+            schema,
+        })
     }
 
     /// The schema that this was made from.
@@ -64,18 +84,47 @@ impl Codec {
         &self.shared
     }
 
-    /// Fills `codes` from `words`, and returns the first word that had to be clamped.
+    /// Whether any field is `owner_only` or `others_only`.
+    pub fn has_audiences(&self) -> bool {
+        self.schema.leaves.iter().any(|leaf| leaf.field.owner_only || leaf.field.others_only)
+    }
+
+    /// Zeroes the `others_only` fields of `words`.
+    #[inline]
+    pub fn hide_from_owner(&self, words: &mut [u32]) {
+        for &word in &self.others_only_words {
+            words[word] = 0;
+        }
+    }
+
+    /// The first `position` field, with a z of 0 in 2D. `None` if there is none, or it is absent from this value.
+    #[inline]
+    pub fn position(&self, words: &[u32]) -> Option<Vec3> {
+        let mut position = [0.0; 3];
+        for (axis, &word) in position.iter_mut().zip(&self.position_words) {
+            *axis = self.schema.is_present(word, words).then(|| f32::from_bits(words[word]))?;
+        }
+        (!self.position_words.is_empty()).then_some(position.into())
+    }
+
+    /// Fills `codes` from `words`, and returns the first value that had to be clamped.
     #[must_use = "a value outside its range should be reported"]
     pub fn quantise(&self, words: &[u32], codes: &mut [u32]) -> Option<Clamped> {
-        let mut clamped = None;
-        for (column, (&Column { word, coding }, code)) in self.columns.iter().zip(codes).enumerate() {
+        let mut first_clamped = usize::MAX;
+        for (column, (&Column { word, coding }, code)) in self.columns.iter().zip(&mut *codes).enumerate() {
             let encoded = if self.schema.is_present(word, words) { coding.encode(words[word]) } else { Ok(0) };
             *code = encoded.unwrap_or_else(|OutOfRange { nearest }| {
-                clamped.get_or_insert(Clamped { column, value: words[word] });
+                first_clamped = first_clamped.min(column);
                 nearest
             });
         }
-        clamped
+        for joint in &self.joints {
+            if self.schema.is_present(joint.word, words) && !joint.encode(words, codes) {
+                first_clamped = first_clamped.min(joint.column);
+            }
+        }
+        let rest = &words[self.columns.get(first_clamped)?.word..];
+        Some(Clamped { column: first_clamped, words: std::array::from_fn(|index| *rest.get(index).unwrap_or(&0)) })
     }
 
     /// Fills `words` from `codes`. Owner-only words become zero.
@@ -86,14 +135,9 @@ impl Codec {
                 words[word] = coding.decode(code);
             }
         }
-    }
-
-    /// Moves the interpolated fields of `words` towards `next` by `fraction`, from 0 to 1. The others stay.
-    pub fn blend(&self, words: &mut [u32], next: &[u32], fraction: f32) {
-        for (word, leaf) in self.schema.leaves.iter().enumerate() {
-            let moves = leaf.field.interpolated && words[word] != next[word];
-            if moves && self.schema.is_present(word, words) && self.schema.is_present(word, next) {
-                words[word] = blend_word(leaf, words[word], next[word], fraction);
+        for joint in &self.joints {
+            if self.schema.is_present(joint.word, words) {
+                joint.decode(codes, words);
             }
         }
     }
@@ -111,70 +155,17 @@ impl Codec {
     pub fn explain(&self, clamped: Clamped) -> String {
         let Column { word, coding } = self.columns[clamped.column];
         let leaf = &self.schema.leaves[word];
-        let range = match coding {
-            Coding::Unsigned { max } => format!("0 to {max}"),
-            Coding::Signed { bits, .. } => format!("{} to {}", !(mask(bits - 1) as i32), mask(bits - 1)),
-            Coding::Float(quantiser) => quantiser.describe_range(),
+        let (value, range) = match self.joints.iter().find(|joint| joint.word == word) {
+            Some(joint) => joint.describe(clamped.words),
+            None => (leaf.print(clamped.words[0]), coding.describe_range()),
         };
-        format!("`{}` is {}, outside {range}", leaf.field.path, leaf.print(clamped.value))
+        format!("`{}` is {value}, outside {range}", leaf.value_path())
     }
 }
 
-impl Coding {
-    /// The coding of `leaf`, and the width of its codes.
-    fn of(leaf: &Leaf, space: &Space) -> Result<(Self, u32), SchemaError> {
-        if let Some(quantiser) = leaf.quantiser(space)? {
-            return Ok((Self::Float(quantiser), quantiser.bits()));
-        }
-        let bits = leaf.field.bits.unwrap_or(leaf.exact_bits());
-        let coding = match &leaf.scalar {
-            Scalar::Signed(exact_bits) => Self::Signed { exact_bits: *exact_bits, bits },
-            Scalar::Choice(names) => Self::Unsigned { max: names.len() as u32 - 1 },
-            Scalar::Bool | Scalar::Unsigned(_) | Scalar::Float => Self::Unsigned { max: mask(bits) },
-        };
-        Ok((coding, bits))
-    }
-
-    #[inline]
-    fn encode(self, word: u32) -> Result<u32, OutOfRange> {
-        let (fits, nearest) = match self {
-            Self::Float(quantiser) => return quantiser.encode(f32::from_bits(word)),
-            Self::Unsigned { max } => (word <= max, word.min(max)),
-            Self::Signed { exact_bits, bits } => {
-                let (value, max) = (sign_extend(word, exact_bits), mask(bits - 1) as i32);
-                ((!max..=max).contains(&value), value.clamp(!max, max) as u32 & mask(bits))
-            }
-        };
-        if fits { Ok(nearest) } else { Err(OutOfRange { nearest }) }
-    }
-
-    #[inline]
-    fn decode(self, code: u32) -> u32 {
-        match self {
-            Self::Unsigned { max } => code.min(max),
-            Self::Signed { exact_bits, bits } => sign_extend(code, bits) as u32 & mask(exact_bits),
-            Self::Float(quantiser) => quantiser.decode(code).to_bits(),
-        }
-    }
-}
-
-fn blend_word(leaf: &Leaf, from: u32, to: u32, fraction: f32) -> u32 {
-    let mix = |from: f64, to: f64| from + (to - from) * f64::from(fraction);
-    let float = |word| f64::from(f32::from_bits(word));
-    match leaf.scalar {
-        Scalar::Float if leaf.field.meaning == Some(Meaning::Angle) => {
-            let near_end = float(from) + wrap_degrees(float(to) - float(from));
-            (wrap_degrees(mix(float(from), near_end)) as f32).to_bits()
-        }
-        Scalar::Float => (mix(float(from), float(to)) as f32).to_bits(),
-        Scalar::Unsigned(_) => mix(from.into(), to.into()).round() as u32,
-        Scalar::Signed(bits) => {
-            mix(sign_extend(from, bits).into(), sign_extend(to, bits).into()).round() as i32 as u32 & mask(bits)
-        }
-        Scalar::Bool | Scalar::Choice(_) => from,
-    }
-}
-
-fn wrap_degrees(degrees: f64) -> f64 {
-    (degrees + 180.0).rem_euclid(360.0) - 180.0
+/// The word of each axis.
+fn first_position(leaves: &[Leaf]) -> Vec<usize> {
+    let positions = (0..leaves.len()).filter(|&word| leaves[word].field.meaning == Some(Meaning::Position));
+    let first = positions.enumerate().take_while(|&(axis, word)| leaves[word].field.axis == Some(axis));
+    first.map(|(_, word)| word).collect()
 }

@@ -40,3 +40,14 @@ pub struct OutOfRange {
     /// The code of the nearest end of the range, or of its middle for a NaN.
     pub nearest: u32,
 }
+
+/// A string that does not fit a [`Text`](crate::Text).
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[error("the text has {bytes} bytes, but there is room for {capacity}")]
+#[non_exhaustive]
+pub struct TextTooLong {
+    /// The length of the string in UTF-8.
+    pub bytes: usize,
+    /// The most bytes that fit.
+    pub capacity: usize,
+}

@@ -1,7 +1,7 @@
 //! Bit streams, quantisers and field schemas for Surefoot.
 //!
 //! A replicated value is a flat row of 32-bit *words*, and a [`Schema`] says what each word is. The value's owner
-//! gets every word exactly. Everyone else gets *codes*: the words that are not owner-only, quantised as declared.
+//! gets the words exactly. Everyone else gets *codes*: the words that are not owner-only, quantised as declared.
 //!
 //! Schemas are built at run time, so a scripting language can declare one with [`SchemaBuilder`] and hold its values
 //! in a [`Record`]. In Rust, [`derive(Wire)`](derive@Wire) makes the same calls:
@@ -51,22 +51,29 @@
 //! ```
 
 mod bits;
+mod blend;
 mod builder;
 mod codec;
+mod coding;
 mod error;
 mod field;
+mod joint;
 mod layout;
 mod leaf;
+mod limits;
 mod quantise;
+mod quaternion;
 mod record;
 mod schema;
 mod space;
+mod text;
+mod throttle;
 mod types;
 
 pub use bits::{BitReader, BitWriter, Mark};
 pub use builder::{Choice, SchemaBuilder};
 pub use codec::{Clamped, Codec};
-pub use error::{OutOfRange, ReadError, SchemaError};
+pub use error::{OutOfRange, ReadError, SchemaError, TextTooLong};
 pub use field::Field;
 pub use layout::Layout;
 pub use quantise::Quantiser;
@@ -74,4 +81,6 @@ pub use record::{Key, Record, Value};
 pub use schema::{Difference, Schema};
 pub use space::Space;
 pub use surefoot_derive::Wire;
+pub use text::Text;
+pub use throttle::Throttle;
 pub use types::Wire;

@@ -71,6 +71,13 @@ impl Quantiser {
         (self.min + self.span * (code / f64::from(self.steps))) as f32
     }
 
+    /// How far apart the values of two codes are, free of the rounding that decoding adds.
+    pub(crate) fn distance(&self, from: u32, to: u32) -> f64 {
+        let round_the_circle = || sign_extend(to.wrapping_sub(from), self.bits).unsigned_abs();
+        let steps = if self.circular { round_the_circle() } else { from.abs_diff(to) };
+        self.span * f64::from(steps) / f64::from(self.steps)
+    }
+
     pub(crate) fn describe_range(&self) -> String {
         if self.circular {
             return "the finite angles".to_owned();

@@ -1,14 +1,16 @@
 use glam::{Vec2, Vec3};
 
-use crate::leaf::Scalar;
+use crate::leaf::{Part, Scalar};
 use crate::{Field, SchemaBuilder};
 
 /// A Rust type that has a schema and converts to words and back without loss. Usually [derived](derive@crate::Wire).
 ///
-/// It is implemented for `bool`, integers up to 64 bits, `f32`, `Vec2`, `Vec3`, `()`, `Option` and arrays.
+/// It is implemented for `bool`, integers up to 64 bits, `f32`, `Vec2`, `Vec3`, `Quat`, [`Text`](crate::Text), `()`,
+/// `Option` and arrays.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be replicated",
-    note = "add `#[derive(Wire)]` to it, or use bool, an integer of fixed width, f32, Vec2, Vec3, Option or an array"
+    note = "add `#[derive(Wire)]` to it, or convert it with `#[wire(as = Proxy)]` on the field",
+    note = "bool, integers up to 64 bits, f32, Vec2, Vec3, Quat, Text<N>, Option and arrays need neither"
 )]
 pub trait Wire: Sized {
     /// How many words a value takes.
@@ -66,13 +68,14 @@ one_word! {
 
 /// Types that travel as an array of one-word parts.
 macro_rules! several_words {
-    ($($type:ty: [$part:ty; $count:literal], $field:expr, $split:expr, $join:expr;)*) => {$(
+    ($($type:ty: [$part:ty; $count:literal], $describe:expr, $split:expr, $join:expr;)*) => {$(
+        #[allow(clippy::disallowed_types, reason = "a `Quat` is only copied, never calculated with")]
         impl Wire for $type {
             const WORDS: usize = $count;
 
             fn describe(field: Field, schema: &mut SchemaBuilder) {
                 for index in 0..$count {
-                    schema.add::<$part>($field(&field, index));
+                    $describe(&field, index, schema);
                 }
             }
 
@@ -90,22 +93,34 @@ macro_rules! several_words {
 }
 
 several_words! {
-    Vec2: [f32; 2], Field::component, <[f32; 2]>::from, Vec2::from;
-    Vec3: [f32; 3], Field::component, <[f32; 3]>::from, Vec3::from;
-    u64: [u32; 2], half, split, join;
-    i64: [u32; 2], half, |value| split(value as u64), |halves| join(halves) as i64;
+    Vec2: [f32; 2], add_component, <[f32; 2]>::from, Vec2::from;
+    Vec3: [f32; 3], add_component, <[f32; 3]>::from, Vec3::from;
+    glam::Quat: [f32; 4], add_quaternion_part, |quat: glam::Quat| quat.to_array(), glam::Quat::from_array;
+    u64: [u32; 2], add_half::<false>, split, join;
+    i64: [u32; 2], add_half::<true>, |value| split(value as u64), |halves| join(halves) as i64;
 }
 
-/// Halves cannot be blended apart.
-fn half(field: &Field, index: usize) -> Field {
-    Field { interpolated: false, is_half: true, ..Field::new(["low", "high"][index]).within(field) }
+fn add_component(field: &Field, axis: usize, schema: &mut SchemaBuilder) {
+    schema.push(field.component(axis), Scalar::Float);
 }
 
-fn split(value: u64) -> [u32; 2] {
+fn add_quaternion_part(field: &Field, axis: usize, schema: &mut SchemaBuilder) {
+    schema.push_part(field.component(axis), Scalar::Float, Part::Quaternion(axis));
+}
+
+fn add_half<const SIGNED: bool>(field: &Field, index: usize, schema: &mut SchemaBuilder) {
+    let (name, part) = [("low", Part::Low { signed: SIGNED }), ("high", Part::High)][index];
+    // Halves cannot be blended apart, and all 64 bits need no narrowing.
+    let half =
+        Field { interpolated: false, bits: field.bits.filter(|&bits| bits != 64), ..Field::new(name).within(field) };
+    schema.push_part(half, Scalar::Unsigned(32), part);
+}
+
+pub(crate) fn split(value: u64) -> [u32; 2] {
     [value as u32, (value >> 32) as u32]
 }
 
-fn join([low, high]: [u32; 2]) -> u64 {
+pub(crate) fn join([low, high]: [u32; 2]) -> u64 {
     u64::from(low) | u64::from(high) << 32
 }
 
@@ -123,8 +138,12 @@ impl<T: Wire, const N: usize> Wire for [T; N] {
     const WORDS: usize = T::WORDS * N;
 
     fn describe(field: Field, schema: &mut SchemaBuilder) {
+        let start = schema.leaves.len();
         for index in 0..N {
             schema.add::<T>(field.element(index));
+        }
+        if N == 4 {
+            schema.join_rotation(start);
         }
     }
 

@@ -115,7 +115,7 @@ fn a_bad_declaration_is_refused_with_the_field_and_the_cause() {
         (single::<f32>(a().bits(8)), "`a` is a float, so `bits` needs"),
         (single::<u8>(a().bits(9)), "`a` has 9 bits, but its type allows 1 to 8"),
         (single::<i8>(a().bits(0)), "`a` has 0 bits"),
-        (single::<u64>(a().bits(20)), "`a.low` is half of 64 bits"),
+        (single::<u64>(a().bits(65)), "`a` has 65 bits, but its type allows 1 to 64"),
         (single::<u8>(a().angle()), "`a` is not a float"),
         (single::<f32>(a().position()), "`a` is a position, so it must be"),
         (single::<[f32; 4]>(a().position()), "`a[3]` is a position, so it must be"),
