@@ -2,6 +2,8 @@
 
 mod expand;
 mod options;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use proc_macro::TokenStream;

@@ -38,7 +38,7 @@ impl Options {
 
     /// Whichever of `names` was given.
     pub(crate) fn find(&self, names: &[&str]) -> Option<&Ident> {
-        self.names.iter().find(|given| names.iter().any(|name| given == &name))
+        self.names.iter().find(|given| names.iter().any(|name| *given == name))
     }
 
     fn add(&mut self, meta: &ParseNestedMeta<'_>) -> Result<()> {

@@ -54,15 +54,16 @@ impl Codec {
                 None => Coding::of(leaf, space)?,
             };
             columns.push(Column { word, coding });
-            forms.push(Form::new(width, leaf.field.varint));
+            forms.push(Form { width, varint: leaf.field.varint });
         }
+        let exact_form = |leaf: &Leaf| Form { width: leaf.exact_bits(), varint: leaf.field.varint };
         Ok(Self {
             joints,
             blended: Blended::all(leaves),
             groups: Group::all(leaves, &columns)?,
             others_only_words: (0..leaves.len()).filter(|&word| leaves[word].field.others_only).collect(),
             position_words: first_position(leaves),
-            exact: Layout::new(leaves.iter().map(|leaf| Form::new(leaf.exact_bits(), leaf.field.varint)).collect()),
+            exact: Layout::new(leaves.iter().map(exact_form).collect()),
             shared: Layout::new(forms),
             columns,
             schema,
@@ -110,14 +111,23 @@ impl Codec {
     /// Fills `codes` from `words`, and returns the first value that had to be clamped.
     #[must_use = "a value outside its range should be reported"]
     pub fn quantise(&self, words: &[u32], codes: &mut [u32]) -> Option<Clamped> {
-        let mut first_clamped = usize::MAX;
+        let mut first_clamped = None;
         for (column, (&Column { word, coding }, code)) in self.columns.iter().zip(&mut *codes).enumerate() {
             let encoded = if self.schema.is_present(word, words) { coding.encode(words[word]) } else { Ok(0) };
             *code = encoded.unwrap_or_else(|OutOfRange { nearest }| {
-                first_clamped = first_clamped.min(column);
+                first_clamped.get_or_insert(column);
                 nearest
             });
         }
+        if self.joints.is_empty() && first_clamped.is_none() {
+            return None;
+        }
+        self.finish_quantising(words, codes, first_clamped.unwrap_or(usize::MAX))
+    }
+
+    /// Codes the joints and builds the report. Inlined, this would slow the loop over the columns.
+    #[inline(never)]
+    fn finish_quantising(&self, words: &[u32], codes: &mut [u32], mut first_clamped: usize) -> Option<Clamped> {
         for joint in &self.joints {
             if self.schema.is_present(joint.word, words) && !joint.encode(words, codes) {
                 first_clamped = first_clamped.min(joint.column);

@@ -16,14 +16,11 @@ pub struct Layout {
     forms: Vec<Form>,
 }
 
-/// How a change in one column is written, and the column's width.
+/// How a change in one column is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
-    /// A single bit that changed can only have flipped.
-    Flip,
-    Plain(u32),
-    Classed(u32),
-    Varint(u32),
+pub(crate) struct Form {
+    pub(crate) width: u32,
+    pub(crate) varint: bool,
 }
 
 impl Layout {
@@ -38,7 +35,7 @@ impl Layout {
 
     /// The sum of the widths: the bits of information in a row.
     pub fn plain_bits(&self) -> usize {
-        self.forms.iter().map(|form| form.width() as usize).sum()
+        self.forms.iter().map(|form| form.width as usize).sum()
     }
 
     /// The most bits that [`write`](Self::write) can take.
@@ -85,60 +82,55 @@ fn class_width(class: u32, width: u32) -> u32 {
     width * (class + 1) / 4
 }
 
+/// Wrapping at the width makes an angle's step across the seam a small one.
+#[inline]
+fn wrapped_step(old: u32, new: u32, width: u32) -> i32 {
+    sign_extend(new.wrapping_sub(old), width)
+}
+
 impl Form {
-    pub(crate) fn new(width: u32, varint: bool) -> Self {
-        match width {
-            1 => Self::Flip,
-            _ if varint => Self::Varint(width),
-            2..=PLAIN_UP_TO => Self::Plain(width),
-            _ => Self::Classed(width),
-        }
-    }
-
-    fn width(self) -> u32 {
-        match self {
-            Self::Flip => 1,
-            Self::Plain(width) | Self::Classed(width) | Self::Varint(width) => width,
-        }
-    }
-
     fn max_bits(self) -> u32 {
-        match self {
-            Self::Flip => 0,
-            Self::Plain(width) => width,
-            Self::Classed(width) => CLASS_BITS + width,
-            Self::Varint(width) => width.div_ceil(VARINT_GROUP) * (VARINT_GROUP + 1),
+        match self.width {
+            1 => 0,
+            width if self.varint => width.div_ceil(VARINT_GROUP) * (VARINT_GROUP + 1),
+            width @ 2..=PLAIN_UP_TO => width,
+            width => CLASS_BITS + width,
         }
     }
 
     #[inline]
     fn write(self, old: u32, new: u32, out: &mut BitWriter<'_>) {
-        // Wrapping at the width makes an angle's step across the seam a small one.
-        let step_within = |width| sign_extend(new.wrapping_sub(old), width);
-        match self {
-            Self::Flip => {}
-            Self::Plain(width) => out.write(new, width),
-            Self::Classed(width) => {
-                let step = step_within(width);
+        match self.width {
+            // A single bit that changed can only have flipped.
+            1 => {}
+            width if self.varint => write_varint_change(old, new, width, out),
+            width @ 2..=PLAIN_UP_TO => out.write(new, width),
+            width => {
+                let step = wrapped_step(old, new, width);
                 let needed = 33 - (step ^ (step >> 31)).leading_zeros();
                 let class = (0..3).map(|class| u32::from(needed > class_width(class, width))).sum();
                 out.write(class, CLASS_BITS);
                 out.write(step as u32, class_width(class, width));
             }
-            Self::Varint(width) => out.write_signed_varint(step_within(width).into(), VARINT_GROUP),
         }
     }
 
     #[inline]
     fn read(self, old: u32, input: &mut BitReader<'_>) -> Result<u32, ReadError> {
-        match self {
-            Self::Flip => Ok(!old & 1),
-            Self::Plain(width) => input.read(width),
-            Self::Classed(width) => {
+        match self.width {
+            1 => Ok(!old & 1),
+            width if self.varint => Ok(old.wrapping_add(input.read_signed_varint(VARINT_GROUP)? as u32) & mask(width)),
+            width @ 2..=PLAIN_UP_TO => input.read(width),
+            width => {
                 let bits = class_width(input.read(CLASS_BITS)?, width);
                 Ok(old.wrapping_add_signed(sign_extend(input.read(bits)?, bits)) & mask(width))
             }
-            Self::Varint(width) => Ok(old.wrapping_add(input.read_signed_varint(VARINT_GROUP)? as u32) & mask(width)),
         }
     }
+}
+
+/// Out of line, so that the loop over ordinary columns stays small.
+#[cold]
+fn write_varint_change(old: u32, new: u32, width: u32, out: &mut BitWriter<'_>) {
+    out.write_signed_varint(wrapped_step(old, new, width).into(), VARINT_GROUP);
 }

@@ -7,6 +7,18 @@ use crate::{Field, SchemaBuilder};
 ///
 /// It is implemented for `bool`, integers up to 64 bits, `f32`, `Vec2`, `Vec3`, `Quat`, [`Text`](crate::Text), `()`,
 /// `Option` and arrays.
+///
+/// A type without a largest size does not compile, and neither does a proxy without its conversions:
+///
+/// ```compile_fail
+/// #[derive(surefoot_wire::Wire)]
+/// struct Player(String);
+/// ```
+///
+/// ```compile_fail,E0277
+/// #[derive(surefoot_wire::Wire)]
+/// struct Player(#[wire(as = u32)] std::time::Duration);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be replicated",
     note = "add `#[derive(Wire)]` to it, or convert it with `#[wire(as = Proxy)]` on the field",

@@ -2,15 +2,11 @@ use glam::Vec3;
 use proptest::prelude::*;
 use surefoot_wire::Wire;
 
-use crate::samples::{Hero, Stance, codec};
+use crate::samples::{Hero, Stance, any_words, codec, seen_through};
 
 /// What others read of `hero`, and the report of a field that did not fit.
 fn seen(hero: Hero) -> (Hero, Option<String>) {
-    let (codec, mut words) = (codec::<Hero>(), hero.to_word_vec());
-    let mut codes = vec![0; codec.shared().columns()];
-    let report = codec.quantise(&words, &mut codes).map(|clamped| codec.explain(clamped));
-    codec.dequantise(&codes, &mut words);
-    (Hero::load(&words), report)
+    seen_through(&codec::<Hero>(), &hero)
 }
 
 fn halfway(from: Hero, to: Hero) -> Hero {
@@ -19,10 +15,8 @@ fn halfway(from: Hero, to: Hero) -> Hero {
     Hero::load(&words)
 }
 
-/// Small words choose variants, and large ones are hostile.
 fn words() -> impl Strategy<Value = Vec<u32>> {
-    let word = prop_oneof![0..4u32, any::<u32>(), Just(f32::INFINITY.to_bits()), Just(u32::MAX)];
-    prop::collection::vec(word, Hero::WORDS)
+    any_words(Hero::WORDS)
 }
 
 proptest! {

@@ -1,19 +1,9 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3};
-use surefoot_wire::{Field, Record, Schema, SchemaBuilder, SchemaError, Wire};
+use surefoot_wire::{Field, Record, Schema, SchemaBuilder, Text, Wire};
 
-use crate::samples::{Hero, Stance};
-
-fn single<T: Wire>(field: Field) -> Result<Schema, SchemaError> {
-    let mut builder = SchemaBuilder::new();
-    builder.add::<T>(field);
-    builder.build()
-}
-
-fn a() -> Field {
-    Field::new("a")
-}
+use crate::samples::{Hero, Stance, a, single};
 
 fn declared_hero() -> Schema {
     let mut builder = SchemaBuilder::new();
@@ -66,6 +56,18 @@ fn the_hash_changes_with_every_name_type_and_option() {
         single::<u8>(a().bits(7)),
         single::<u8>(a().owner_only()),
         single::<u8>(a().interpolate()),
+        single::<u8>(a().others_only()),
+        single::<u8>(a().varint()),
+        single::<u64>(a()),
+        single::<u64>(a().varint()),
+        single::<u64>(a().bits(32)),
+        single::<u64>(a().bits(40)),
+        single::<i64>(a().bits(40)),
+        single::<[f32; 4]>(a()),
+        single::<[f32; 4]>(a().rotation()),
+        single::<[f32; 4]>(a().rotation().bits(12)),
+        single::<Text<5>>(a()),
+        single::<Text<6>>(a()),
         single::<Option<u8>>(a()),
         single::<Vec2>(a()),
         single::<Vec2>(a().position()),
@@ -103,6 +105,32 @@ fn the_hash_follows_the_order_of_fields_and_not_the_names_of_rust_types() {
     assert_ne!(Schema::of::<Sling>().unwrap().hash(), bow);
 }
 
+#[test]
+fn the_derive_and_the_builder_agree_on_rotations_varints_audiences_and_limits() {
+    const CALM: f32 = 0.25;
+    #[derive(Wire)]
+    struct Barrel {
+        #[wire(rotation, deadband = 2, max_rate = 7.5)]
+        facing: [f32; 4],
+        #[wire(varint, bits = 40, max_rate = 5)]
+        worth: i64,
+        #[wire(others_only, deadband = CALM)]
+        glow: f32,
+    }
+    let mut builder = SchemaBuilder::new();
+    builder
+        .add::<[f32; 4]>(Field::new("facing").rotation().deadband(2.0).max_rate(7.5))
+        .add::<i64>(Field::new("worth").varint().bits(40).max_rate(5.0))
+        .add::<f32>(Field::new("glow").others_only().deadband(0.25));
+    assert_eq!(builder.build(), Schema::of::<Barrel>());
+}
+
+#[test]
+fn the_hash_ignores_what_a_reader_need_not_know() {
+    let hash = |field| single::<u64>(field).unwrap().hash();
+    assert_eq!(hash(a().deadband(3.0).max_rate(2.0).bits(64)), hash(a()));
+}
+
 /// If this fails, old builds can no longer join new ones.
 #[test]
 fn the_hash_is_the_same_in_every_process() {
@@ -116,6 +144,17 @@ fn a_bad_declaration_is_refused_with_the_field_and_the_cause() {
         (single::<u8>(a().bits(9)), "`a` has 9 bits, but its type allows 1 to 8"),
         (single::<i8>(a().bits(0)), "`a` has 0 bits"),
         (single::<u64>(a().bits(65)), "`a` has 65 bits, but its type allows 1 to 64"),
+        (single::<f32>(a().varint()), "`a` is not an integer"),
+        (single::<bool>(a().varint()), "`a` is not an integer"),
+        (single::<Vec3>(a().rotation()), "`a.x` is a rotation, so it must be"),
+        (single::<[u32; 4]>(a().rotation()), "`a[0]` is a rotation, so it must be"),
+        (single::<[f32; 5]>(a().rotation()), "`a[0]` is a rotation, so it must be"),
+        (single::<[f32; 4]>(a().rotation().bits(25)), "`a` has 25 bits, but each part of a rotation"),
+        (single::<u8>(a().owner_only().others_only()), "`a` is `owner_only` and `others_only`"),
+        (single::<Vec3>(a().deadband(0.0)), "`a` has a `deadband` of 0, but"),
+        (single::<Vec3>(a().deadband(f32::NAN)), "`a` has a `deadband` of NaN, but"),
+        (single::<u8>(a().max_rate(-1.0)), "`a` has a `max_rate` of -1, but"),
+        (single::<Option<Text<4>>>(a().deadband(1.0)), "`a` holds no number"),
         (single::<u8>(a().angle()), "`a` is not a float"),
         (single::<f32>(a().position()), "`a` is a position, so it must be"),
         (single::<[f32; 4]>(a().position()), "`a[3]` is a position, so it must be"),

@@ -23,7 +23,7 @@ fn changes() -> impl Strategy<Value = (Layout, Vec<u32>, Vec<u32>)> {
 }
 
 /// The bytes, and how many bits of them count.
-fn encode(layout: &Layout, baseline: &[u32], row: &[u32]) -> (Vec<u8>, usize) {
+pub(crate) fn encode(layout: &Layout, baseline: &[u32], row: &[u32]) -> (Vec<u8>, usize) {
     let mut bytes = Vec::new();
     let mut out = BitWriter::new(&mut bytes);
     layout.write(baseline, row, &mut out);
@@ -32,7 +32,7 @@ fn encode(layout: &Layout, baseline: &[u32], row: &[u32]) -> (Vec<u8>, usize) {
     (bytes, bits)
 }
 
-fn decode(layout: &Layout, baseline: &[u32], bytes: &[u8]) -> Result<Vec<u32>, ReadError> {
+pub(crate) fn decode(layout: &Layout, baseline: &[u32], bytes: &[u8]) -> Result<Vec<u32>, ReadError> {
     let mut row = baseline.to_vec();
     layout.read(&mut row, &mut BitReader::new(bytes)).map(|()| row)
 }

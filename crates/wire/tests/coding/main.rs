@@ -1,11 +1,18 @@
 //! Bits, quantisers and schemas, through the public API alone.
 
+mod audiences;
 mod bits;
 mod codes;
 mod declarations;
+mod integers;
 mod layout;
+mod proxies;
 mod quantisers;
+mod rotations;
 mod samples;
+mod smoothing;
+mod text;
+mod throttle;
 
 use proptest::test_runner::{Config, RngSeed};
 
