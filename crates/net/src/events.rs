@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use crate::limits::MAX_EVENTS;
-use crate::{ClientId, Entity, Mismatch, Tick};
+use crate::{ClientId, Effect, Entity, Mismatch, Tick};
 
 /// Something that happened on a [`Server`](crate::Server).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,10 +23,27 @@ pub enum ServerEvent {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ClientEvent {
-    /// The entity appeared: at once if this client owns it, and otherwise when interpolation reached it.
+    /// The entity appeared, because it is new or came within interest: at once if this client owns it, and otherwise
+    /// when interpolation reached it.
     Spawned(Entity),
-    /// The entity is gone, by the same timing.
+    /// The entity was destroyed, by the same timing.
     Despawned(Entity),
+    /// The entity left this client's interest. It may come back with `Spawned`; if it is destroyed first, nothing is said.
+    Hidden(Entity),
+    /// The entity has another owner, or none.
+    OwnerChanged(Entity),
+    /// The server made this predicted spawn too. That is said even if it has been despawned since.
+    #[non_exhaustive]
+    Confirmed {
+        /// The id that it had until now.
+        provisional: Entity,
+        /// Its id from now on.
+        entity: Entity,
+    },
+    /// The server did not make this predicted spawn. `Despawned` follows, unless that has been said.
+    Rejected(Entity),
+    /// A replay showed that this effect did not happen.
+    Cancelled(Effect),
     /// A prediction was wrong, and was replayed from the server's state.
     Corrected(Correction),
     /// A field of an input left its declared range, and the nearest value that fits was used. The text names the

@@ -1,20 +1,32 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use surefoot_wire::Wire;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 /// The number of a simulation tick. A server and its clients count alike.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Tick(pub u64);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Wire)]
+pub struct Tick(#[wire(varint)] pub u64);
 
 /// Names a client. The transport chooses it; with connect tokens it is the id in the token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClientId(pub u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Wire)]
+pub struct ClientId(#[wire(varint)] pub u64);
 
 /// Names a replicated entity, alike on the server and every client. It never comes to name a later entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// It can be a field of a state, an input or a message. The receiver may not have the entity that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Wire)]
 pub struct Entity {
+    #[wire(varint)]
     pub(crate) index: u16,
+    #[wire(varint)]
     pub(crate) generation: u32,
 }
+
+/// Names an entity alike on both ends before the server has given it an id: a hash of who spawned it, when, and after
+/// how many others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lineage(pub(crate) u32);
 
 /// A kind of entity whose state is a `T`, from [`Protocol::add_kind`](crate::Protocol::add_kind).
 #[derive(Debug)]
@@ -38,7 +50,30 @@ impl Frame {
     }
 }
 
+impl Lineage {
+    /// Of an entity that no step spawned.
+    pub(crate) fn of(entity: Entity) -> Self {
+        Self(xxh3_64_with_seed(&[], entity.to_bits()) as u32)
+    }
+
+    pub(crate) fn child(self, tick: Tick, ordinal: usize) -> Self {
+        Self(xxh3_64_with_seed(&tick.0.to_le_bytes(), u64::from(self.0) << 32 | ordinal as u64) as u32)
+    }
+}
+
 impl Entity {
+    /// The server's generations stay below this, and a client's own ids have it set.
+    pub(crate) const PROVISIONAL: u32 = 1 << 31;
+
+    pub(crate) fn provisional(number: u64) -> Self {
+        Self::from_bits(number | u64::from(Self::PROVISIONAL) << 16)
+    }
+
+    /// Whether this is a client's own name for a predicted spawn, which the server does not know.
+    pub fn is_provisional(self) -> bool {
+        self.generation >= Self::PROVISIONAL
+    }
+
     /// The entity as one number, for engines and scripts.
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation) << 16 | u64::from(self.index)
@@ -72,6 +107,9 @@ impl fmt::Display for ClientId {
 
 impl fmt::Display for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_provisional() {
+            return write!(f, "predicted {}", self.index);
+        }
         write!(f, "{}v{}", self.index, self.generation)
     }
 }

@@ -20,7 +20,7 @@ impl<I: Value> InputCodec<I> {
     pub(crate) fn new(codec: Codec) -> Self {
         let mut neutral = vec![0; codec.shared().columns()];
         // A range without zero in it starts from its nearest end.
-        let _ = codec.quantise(&ZEROS, &mut neutral);
+        let _ = codec.quantise(&ZEROS[..codec.schema().words()], &mut neutral);
         Self { codec, neutral, sanitise: None, guess: None }
     }
 
@@ -29,13 +29,13 @@ impl<I: Value> InputCodec<I> {
     }
 
     pub(crate) fn encode(&self, input: &I, codes: &mut [u32]) -> Option<Clamped> {
-        let words = &mut { ZEROS }[..codes.len()];
+        let words = &mut { ZEROS }[..self.codec.schema().words()];
         input.to_words(words);
         self.codec.quantise(words, codes)
     }
 
     pub(crate) fn decode(&self, codes: &[u32]) -> I {
-        let words = &mut { ZEROS }[..codes.len()];
+        let words = &mut { ZEROS }[..self.codec.schema().words()];
         self.codec.dequantise(codes, words);
         self.codec.zero_non_finite(words);
         let mut input = I::from_words(words);

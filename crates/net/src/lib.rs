@@ -52,34 +52,50 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod allowance;
 mod client;
+mod diagnosis;
+mod effects;
 mod error;
 mod events;
+mod forecast;
+mod frame_set;
 mod ids;
 mod input;
+mod interest;
 mod limits;
 mod link;
+mod messages;
 mod network;
 mod packet;
 mod protocol;
 mod rows;
+mod seen;
 mod server;
 mod settings;
 mod stats;
 mod step;
+mod sync_test;
 mod terms;
+mod timeline;
 mod uptime;
 
 pub use client::{Client, Status};
+pub use diagnosis::{Diagnosis, Verdict};
+pub use effects::Effect;
 pub use error::Error;
 pub use events::{Cause, ClientEvent, Correction, ServerEvent};
+pub use forecast::Forecast;
 pub use ids::{ClientId, Entity, Kind, Tick};
+pub use interest::{Interest, Reach, Sighting};
 pub use link::{Conditions, Link};
+pub use messages::{Channel, Delivery, Direction};
 pub use network::SimulatedNetwork;
 pub use protocol::Protocol;
-pub use server::Server;
+pub use seen::Seen;
+pub use server::{Past, Server};
 pub use settings::Settings;
-pub use stats::{ClientStats, Corrections, ServerStats, SnapshotBits, Traffic};
+pub use stats::{ClientStats, Corrections, MessageStats, ServerStats, SnapshotBits, Traffic};
 pub use step::Step;
 pub use surefoot_wire as wire;
 pub use terms::Mismatch;

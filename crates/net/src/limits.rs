@@ -19,3 +19,13 @@ pub(crate) const MAX_EVENTS: usize = 1 << 17;
 pub(crate) const MAX_FIRST_TICK: u64 = 1 << 40;
 /// Room in a datagram for its header and the head of one record.
 pub(crate) const MAX_HEADER_BYTES: usize = 72;
+pub(crate) const MAX_CHANNELS: usize = 32;
+/// Predicted spawns that a client has not acknowledged the answer to.
+pub(crate) const MAX_RECEIPTS: usize = 4 * MAX_OWNED;
+/// The most that loss and lateness add up to as a client's delay of others.
+pub(crate) const MAX_VIEW_DELAY_SECONDS: f64 = 0.25;
+/// How much older than the bound on a rewind a snapshot may be, and still be blended from.
+pub(crate) const REWIND_GAP_SECONDS: f64 = 0.25;
+/// The least that a budget or a rate can be, in bytes a second.
+pub(crate) const MIN_BYTE_RATE: u32 = 1000;
+pub(crate) const MAX_DATAGRAM: usize = 1200;

@@ -1,5 +1,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
@@ -24,6 +25,8 @@ pub struct Conditions {
     pub jitter: Duration,
     /// The chance that a datagram is lost, from 0 to 1.
     pub loss: f64,
+    /// If not zero, the loss comes as outages of this mean length, from 1 ms to 10 s, and each of up to twice that.
+    pub burst: Duration,
     /// The chance that a datagram comes twice, from 0 to 1.
     pub duplication: f64,
     /// The chance that a datagram is held back for 60 ms, from 0 to 1.
@@ -40,6 +43,8 @@ pub struct Link {
     /// When each datagram is due, a count that keeps ties in order, and its bytes.
     in_flight: BinaryHeap<Reverse<(Duration, u64, Vec<u8>)>>,
     sent: u64,
+    /// The present or next outage.
+    outage: Range<Duration>,
     /// The buffers of delivered datagrams, the latest last.
     spare: Vec<Vec<u8>>,
 }
@@ -54,6 +59,9 @@ impl Conditions {
         check("delay", self.delay, Duration::ZERO..=MAX_DELAY)?;
         check("jitter", self.jitter, Duration::ZERO..=MAX_DELAY)?;
         check("loss", self.loss, 0.0..=1.0)?;
+        if !self.burst.is_zero() {
+            check("burst", self.burst, Duration::from_millis(1)..=MAX_DELAY)?;
+        }
         check("duplication", self.duplication, 0.0..=1.0)?;
         check("reordering", self.reordering, 0.0..=1.0)
     }
@@ -68,19 +76,19 @@ impl Link {
 
     pub(crate) fn unchecked(conditions: Conditions, seed: u64) -> Self {
         let random = Pcg64Mcg::seed_from_u64(seed);
-        Self { conditions, random, in_flight: BinaryHeap::new(), sent: 0, spare: Vec::new() }
+        Self { conditions, random, in_flight: BinaryHeap::new(), sent: 0, outage: Range::default(), spare: Vec::new() }
     }
 
     /// Changes the conditions for what is sent from now on.
     pub fn set_conditions(&mut self, conditions: Conditions) -> Result<(), Error> {
         conditions.validate()?;
-        self.conditions = conditions;
+        (self.conditions, self.outage) = (conditions, Range::default());
         Ok(())
     }
 
     /// Puts a datagram on the link. It is dropped if 16,384 are already on their way.
     pub fn send(&mut self, now: Duration, datagram: &[u8]) {
-        if self.random.random_bool(self.conditions.loss) {
+        if self.draw_loss(now) {
             return;
         }
         let copies = 1 + usize::from(self.random.random_bool(self.conditions.duplication));
@@ -99,6 +107,22 @@ impl Link {
         let Reverse((_, _, bytes)) = self.in_flight.pop()?;
         self.spare.push(bytes);
         self.spare.last().map(Vec::as_slice)
+    }
+
+    fn draw_loss(&mut self, now: Duration) -> bool {
+        let Conditions { loss, burst, .. } = self.conditions;
+        if burst.is_zero() || !(1e-6..1.0).contains(&loss) {
+            return self.random.random_bool(loss);
+        }
+        // The outages of a long silence met no datagram, and need not be drawn.
+        self.outage.end = self.outage.end.max(now.saturating_sub(MAX_DELAY));
+        while self.outage.end <= now && self.outage.end < Duration::MAX {
+            let [calm, length] =
+                [(1.0 - loss) / loss, 1.0].map(|share| burst.mul_f64(share * 2.0 * self.random.random::<f64>()));
+            let start = self.outage.end.saturating_add(calm);
+            self.outage = start..start.saturating_add(length);
+        }
+        self.outage.contains(&now)
     }
 
     fn draw_delay(&mut self) -> Duration {

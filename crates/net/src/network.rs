@@ -40,8 +40,7 @@ impl SimulatedNetwork {
 
     /// Takes the datagrams that the server and one client have to send, and delivers those that are due between them.
     ///
-    /// Call it for each client in every frame, after [`Server::connect`] with the same `id`. It takes the server's
-    /// datagrams for all clients, so it must be the server's only transport.
+    /// Call it for each client in every frame, after [`Server::connect`] with the same `id`.
     pub fn exchange(
         &mut self,
         now: Duration,
@@ -49,13 +48,13 @@ impl SimulatedNetwork {
         id: ClientId,
         client: &mut Client<impl Value>,
     ) {
-        self.open_links(id);
-        while let Some((receiver, datagram)) = server.poll_datagram() {
-            if let Some([_, down]) = self.links.get_mut(&receiver) {
-                down.send(now, datagram);
-            }
+        let [up, down] = self.links.entry(id).or_insert_with(|| {
+            let seed = xxh3_64_with_seed(&id.0.to_le_bytes(), self.seed);
+            [Link::unchecked(self.up, seed), Link::unchecked(self.down, !seed)]
+        });
+        while let Some(datagram) = server.poll_datagram(id) {
+            down.send(now, datagram);
         }
-        let Some([up, down]) = self.links.get_mut(&id) else { return };
         while let Some(datagram) = client.poll_datagram(now) {
             up.send(now, datagram);
         }
@@ -67,10 +66,8 @@ impl SimulatedNetwork {
         }
     }
 
-    fn open_links(&mut self, id: ClientId) {
-        if !self.links.contains_key(&id) {
-            let seed = xxh3_64_with_seed(&id.0.to_le_bytes(), self.seed);
-            self.links.insert(id, [Link::unchecked(self.up, seed), Link::unchecked(self.down, !seed)]);
-        }
+    /// Forgets the links of a client that has left, with what is on them.
+    pub fn remove(&mut self, id: ClientId) {
+        self.links.remove(&id);
     }
 }

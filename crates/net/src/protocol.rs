@@ -8,10 +8,12 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::error::check_room;
 use crate::input::InputCodec;
 use crate::limits::{MAX_FINGERPRINTS, MAX_HEADER_BYTES, MAX_KINDS};
-use crate::terms::Terms;
+use crate::messages::ChannelRules;
+use crate::terms::{Terms, hash_of_fields};
 use crate::{Error, Kind, Settings};
 
-/// All that a server and its clients must agree on: the settings, the input type `I` and the kinds of entity.
+/// All that a server and its clients must agree on: the settings, the input type `I`, the kinds of entity and the
+/// channels.
 ///
 /// Build it with the same function on both ends. The handshake names whatever differs.
 pub struct Protocol<I> {
@@ -25,6 +27,7 @@ pub(crate) struct Rules {
     pub(crate) settings: Settings,
     pub(crate) terms: Terms,
     pub(crate) codecs: Vec<Codec>,
+    pub(crate) channels: Vec<ChannelRules>,
     kind_hashes: Vec<u64>,
     fingerprints: usize,
 }
@@ -48,10 +51,17 @@ impl<I: Value> Protocol<I> {
         settings.validate()?;
         let terms = Terms::new(&settings, input.hash());
         let codec = Codec::new(input, &settings.space)?;
-        if codec.shared().columns() != codec.exact().columns() {
-            return Err(Error::OwnerOnlyInput);
+        if codec.has_audiences() {
+            return Err(Error::Audience("an input".to_owned()));
         }
-        let rules = Rules { settings, terms, codecs: Vec::new(), kind_hashes: Vec::new(), fingerprints: 0 };
+        let rules = Rules {
+            settings,
+            terms,
+            codecs: Vec::new(),
+            channels: Vec::new(),
+            kind_hashes: Vec::new(),
+            fingerprints: 0,
+        };
         rules.check_fit("an input", codec.shared().max_bits().div_ceil(8))?;
         Ok(Self { rules, input: InputCodec::new(codec) })
     }
@@ -81,8 +91,7 @@ impl<I: Value> Protocol<I> {
         fields: impl IntoIterator<Item = (impl ToString, impl ToString)>,
     ) -> Result<(), Error> {
         let fields: Vec<_> = fields.into_iter().map(|(field, value)| (field.to_string(), value.to_string())).collect();
-        let texts = fields.iter().flat_map(|(field, value)| [field, value]);
-        self.rules.add_fingerprint(name, texts.fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash)), fields)
+        self.rules.add_fingerprint(name, hash_of_fields(&fields), fields)
     }
 
     /// Sets what makes an input legal. It runs on both ends before every step, after non-finite floats are zeroed.
@@ -117,8 +126,8 @@ impl Rules {
         check_room("kinds", index, MAX_KINDS)?;
         let hash = xxh3_64_with_seed(format!("{index} {name}").as_bytes(), schema.hash());
         let codec = Codec::new(schema, &self.settings.space)?;
-        // Codes are never wider than their words, so what fits for the owner fits for all.
-        self.check_fit(&format!("the state of a `{name}`"), codec.exact().max_bits().div_ceil(8))?;
+        let bits = codec.exact().max_bits().max(codec.shared().max_bits());
+        self.check_fit(&format!("the state of a `{name}`"), bits.div_ceil(8))?;
         self.add_term(format!("kind `{name}`"), hash, Vec::new())?;
         self.codecs.push(codec);
         self.kind_hashes.push(hash);
@@ -132,7 +141,7 @@ impl Rules {
         Ok(())
     }
 
-    fn add_term(&mut self, name: String, hash: u64, fields: Vec<(String, String)>) -> Result<(), Error> {
+    pub(crate) fn add_term(&mut self, name: String, hash: u64, fields: Vec<(String, String)>) -> Result<(), Error> {
         self.check_fit("the handshake", self.terms.bytes_with_one_more())?;
         self.terms.add_hash(name, hash, fields)
     }

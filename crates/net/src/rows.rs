@@ -11,6 +11,10 @@ impl Rows {
         Self { width, count: count as u64, words: vec![0; count * width] }
     }
 
+    pub(crate) fn count(&self) -> u64 {
+        self.count
+    }
+
     #[inline]
     pub(crate) fn row(&self, number: u64) -> &[u32] {
         &self.words[self.start(number)..][..self.width]

@@ -1,3 +1,6 @@
+use std::ops::AddAssign;
+use std::time::Duration;
+
 use crate::Cause;
 use crate::packet::Dropped;
 
@@ -17,6 +20,28 @@ pub struct Traffic {
     pub malformed: u64,
     /// Datagrams that were dropped as duplicates, or as too late to matter.
     pub stale: u64,
+    /// Datagrams that were dropped because their client sent more than a correct one does.
+    pub throttled: u64,
+}
+
+/// Messages, on all channels together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MessageStats {
+    /// Messages that were queued.
+    pub sent: u64,
+    /// Messages that were not, because the queue was full.
+    pub refused: u64,
+    /// Pieces that were sent again.
+    pub resent: u64,
+    /// The bytes of the datagrams that carried messages or acknowledged them.
+    pub bytes_sent: u64,
+    /// Messages that the game was given.
+    pub received: u64,
+    /// Messages that it was not given, because they did not decode or were not valid.
+    pub invalid: u64,
+    /// Unreliable messages that were given up: incomplete for too long, or with no room to wait in.
+    pub dropped: u64,
 }
 
 /// Where the bits of snapshots went. The four sums add up to all snapshot datagrams.
@@ -33,7 +58,7 @@ pub struct SnapshotBits {
     pub life_cycle: u64,
 }
 
-/// What a [`Server`](crate::Server) has done since it started, summed over all clients.
+/// What a [`Server`](crate::Server) has done since it started, for one client or for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ServerStats {
@@ -43,6 +68,20 @@ pub struct ServerStats {
     pub snapshot_bits: SnapshotBits,
     /// How many records [`SnapshotBits::updates`] counts.
     pub entity_updates: u64,
+    /// Snapshots that were built.
+    pub snapshots: u64,
+    /// Times that the budget kept a record out of a snapshot.
+    pub deferred: u64,
+    /// The longest that a change waited for the budget.
+    pub longest_wait: Duration,
+    /// Snapshots that overdrew the budget with what may not wait.
+    pub over_budget: u64,
+    /// Snapshot datagrams that were never acknowledged.
+    pub datagrams_lost: u64,
+    /// Messages.
+    pub messages: MessageStats,
+    /// Predicted spawns for which there was no room.
+    pub spawns_refused: u64,
     /// Inputs that arrived and were run.
     pub inputs_run: u64,
     /// Inputs that did not come within the wait, and were guessed.
@@ -83,6 +122,14 @@ pub struct ClientStats {
     pub predictions_checked: u64,
     /// Those that differed.
     pub corrections: Corrections,
+    /// Predicted spawns that the server made too.
+    pub spawns_confirmed: u64,
+    /// Those of them that it made differently, because their spawner needed a correction. That one correction is counted.
+    pub spawns_adjusted: u64,
+    /// Predicted spawns that it did not make.
+    pub spawns_rejected: u64,
+    /// Messages.
+    pub messages: MessageStats,
     /// Inputs in which a field was outside its declared range.
     pub out_of_range: u64,
     /// Events that were dropped because nobody polled them.
@@ -109,6 +156,7 @@ impl Traffic {
             Ok(()) => {}
             Err(Dropped::Malformed) => self.malformed += 1,
             Err(Dropped::Stale) => self.stale += 1,
+            Err(Dropped::Throttled) => self.throttled += 1,
         }
     }
 }
@@ -125,5 +173,27 @@ impl Corrections {
             Cause::Interference => self.interference += 1,
             Cause::Unexplained => self.unexplained += 1,
         }
+    }
+}
+
+/// Naming every field makes a new one a compile error until it is summed too.
+macro_rules! sum {
+    ($($type:ident { $($field:ident),* $(; $largest:ident)? })*) => {$(
+        impl AddAssign for $type {
+            fn add_assign(&mut self, Self { $($field,)* $($largest)? }: Self) {
+                $(self.$field += $field;)*
+                $(self.$largest = self.$largest.max($largest);)?
+            }
+        }
+    )*};
+}
+
+sum! {
+    Traffic { datagrams_sent, bytes_sent, datagrams_received, bytes_received, malformed, stale, throttled }
+    MessageStats { sent, refused, resent, bytes_sent, received, invalid, dropped }
+    SnapshotBits { headers, owner_state, updates, life_cycle }
+    ServerStats {
+        traffic, snapshot_bits, entity_updates, snapshots, deferred, over_budget, datagrams_lost, messages,
+        spawns_refused, inputs_run, inputs_guessed, ticks_waited, out_of_range, events_dropped; longest_wait
     }
 }

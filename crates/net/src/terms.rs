@@ -92,7 +92,15 @@ impl Terms {
             ("space", xxh3_64(space.as_flattened()), true),
             ("input schema", input_schema, true),
         ];
-        let all = terms.map(|(name, value, is_hash)| Term::new(name.to_owned(), value, is_hash)).into();
+        let mut all = Vec::from(terms.map(|(name, value, is_hash)| Term::new(name.to_owned(), value, is_hash)));
+        // As one term, these leave a small datagram room for more kinds.
+        let limits = [
+            ("max_extrapolation", format!("{} ms", settings.max_extrapolation.as_millis())),
+            ("max_message", settings.max_message.to_string()),
+            ("upload", settings.upload.to_string()),
+        ];
+        let fields = Vec::from(limits.map(|(name, value)| (name.to_owned(), value)));
+        all.push(Term { fields: fields.clone(), ..Term::new("a limit".to_owned(), hash_of_fields(&fields), true) });
         Self { all, room: settings.max_datagram - MAX_HEADER_BYTES }
     }
 
@@ -140,10 +148,15 @@ impl Terms {
         }
         let unknown = theirs.iter().filter(|other| self.all.iter().all(|term| term.key != other.key)).count();
         if unknown > 0 {
-            differences.push(format!("kinds or fingerprints declared only there: {unknown}"));
+            differences.push(format!("kinds, channels or fingerprints declared only there: {unknown}"));
         }
         (!differences.is_empty()).then_some(Mismatch { differences })
     }
+}
+
+pub(crate) fn hash_of_fields(fields: &[(String, String)]) -> u64 {
+    let texts = fields.iter().flat_map(|(field, value)| [field, value]);
+    texts.fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash))
 }
 
 impl PeerTerms {

@@ -102,16 +102,16 @@ impl UdpServer {
         Ok(())
     }
 
-    /// Sends all of `server`'s datagrams, and closes the connections that it has ended.
+    /// Sends `server`'s datagrams to the clients of this socket, and closes the connections that it has ended.
     pub fn send<I: Value>(&mut self, server: &mut Server<I>) {
-        while let Some((ClientId(client), datagram)) = server.poll_datagram() {
-            // This fails only for a client that left after the datagram was made.
-            if let Ok((address, packet)) = self.netcode.generate_payload_packet(client, datagram) {
-                self.socket.stats.count_datagram(datagram, packet);
-                self.socket.send(packet, address);
-            }
-        }
         self.clients.retain(|&client| {
+            while let Some(datagram) = server.poll_datagram(client) {
+                // This fails only for a client that left after the datagram was made.
+                if let Ok((address, packet)) = self.netcode.generate_payload_packet(client.0, datagram) {
+                    self.socket.stats.count_datagram(datagram, packet);
+                    self.socket.send(packet, address);
+                }
+            }
             let result = match server.is_connected(client) {
                 true => self.netcode.update_client(client.0),
                 false => self.netcode.disconnect(client.0),

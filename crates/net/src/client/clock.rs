@@ -4,9 +4,14 @@
 //! the round trip in the feedback cannot make them oscillate.
 
 use crate::Settings;
+use crate::seen::VIEW_PARTS;
 
 /// The most that a timeline runs fast or slow to reach its target.
 const MAX_PACE_CHANGE: f64 = 0.05;
+/// The most that the view runs slow to gain delay. Running out of snapshots would look worse.
+const MAX_VIEW_SLOWING: f64 = 0.25;
+/// The share of the passing time by which a delay that is no longer needed shrinks.
+const DELAY_SHRINKING: f64 = 0.01;
 /// The share of an error that is made up in one tick.
 const PACE_GAIN: f64 = 0.05;
 /// The weight of one sample in an estimate.
@@ -16,7 +21,7 @@ const OUTLIER_SECONDS: f64 = 0.2;
 /// Further behind than this, inputs would be too late to run, so the timeline jumps instead of pacing.
 const JUMP_AHEAD_SECONDS: f64 = 0.1;
 const JUMP_BACK_SECONDS: f64 = 1.0;
-/// How far the view may run past the newest snapshot, or lag its target.
+/// How far the view may lag its target, or run past the newest snapshot before it slows to a crawl.
 const VIEW_SLACK_SECONDS: f64 = 0.25;
 /// How many ticks early an input should arrive, beyond what jitter and the frame rate need.
 const BASE_MARGIN: f64 = 1.0;
@@ -33,10 +38,22 @@ struct Estimate {
     doubted: bool,
 }
 
+/// What a frame is drawn at, in ticks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Moment {
+    /// The uptime.
+    pub(super) now: f64,
+    /// Of others.
+    pub(super) view: f64,
+}
+
 #[derive(Debug)]
 pub(super) struct Clock {
     ticks_per_second: f64,
-    view_delay: f64,
+    /// The least and the most that the view is meant to trail the arriving snapshots.
+    view_delays: (f64, f64),
+    /// The longest that recent snapshots took to be followed by another.
+    gap: f64,
     /// The uptime of the last frame, in ticks.
     now: f64,
     frame_length: Estimate,
@@ -47,7 +64,7 @@ pub(super) struct Clock {
     /// Packets that were sent before this uptime say nothing about the present.
     resynchronised: f64,
     pub(super) input: f64,
-    pub(super) view: f64,
+    view: f64,
 }
 
 impl Estimate {
@@ -82,7 +99,8 @@ impl Clock {
     pub(super) fn new(settings: &Settings, sent: f64, server_clock: f64, now: f64) -> Self {
         let mut clock = Self {
             ticks_per_second: settings.tick_rate.into(),
-            view_delay: f64::from(settings.interpolation_snapshots) * f64::from(settings.ticks_per_snapshot),
+            view_delays: settings.view_delays(),
+            gap: 0.0,
             now,
             frame_length: Estimate::new(1.0),
             up: Estimate::new(server_clock - sent),
@@ -104,6 +122,15 @@ impl Clock {
         }
     }
 
+    /// A newer snapshot than that of `tick` first came at uptime `arrived`.
+    pub(super) fn note_gap(&mut self, tick: f64, arrived: f64) {
+        let gap = arrived + self.down.mean - tick;
+        // No delay would have hidden an outage, so it asks for none.
+        if (self.gap..2.0 * self.view_delays.1).contains(&gap) {
+            self.gap = gap.clamp(0.0, self.view_delays.1);
+        }
+    }
+
     /// The input that left at uptime `sent` reached the server when its clock read `arrival`.
     pub(super) fn note_input(&mut self, sent: f64, arrival: f64) {
         if sent >= self.resynchronised {
@@ -120,27 +147,26 @@ impl Clock {
         let target = self.input_target();
         let paceable = -self.ticks(JUMP_BACK_SECONDS)..=self.ticks(JUMP_AHEAD_SECONDS);
         self.input = if paceable.contains(&(target - self.input - elapsed)) {
-            pace(self.input, elapsed, target)
+            pace(self.input, elapsed, target, MAX_PACE_CHANGE)
         } else {
             target
         };
 
+        self.gap = (self.gap - elapsed * DELAY_SHRINKING).clamp(0.0, f64::MAX);
         let (target, slack) = (self.view_target(), self.ticks(VIEW_SLACK_SECONDS));
         // Just after a leap, one more jump is less harm than seconds of extra delay.
         let patience = if self.down.is_settled() { slack } else { self.ticks(JUMP_AHEAD_SECONDS) };
-        let view = match target - self.view - elapsed {
-            error if error > patience => target,
-            error if error < -slack => self.view + elapsed / 2.0,
-            _ => pace(self.view, elapsed, target),
+        let (error, limit) = (target - self.view - elapsed, newest_snapshot + slack);
+        self.view = match self.view - limit {
+            beyond if beyond >= 0.0 => self.view + (elapsed / (2.0 + 4.0 * beyond)).clamp(0.0, 1.0),
+            _ if error > patience => target.clamp(f64::MIN, limit),
+            _ if error < -slack => self.view + elapsed / 2.0,
+            _ => pace(self.view, elapsed, target, MAX_VIEW_SLOWING).clamp(f64::MIN, limit),
         };
-        let limit = newest_snapshot + slack;
-        self.view = if view <= limit {
-            view
-        } else if self.view < limit {
-            limit
-        } else {
-            self.view
-        };
+    }
+
+    pub(super) fn moment(&self) -> Moment {
+        Moment { now: self.now, view: (self.view * VIEW_PARTS).floor() / VIEW_PARTS }
     }
 
     /// How many ticks early inputs are meant to arrive.
@@ -162,7 +188,9 @@ impl Clock {
     }
 
     fn view_target(&self) -> f64 {
-        self.now + self.down.mean - self.view_delay - DEVIATIONS * self.down.deviation
+        let (least, most) = self.view_delays;
+        let for_jitter = (least + DEVIATIONS * self.down.deviation).clamp(least, most);
+        self.now + self.down.mean - self.gap.clamp(for_jitter, most)
     }
 
     fn ticks(&self, seconds: f64) -> f64 {
@@ -176,8 +204,8 @@ fn next_weight(samples: &mut f64) -> f64 {
     (1.0 / *samples).clamp(SMOOTHING, 1.0)
 }
 
-fn pace(position: f64, elapsed: f64, target: f64) -> f64 {
+fn pace(position: f64, elapsed: f64, target: f64, max_slowing: f64) -> f64 {
     let error = target - position - elapsed;
-    let change = (error * PACE_GAIN).clamp(-MAX_PACE_CHANGE, MAX_PACE_CHANGE) * elapsed;
+    let change = (error * PACE_GAIN).clamp(-max_slowing, MAX_PACE_CHANGE) * elapsed;
     position + elapsed + change.clamp(-error.abs(), error.abs())
 }

@@ -5,8 +5,10 @@ use std::time::Duration;
 use surefoot_wire::{BitReader, BitWriter, Value};
 
 use super::Client;
+use super::owned::News;
 use super::session::Session;
-use crate::packet::{Dropped, Hello, PacketType, Welcome, require};
+use crate::messages::Timing;
+use crate::packet::{Dropped, Hello, PacketType, Welcome, open, require};
 use crate::terms::PeerTerms;
 use crate::{ClientId, Mismatch};
 
@@ -61,7 +63,7 @@ impl<I: Value> Client<I> {
     /// Takes a datagram from the server. One that makes no sense is counted, and changes nothing else.
     pub fn handle_datagram(&mut self, now: Duration, datagram: &[u8]) {
         let uptime = self.uptime.advance(now);
-        let outcome = self.read_datagram(uptime, BitReader::new(datagram));
+        let outcome = open(datagram).and_then(|input| self.read_datagram(uptime, input));
         if outcome.is_ok() {
             self.last_heard = uptime;
         }
@@ -71,27 +73,48 @@ impl<I: Value> Client<I> {
     /// The next datagram for the server. Call it after each frame's ticks, until it returns `None`.
     pub fn poll_datagram(&mut self, now: Duration) -> Option<&[u8]> {
         let uptime = self.uptime.advance(now);
-        let has_news = self.session.as_ref().is_some_and(|session| session.inputs.has_unsent());
-        let is_due = has_news || self.last_sent.is_none_or(|sent| uptime - sent >= RESEND_INTERVAL);
-        if self.status.is_over() || !is_due {
+        self.datagram.clear();
+        if self.status.is_over() || !(self.write_inputs(uptime) || self.write_messages(uptime)) {
             return None;
         }
+        self.stats.traffic.count_sent(&self.datagram);
+        Some(&self.datagram)
+    }
+
+    /// Or a hello, before the handshake. Returns whether either was due.
+    fn write_inputs(&mut self, uptime: Duration) -> bool {
+        let has_news = self.session.as_ref().is_some_and(|session| session.inputs.has_unsent());
+        if !has_news && self.last_sent.is_some_and(|sent| uptime - sent < RESEND_INTERVAL) {
+            return false;
+        }
         self.last_sent = Some(uptime);
-        self.datagram.clear();
+        self.may_send_messages = self.session.as_ref().is_some_and(Session::has_joined);
         let mut out = BitWriter::new(&mut self.datagram);
         match &mut self.session {
             Some(session) => session.write_inputs(&self.protocol, self.protocol.settings().to_ticks(uptime), &mut out),
             None => Hello::write(uptime.as_micros() as u64, &self.protocol.rules.terms, &mut out),
         }
-        out.finish();
-        self.stats.traffic.count_sent(&self.datagram);
-        Some(&self.datagram)
+        true
+    }
+
+    /// Returns whether any were due.
+    fn write_messages(&mut self, now: Duration) -> bool {
+        let (rules, timing) = (&self.protocol.rules, Timing { now, round_trip: self.round_trip().unwrap_or_default() });
+        let has_pieces =
+            self.may_send_messages && self.upload.is_open(now) && self.mailbox.has_pieces_due(rules, timing);
+        self.may_send_messages &= has_pieces || self.mailbox.owes_acks(now);
+        if self.may_send_messages {
+            let size = self.mailbox.write(rules, timing, has_pieces, &mut self.datagram);
+            self.upload.spend(if has_pieces { size } else { 0 });
+        }
+        self.may_send_messages
     }
 
     pub(super) fn end(&mut self, status: Status) {
         if !self.status.is_over() {
             self.status = status;
             if let Some(session) = &mut self.session {
+                session.owned.clear(&mut News { events: &mut self.events, stats: &mut self.stats });
                 session.replicas.clear(&mut self.events);
             }
         }
@@ -103,7 +126,13 @@ impl<I: Value> Client<I> {
         match (PacketType::read(&mut input)?, &mut self.session) {
             (PacketType::Hello | PacketType::Inputs, _) => Err(Dropped::Malformed),
             _ if self.status.is_over() => Err(Dropped::Stale),
-            (PacketType::Snapshot, Some(session)) => session.handle_snapshot(rules, now, input, &mut self.events),
+            (PacketType::Snapshot, Some(session)) => session.handle_snapshot(
+                rules,
+                now,
+                input,
+                &mut News { events: &mut self.events, stats: &mut self.stats },
+            ),
+            (PacketType::Messages, Some(_)) => self.mailbox.read(rules, uptime, input),
             (PacketType::Welcome, None) => {
                 let welcome = Welcome::read(input)?;
                 let sent = Duration::from_micros(welcome.stamp);

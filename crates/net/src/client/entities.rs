@@ -3,52 +3,74 @@
 use surefoot_wire::Value;
 
 use super::Client;
-use super::prediction::Prediction;
-use super::replicas::Replica;
+use super::own::Own;
+use super::session::Session;
 use crate::rows::ZEROS;
-use crate::{ClientId, Entity, Kind};
+use crate::{ClientId, Entity, Kind, Seen};
 
 impl<I: Value> Client<I> {
     /// Every entity of `kind`, with its state as [`view`](Self::view) gives it.
     pub fn entities<T: Value>(&self, kind: Kind<T>) -> impl Iterator<Item = (Entity, T)> {
-        self.shown().filter_map(move |replica| Some((replica.entity, self.view(kind, replica.entity)?)))
+        let all = self.session.iter().flat_map(|Session { replicas, owned, .. }| {
+            let unsent = owned.list.iter().map(|own| own.entity).filter(|&entity| replicas.get(entity).is_none());
+            replicas.iter().map(|replica| replica.entity).chain(unsent)
+        });
+        all.filter_map(move |entity| Some((entity, self.view(kind, entity)?)))
     }
 
-    /// The entities that this client owns.
+    /// The entities that this client owns, in the order in which it got them.
     pub fn owned(&self) -> impl Iterator<Item = Entity> {
-        self.shown().filter(|replica| replica.is_mine).map(|replica| replica.entity)
+        self.session.iter().flat_map(|session| &session.owned.list).filter(|own| own.is_shown).map(|own| own.entity)
     }
 
     /// The client that owns an entity.
     pub fn owner(&self, entity: Entity) -> Option<ClientId> {
-        self.session.as_ref()?.replicas.get(entity)?.identity.owner
+        let Session { replicas, owned, .. } = self.session.as_ref()?;
+        let others = || replicas.get(entity).filter(|replica| replica.is_shown)?.identity.owner;
+        owned.get(entity).map(|_| replicas.me).or_else(others)
     }
 
     /// The state to draw in this frame, if the entity is there and is of `kind`.
     ///
-    /// An entity of this client's lies between its last two predicted ticks. Any other lies between two snapshots, at
-    /// [`view_tick`](Self::view_tick), with zeros in its owner-only fields.
+    /// An entity of this client's lies between its last two predicted ticks, with any correction fading out. Any other
+    /// lies between two snapshots, at [`view_tick`](Self::view_tick), with zeros in its owner-only fields.
     pub fn view<T: Value>(&self, kind: Kind<T>, entity: Entity) -> Option<T> {
-        let (session, replica) = (self.session.as_ref()?, self.replica(kind, entity)?);
-        let codec = &self.protocol.rules.codecs[kind.index];
+        let (session, rules) = (self.session.as_ref()?, &self.protocol.rules);
+        let (index, moment) = (rules.index_of(kind)?, session.clock.moment());
+        let (codec, replica) = (&rules.codecs[index], session.replicas.get(entity));
+        if replica.is_some_and(|replica| replica.identity.kind != index) {
+            return None;
+        }
         let words = &mut { ZEROS }[..codec.exact().columns()];
-        match &replica.prediction {
-            Some(prediction) => prediction.interpolate(codec, self.tick_fraction(), words),
-            None if replica.is_mine => words.copy_from_slice(replica.samples.newest_row()),
-            None => replica.samples.interpolate(codec, session.view_frame(self.settings()), words),
+        if let Some(replica) = replica.filter(|replica| replica.is_shown && !replica.is_mine) {
+            replica.view(rules, moment, words);
+        } else {
+            let own = self.own(kind, entity).filter(|own| own.is_stepped);
+            let Some(own) = own else { return self.predicted(kind, entity) };
+            own.prediction.interpolate(codec, self.tick_fraction(), words);
+            own.fade.apply(&rules.settings, codec, moment.now, words);
         }
         Some(T::from_words(words))
     }
 
     /// The exact state of one of this client's entities after the newest tick.
     pub fn predicted<T: Value>(&self, kind: Kind<T>, entity: Entity) -> Option<T> {
-        let replica = self.replica(kind, entity).filter(|replica| replica.is_mine)?;
-        Some(T::from_words(replica.prediction.as_ref().map_or(replica.samples.newest_row(), Prediction::latest)))
+        let own = self.own(kind, entity)?;
+        let replica = self.session.as_ref()?.replicas.get(own.entity);
+        let replica = replica.filter(|replica| !own.is_stepped && replica.is_mine && replica.identity.kind == own.kind);
+        Some(T::from_words(replica.map_or(own.prediction.latest(), |replica| replica.samples.newest_row())))
     }
 
     /// The moment at which others are shown, in ticks. It never runs backwards.
     pub fn view_tick(&self) -> f64 {
-        self.session.as_ref().map_or(0.0, |session| session.clock.view)
+        self.session.as_ref().map_or(0.0, |session| session.clock.moment().view)
+    }
+
+    /// What [`view`](Self::view) now shows of others, for an input that shoots at them. Take it when you draw, and send the
+    /// one of the frame that the player reacted to.
+    pub fn seen(&self) -> Seen {
+        let seen = |session: &Session| Seen::new(self.settings(), self.view_tick(), session.frames);
+        self.session.as_ref().map(seen).unwrap_or_default()
     }
 
     /// How far this frame is from the newest tick to the next, from 0 to 1.
@@ -56,12 +78,7 @@ impl<I: Value> Client<I> {
         self.session.as_ref().map_or(0.0, |session| (session.clock.input - self.tick().0 as f64).clamp(0.0, 1.0) as f32)
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Replica> {
-        self.session.iter().flat_map(|session| session.replicas.shown())
-    }
-
-    fn replica<T>(&self, kind: Kind<T>, entity: Entity) -> Option<&Replica> {
-        let kind = self.protocol.rules.index_of(kind)?;
-        self.session.as_ref()?.replicas.get(entity).filter(|replica| replica.identity.kind == kind)
+    fn own<T>(&self, kind: Kind<T>, entity: Entity) -> Option<&Own> {
+        self.session.as_ref()?.owned.get(entity).filter(|own| Some(own.kind) == self.protocol.rules.index_of(kind))
     }
 }

@@ -3,7 +3,7 @@
 use surefoot_wire::{BitWriter, Clamped, Value};
 
 use crate::input::InputCodec;
-use crate::packet::write_short;
+use crate::packet::{fits, write_short};
 use crate::rows::Rows;
 use crate::{Settings, Tick};
 
@@ -77,11 +77,11 @@ impl InputHistory {
         write_short(self.newest, out);
         let mut previous = codec.neutral.as_slice();
         for row in (oldest..=self.newest).rev().map(|tick| self.codes.row(tick)) {
-            let mark = out.mark();
-            out.write_bool(true);
-            codec.layout().write(previous, row, out);
-            if out.bits_written() >= max_bits {
-                out.rewind(mark);
+            let write = |out: &mut BitWriter<'_>| {
+                out.write_bool(true);
+                codec.layout().write(previous, row, out);
+            };
+            if !fits(out, max_bits - 1, write) {
                 break;
             }
             previous = row;

@@ -1,27 +1,36 @@
-//! The client's tick. Its connection and its view of entities are in files of their own.
+//! The client's tick. Each other side of it is in a file of its own.
 
 mod clock;
 mod connection;
 mod entities;
+mod fade;
 mod inputs;
+mod messages;
+mod own;
+mod owned;
 mod prediction;
+mod replica;
 mod replicas;
 mod samples;
 mod session;
+mod stepping;
 
 use std::fmt;
 use std::time::Duration;
 
-use surefoot_wire::{Difference, Value};
+use surefoot_wire::Value;
 
 pub use self::connection::Status;
-use self::prediction::{Prediction, Verdict};
-use self::replicas::Replica;
 use self::session::Session;
+use crate::allowance::Allowance;
 use crate::events::Events;
 use crate::limits::MAX_TICKS_PER_FRAME;
+use crate::messages::Mailbox;
 use crate::uptime::Uptime;
-use crate::{ClientEvent, ClientStats, Correction, Kind, Protocol, Settings, Step, Tick};
+use crate::{ClientEvent, ClientStats, Diagnosis, Direction, Protocol, Settings, Tick};
+
+/// How many seconds' worth of messages go up at once.
+const UPLOAD_BURST_SECONDS: f64 = 0.1;
 
 /// One player's end of a match, which sends inputs of type `I`.
 ///
@@ -36,6 +45,10 @@ pub struct Client<I> {
     last_sent: Option<Duration>,
     ticks_this_frame: u32,
     input_out_of_range: bool,
+    mailbox: Mailbox,
+    upload: Allowance,
+    /// Messages follow inputs, which gathers them by tick.
+    may_send_messages: bool,
     datagram: Vec<u8>,
     events: Events<ClientEvent>,
     stats: ClientStats,
@@ -53,6 +66,9 @@ impl<I: Value> Client<I> {
             last_sent: None,
             ticks_this_frame: 0,
             input_out_of_range: false,
+            mailbox: Mailbox::new(&protocol.rules, Direction::ToClient),
+            upload: Allowance::new(protocol.settings().upload.into(), UPLOAD_BURST_SECONDS),
+            may_send_messages: false,
             datagram: Vec::with_capacity(protocol.settings().max_datagram),
             events: Events::new(),
             stats: ClientStats::default(),
@@ -70,6 +86,7 @@ impl<I: Value> Client<I> {
         let Some(session) = self.session.as_mut().filter(|_| self.status == Status::Playing) else { return false };
         if self.ticks_this_frame == 0 {
             session.start_frame(&rules.settings, rules.settings.to_ticks(uptime), &mut self.events);
+            session.chart.advance(uptime);
         }
         if !session.is_tick_due(&rules.settings) || self.ticks_this_frame == MAX_TICKS_PER_FRAME {
             self.ticks_this_frame = 0;
@@ -86,46 +103,6 @@ impl<I: Value> Client<I> {
         true
     }
 
-    /// Predicts this client's entities of `kind` through the open tick, with the same `step` as the server runs. If
-    /// the server's newest state shows a prediction to be wrong, the ticks since are replayed first.
-    ///
-    /// Call it in every tick, for each kind that the server steps.
-    pub fn step<T: Value>(&mut self, kind: Kind<T>, mut step: impl FnMut(&mut T, &I, &Step)) {
-        let Protocol { rules, input: codec } = &self.protocol;
-        let (Some(kind), Some(session)) = (rules.index_of(kind), &mut self.session) else { return };
-        let me = session.replicas.me;
-        for replica in session.replicas.mine_mut().filter(|replica| replica.identity.kind == kind) {
-            let Replica { entity, samples, testimony, prediction, .. } = replica;
-            let (frame, tick, state) = (samples.newest_frame(), testimony.input_run, samples.newest_row());
-            let prediction =
-                prediction.get_or_insert_with(|| Prediction::new(rules.settings.input_slots(), frame, tick, state));
-
-            let verdict = prediction.reconcile(&rules.codecs[kind], frame, state, testimony);
-            self.stats.predictions_checked += u64::from(!matches!(verdict, Verdict::Untested));
-            if let Verdict::Wrong(cause, Difference { field, left: predicted, right: actual, .. }) = verdict {
-                self.stats.corrections.count(cause);
-                self.events.push(ClientEvent::Corrected(Correction {
-                    entity: *entity,
-                    tick,
-                    cause,
-                    field,
-                    predicted,
-                    actual,
-                }));
-            }
-
-            while let Some(codes) = session.inputs.get(prediction.next_tick()) {
-                let context = Step::new(&rules.settings, prediction.next_tick(), *entity, me);
-                let (words, is_replay) = prediction.advance();
-                let mut state = T::from_words(words);
-                step(&mut state, &codec.decode(codes), &Step { is_replay, ..context });
-                state.to_words(words);
-                self.stats.replayed_ticks += u64::from(is_replay);
-                self.stats.predicted_ticks += u64::from(!is_replay);
-            }
-        }
-    }
-
     /// The newest tick that has an input. It is ahead of the server's by the trip there and a margin.
     pub fn tick(&self) -> Tick {
         self.session.as_ref().map_or(Tick(0), |session| session.inputs.newest())
@@ -139,7 +116,12 @@ impl<I: Value> Client<I> {
     /// The counters so far.
     pub fn stats(&self) -> ClientStats {
         let datagrams_lost = self.session.as_ref().map_or(0, |session| session.received.lost());
-        ClientStats { datagrams_lost, events_dropped: self.events.dropped, ..self.stats }
+        ClientStats { datagrams_lost, messages: self.mailbox.stats, events_dropped: self.events.dropped, ..self.stats }
+    }
+
+    /// What is wrong with the connection, and how to fix it. There is none before the handshake.
+    pub fn diagnose(&self) -> Option<Diagnosis> {
+        self.session.as_ref().map(|session| session.chart.diagnose())
     }
 
     /// The settings of the protocol.

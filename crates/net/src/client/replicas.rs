@@ -2,34 +2,21 @@
 
 use surefoot_wire::BitReader;
 
-use super::prediction::{Prediction, Testimony};
-use super::samples::Samples;
+use super::clock::Moment;
+use super::replica::Replica;
 use crate::events::Events;
 use crate::ids::Frame;
-use crate::packet::{Body, Dropped, Identity, RecordHead, RecordStream, SnapshotHeader, require};
+use crate::packet::{Body, Dropped, Identity, RecordHead, RecordStream, Removal, SnapshotHeader, require};
 use crate::protocol::Rules;
 use crate::{ClientEvent, ClientId, Entity};
 
-#[derive(Debug)]
-pub(super) struct Replica {
-    pub(super) entity: Entity,
-    pub(super) identity: Identity,
-    pub(super) is_mine: bool,
-    /// Exact words if the entity is this client's, and codes if not.
-    pub(super) samples: Samples,
-    pub(super) testimony: Testimony,
-    /// From the first time that the game steps the entity.
-    pub(super) prediction: Option<Prediction>,
-    appears: Frame,
-    vanishes: Option<Frame>,
-    shown: bool,
-}
-
 #[derive(Debug, Default)]
-struct Slot {
+pub(super) struct Slot {
     /// The newest snapshot that spoke of this index. An older one can neither bring an entity nor remove one.
-    heard: Frame,
-    replica: Option<Box<Replica>>,
+    pub(super) heard: Frame,
+    /// The latest removal. Samples from before it belong to an earlier visit.
+    pub(super) removal: Option<Removal>,
+    pub(super) replica: Option<Box<Replica>>,
 }
 
 #[derive(Debug)]
@@ -39,7 +26,8 @@ pub(super) struct Replicas {
     /// The records of the datagram in hand, each with the end of its row in `rows`.
     records: Vec<(RecordHead, usize)>,
     rows: Vec<u32>,
-    indices: Vec<u16>,
+    /// Their indices, sorted.
+    pub(super) indices: Vec<u16>,
 }
 
 impl Replicas {
@@ -56,7 +44,7 @@ impl Replicas {
             require(usize::from(head.index) < rules.settings.max_entities)?;
             let start = self.rows.len();
             match head.body {
-                Body::Despawned(_) => {}
+                Body::Removed(_) => {}
                 Body::Whole(Identity { kind, owner, .. }, _) => {
                     require(kind < rules.codecs.len())?;
                     let layout = rules.layout(kind, owner == Some(self.me));
@@ -82,27 +70,50 @@ impl Replicas {
     }
 
     /// Applies the records that were last decoded.
-    pub(super) fn store(&mut self, header: &SnapshotHeader, events: &mut Events<ClientEvent>) {
+    pub(super) fn store(
+        &mut self,
+        rules: &Rules,
+        moment: Moment,
+        header: &SnapshotHeader,
+        events: &mut Events<ClientEvent>,
+    ) {
         let mut start = 0;
-        for &(head, end) in &self.records {
-            let index = usize::from(head.index);
-            if index >= self.slots.len() {
-                self.slots.resize_with(index + 1, Slot::default);
+        for &(RecordHead { index, body }, end) in &self.records {
+            let row = &self.rows[std::mem::replace(&mut start, end)..end];
+            self.slots.resize_with(self.slots.len().max(usize::from(index) + 1), Slot::default);
+            let slot = &mut self.slots[usize::from(index)];
+            let is_news = header.frame > slot.heard;
+            slot.heard = slot.heard.max(header.frame);
+            let marks = match body {
+                Body::Removed(removal) => {
+                    if is_news {
+                        slot.schedule(removal, events);
+                    }
+                    continue;
+                }
+                Body::Whole(identity, marks) if is_news => {
+                    slot.renew(identity, self.me, events, |is_mine| {
+                        Replica::new(rules, index, identity, is_mine, header.frame)
+                    });
+                    marks
+                }
+                Body::Whole(identity, _) if !slot.holds(identity, header.frame) => continue,
+                Body::Whole(_, marks) | Body::Delta(_, marks) => marks,
+            };
+            if let Some(replica) = &mut slot.replica {
+                replica.add(rules, moment, header, marks, row);
             }
-            self.slots[index].store(self.me, header, head, &self.rows[start..end], events);
-            start = end;
         }
     }
 
-    /// Shows and removes the entities whose moment has come at `time`, in snapshots.
+    /// Shows and removes the others' entities whose moment has come at `time`, in snapshots.
     pub(super) fn advance(&mut self, time: f64, events: &mut Events<ClientEvent>) {
         for slot in &mut self.slots {
-            let Some(replica) = &mut slot.replica else { continue };
-            let has_come = |frame: Frame| replica.is_mine || frame.0 as f64 <= time;
-            if replica.vanishes.is_some_and(has_come) {
+            let Some(replica) = slot.replica.as_mut().filter(|replica| !replica.is_mine) else { continue };
+            if replica.removal.is_some_and(|removal| removal.since.0 as f64 <= time) {
                 slot.remove(events);
-            } else if !replica.shown && has_come(replica.appears) {
-                replica.shown = true;
+            } else if !replica.is_shown && replica.appears.0 as f64 <= time {
+                replica.is_shown = true;
                 events.push(ClientEvent::Spawned(replica.entity));
             }
         }
@@ -112,77 +123,79 @@ impl Replicas {
         self.slots.iter_mut().for_each(|slot| slot.remove(events));
     }
 
+    pub(super) fn slot_mut(&mut self, index: u16) -> Option<&mut Slot> {
+        self.slots.get_mut(usize::from(index))
+    }
+
     pub(super) fn get(&self, entity: Entity) -> Option<&Replica> {
-        let replica = self.slots.get(usize::from(entity.index))?.replica.as_deref()?;
-        (replica.shown && replica.entity == entity).then_some(replica)
+        self.slots.get(usize::from(entity.index))?.replica.as_deref().filter(|replica| replica.entity == entity)
     }
 
-    pub(super) fn shown(&self) -> impl Iterator<Item = &Replica> {
-        self.slots.iter().filter_map(|slot| slot.replica.as_deref()).filter(|replica| replica.shown)
-    }
-
-    pub(super) fn mine_mut(&mut self) -> impl Iterator<Item = &mut Replica> {
-        let replicas = self.slots.iter_mut().filter_map(|slot| slot.replica.as_deref_mut());
-        replicas.filter(|replica| replica.shown && replica.is_mine)
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Replica> {
+        self.slots.iter().filter_map(|slot| slot.replica.as_deref())
     }
 }
 
 impl Slot {
-    fn store(
-        &mut self,
-        me: ClientId,
-        header: &SnapshotHeader,
-        head: RecordHead,
-        row: &[u32],
-        events: &mut Events<ClientEvent>,
-    ) {
-        let is_news = header.frame > self.heard;
-        self.heard = self.heard.max(header.frame);
-        let marks = match head.body {
-            Body::Despawned(since) => {
-                if let Some(replica) = self.replica.as_mut().filter(|_| is_news) {
-                    replica.vanishes.get_or_insert(since);
-                }
-                return;
+    /// The event for an entity of this slot that is gone.
+    pub(super) fn farewell(&self, entity: Entity) -> ClientEvent {
+        match self.removal {
+            Some(Removal { hidden: Some(generation), .. }) if generation == entity.generation => {
+                ClientEvent::Hidden(entity)
             }
-            Body::Whole(identity, marks) if self.replica.as_ref().is_none_or(|old| old.identity != identity) => {
-                if !is_news {
-                    return;
-                }
-                self.remove(events);
-                self.replica = Some(Box::new(Replica::new(head.index, identity, me, header.frame, row.len())));
-                marks
-            }
-            Body::Whole(_, marks) | Body::Delta(_, marks) => marks,
-        };
-        let Some(replica) = &mut self.replica else { return };
-        if header.frame > replica.samples.newest_frame() {
-            replica.testimony.input_run = header.input_run;
+            _ => ClientEvent::Despawned(entity),
         }
-        replica.testimony.add(marks);
-        replica.appears = replica.appears.min(header.frame);
-        replica.samples.insert(header.frame, marks, row);
+    }
+
+    fn holds(&self, identity: Identity, frame: Frame) -> bool {
+        self.replica.as_ref().is_some_and(|replica| replica.identity == identity)
+            && self.removal.is_none_or(|removal| frame >= removal.since)
+    }
+
+    /// Another's entity stays until the view reaches its removal.
+    fn schedule(&mut self, removal: Removal, events: &mut Events<ClientEvent>) {
+        self.removal = Some(removal);
+        match &mut self.replica {
+            Some(replica) if !replica.is_mine => replica.removal = replica.removal.or(Some(removal)),
+            _ => self.remove(events),
+        }
+    }
+
+    /// Makes the replica one of `identity`, keeping what it can of the one that is there.
+    fn renew(
+        &mut self,
+        identity: Identity,
+        me: ClientId,
+        events: &mut Events<ClientEvent>,
+        new: impl FnOnce(bool) -> Replica,
+    ) {
+        let is_mine = identity.owner == Some(me);
+        let is_same = |old: &&mut Box<Replica>| {
+            (old.identity.generation, old.identity.kind) == (identity.generation, identity.kind)
+        };
+        let Some(replica) = self.replica.as_mut().filter(is_same) else {
+            self.remove(events);
+            self.replica = Some(Box::new(new(is_mine)));
+            return;
+        };
+        if replica.is_shown && replica.identity.owner != identity.owner {
+            events.push(ClientEvent::OwnerChanged(replica.entity));
+        }
+        if replica.is_mine != is_mine {
+            **replica = Replica { is_shown: replica.is_shown, ..new(is_mine) };
+        }
+        // One that returns before it was seen to leave is never seen to.
+        (replica.identity, replica.removal) = (identity, None);
     }
 
     fn remove(&mut self, events: &mut Events<ClientEvent>) {
-        if let Some(replica) = self.replica.take().filter(|replica| replica.shown) {
-            events.push(ClientEvent::Despawned(replica.entity));
-        }
-    }
-}
-
-impl Replica {
-    fn new(index: u16, identity: Identity, me: ClientId, frame: Frame, columns: usize) -> Self {
-        Self {
-            entity: Entity { index, generation: identity.generation },
-            identity,
-            is_mine: identity.owner == Some(me),
-            samples: Samples::new(columns),
-            testimony: Testimony::default(),
-            prediction: None,
-            appears: frame,
-            vanishes: None,
-            shown: false,
+        if let Some(replica) = self.replica.take().filter(|replica| replica.is_shown) {
+            let is_leaving = replica.removal.is_some();
+            events.push(if is_leaving {
+                self.farewell(replica.entity)
+            } else {
+                ClientEvent::Despawned(replica.entity)
+            });
         }
     }
 }

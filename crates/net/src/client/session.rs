@@ -4,11 +4,16 @@ use surefoot_wire::{BitReader, BitWriter, Value};
 
 use super::clock::Clock;
 use super::inputs::InputHistory;
+use super::owned::{News, Owned};
 use super::replicas::Replicas;
+use crate::diagnosis::{Chart, Rate};
+use crate::effects::Ledger;
 use crate::events::Events;
+use crate::frame_set::FrameSet;
 use crate::ids::Frame;
-use crate::packet::{Dropped, PacketType, ReceivedDatagrams, SnapshotHeader, Welcome};
+use crate::packet::{Dropped, PacketType, Receipts, ReceivedDatagrams, SnapshotHeader, Welcome};
 use crate::protocol::Rules;
+use crate::step::Stage;
 use crate::{ClientEvent, Protocol, Settings};
 
 #[derive(Debug)]
@@ -16,8 +21,15 @@ pub(super) struct Session {
     pub(super) clock: Clock,
     pub(super) inputs: InputHistory,
     pub(super) replicas: Replicas,
+    pub(super) owned: Owned,
+    pub(super) stage: Stage,
     pub(super) received: ReceivedDatagrams,
-    newest_frame: Frame,
+    /// The snapshots of which a datagram has been stored.
+    pub(super) frames: FrameSet,
+    pub(super) chart: Chart,
+    /// The uptime until which inputs say that a correction was unexplained.
+    diverged_until: f64,
+    receipts: Receipts,
     /// The newest snapshot since the last frame, and the uptime when it came. Those that queued up behind a slow
     /// frame would only mislead the clock.
     untimed: Option<(SnapshotHeader, f64)>,
@@ -27,15 +39,20 @@ impl Session {
     /// `sent` and `now` are uptimes in ticks: of the hello, and of its answer.
     pub(super) fn new<I: Value>(protocol: &Protocol<I>, welcome: Welcome, sent: f64, now: f64) -> Self {
         let settings = protocol.settings();
-        let clock = Clock::new(settings, sent, welcome.clock, now);
-        let newest_frame = Frame(welcome.clock as u64 / settings.snapshot_ticks());
-        let first_tick = (clock.input as u64).min(furthest_tick(settings, newest_frame)).saturating_sub(1);
+        let (clock, mut frames) = (Clock::new(settings, sent, welcome.clock, now), FrameSet::default());
+        frames.insert(Frame(welcome.clock as u64 / settings.snapshot_ticks()));
+        let first_tick = (clock.input as u64).min(furthest_tick(settings, frames)).saturating_sub(1);
         Self {
             inputs: InputHistory::new(settings, protocol.input.neutral.len(), first_tick),
             clock,
             replicas: Replicas::new(welcome.client),
+            owned: Owned::default(),
+            stage: Stage::with_ledger(Ledger::new(settings)),
             received: ReceivedDatagrams::new(),
-            newest_frame,
+            frames,
+            chart: Chart::default(),
+            diverged_until: 0.0,
+            receipts: Receipts::default(),
             untimed: None,
         }
     }
@@ -45,23 +62,37 @@ impl Session {
         rules: &Rules,
         now: f64,
         mut input: BitReader<'_>,
-        events: &mut Events<ClientEvent>,
+        news: &mut News,
     ) -> Result<(), Dropped> {
-        let header = SnapshotHeader::read(&rules.settings, self.received.newest(), self.newest_frame, &mut input)?;
+        let header = SnapshotHeader::read(&rules.settings, self.received.newest(), self.frames.newest(), &mut input)?;
         if !self.received.is_new(header.sequence) {
             return Err(Dropped::Stale);
         }
+        self.receipts.read(header.input_run, &mut input)?;
+        let is_first = !self.has_joined();
         let decoded = self.replicas.decode(rules, header.frame, input);
         if decoded != Err(Dropped::Malformed) {
             self.received.insert(header.sequence, decoded.is_ok());
+            self.chart.now.lost = Rate { bad: self.received.lost(), all: self.received.newest() };
         }
         decoded?;
-        self.replicas.store(&header, events);
-        if header.frame > self.newest_frame {
-            self.newest_frame = header.frame;
+        self.replicas.store(rules, self.clock.moment(), &header, news.events);
+        self.owned.follow(rules, header.frame, &self.receipts, &mut self.replicas, news);
+        if header.frame > self.frames.newest() {
+            self.chart.now.starved.count(header.starved);
+            self.chart.now.missing.count(header.input_run.0 < header.tick(&rules.settings));
+            if self.untimed.is_none() && !is_first {
+                self.clock.note_gap(rules.settings.tick_of(self.frames.newest()) as f64, now);
+            }
             self.untimed = Some((header, now));
         }
+        self.frames.insert(header.frame);
         Ok(())
+    }
+
+    /// The server sends snapshots, and takes messages, only once it has had inputs.
+    pub(super) fn has_joined(&self) -> bool {
+        self.received.newest() > 0
     }
 
     /// Brings the clocks, and the entities that are shown, up to uptime `now`.
@@ -70,26 +101,29 @@ impl Session {
             self.clock.note_snapshot(header.tick(settings) as f64, arrived);
             if let Some(sent) = self.inputs.acknowledge(header.input_received) {
                 self.clock.note_input(sent, header.input_received.0 as f64 - header.margin);
+                self.chart.note_margin(header.margin / f64::from(settings.tick_rate));
             }
             self.inputs.skip_through(header.input_run);
         }
-        self.clock.advance(now, (self.newest_frame.0 * settings.snapshot_ticks()) as f64);
-        self.replicas.advance(self.view_frame(settings), events);
+        self.clock.advance(now, settings.tick_of(self.frames.newest()) as f64);
+        self.replicas.advance(settings.to_frames(self.clock.moment().view), events);
     }
 
     pub(super) fn is_tick_due(&self, settings: &Settings) -> bool {
         let next = self.inputs.newest().0 + 1;
-        next as f64 <= self.clock.input && next <= furthest_tick(settings, self.newest_frame)
+        next as f64 <= self.clock.input && next <= furthest_tick(settings, self.frames)
     }
 
-    /// The moment at which others are shown, in snapshots.
-    pub(super) fn view_frame(&self, settings: &Settings) -> f64 {
-        self.clock.view / f64::from(settings.ticks_per_snapshot)
+    /// The server is told for a second, so that loss cannot hide it.
+    pub(super) fn note_divergence(&mut self, settings: &Settings) {
+        self.chart.now.diverged += 1;
+        self.diverged_until = self.clock.moment().now + f64::from(settings.tick_rate);
     }
 
     pub(super) fn write_inputs<I: Value>(&mut self, protocol: &Protocol<I>, now: f64, out: &mut BitWriter<'_>) {
         let settings = protocol.settings();
         PacketType::Inputs.write(out);
+        out.write_bool(now < self.diverged_until);
         self.received.write_acks(out);
         // An older input would arrive after the server had stopped waiting for it.
         let repeats = settings.wait_ticks() + self.clock.margin() as u64;
@@ -98,6 +132,6 @@ impl Session {
 }
 
 /// Without news, prediction stops here. So the server always has room for the inputs, and replays stay bounded.
-fn furthest_tick(settings: &Settings, newest: Frame) -> u64 {
-    newest.0 * settings.snapshot_ticks() + settings.lead_ticks()
+fn furthest_tick(settings: &Settings, frames: FrameSet) -> u64 {
+    settings.tick_of(frames.newest()) + settings.lead_ticks()
 }

@@ -2,15 +2,23 @@
 
 mod acks;
 mod handshake;
+mod messages;
+mod receipts;
 mod record;
 mod snapshot;
 
 pub(crate) use acks::{Acks, ReceivedDatagrams};
 pub(crate) use handshake::{Hello, Welcome, write_refusal};
-pub(crate) use record::{Body, Identity, Marks, RecordHead, RecordStream};
+pub(crate) use messages::{MessagePacket, PIECE_WINDOW, PieceAcks, PieceHead, PieceStream};
+pub(crate) use receipts::{Receipt, Receipts};
+pub(crate) use record::{Body, Identity, Marks, RecordHead, RecordStream, Removal};
 pub(crate) use snapshot::SnapshotHeader;
 use surefoot_wire::{BitReader, BitWriter, ReadError};
 
+use crate::Entity;
+use crate::limits::MAX_DATAGRAM;
+
+const NUMBER_GROUP: u32 = 4;
 /// Fractions of a tick travel in this many parts.
 const TICK_PARTS: f64 = 16.0;
 const SHORT_BITS: u32 = 16;
@@ -20,6 +28,7 @@ const SHORT_BITS: u32 = 16;
 pub(crate) enum Dropped {
     Malformed,
     Stale,
+    Throttled,
 }
 
 impl From<ReadError> for Dropped {
@@ -32,6 +41,11 @@ pub(crate) fn require(well_formed: bool) -> Result<(), Dropped> {
     if well_formed { Ok(()) } else { Err(Dropped::Malformed) }
 }
 
+/// Refuses at once a datagram that is larger than any end can send.
+pub(crate) fn open(datagram: &[u8]) -> Result<BitReader<'_>, Dropped> {
+    require(datagram.len() <= MAX_DATAGRAM).map(|()| BitReader::new(datagram))
+}
+
 /// The first bits of every datagram.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PacketType {
@@ -40,6 +54,7 @@ pub(crate) enum PacketType {
     Welcome = 3,
     Inputs = 4,
     Snapshot = 5,
+    Messages = 6,
 }
 
 impl PacketType {
@@ -51,7 +66,7 @@ impl PacketType {
 
     pub(crate) fn read(input: &mut BitReader<'_>) -> Result<Self, Dropped> {
         let number = input.read(Self::BITS)?;
-        let all = [Self::Hello, Self::Refusal, Self::Welcome, Self::Inputs, Self::Snapshot];
+        let all = [Self::Hello, Self::Refusal, Self::Welcome, Self::Inputs, Self::Snapshot, Self::Messages];
         all.into_iter().find(|&packet| packet as u32 == number).ok_or(Dropped::Malformed)
     }
 }
@@ -65,4 +80,26 @@ pub(crate) fn write_short(counter: u64, out: &mut BitWriter<'_>) {
 pub(crate) fn read_short(near: u64, input: &mut BitReader<'_>) -> Result<u64, Dropped> {
     let offset = (input.read(SHORT_BITS)? as u16).wrapping_sub(near as u16) as i16;
     near.checked_add_signed(offset.into()).ok_or(Dropped::Malformed)
+}
+
+fn narrow<T: TryFrom<u64>>(number: u64) -> Result<T, Dropped> {
+    T::try_from(number).map_err(|_| Dropped::Malformed)
+}
+
+fn read_generation(input: &mut BitReader<'_>) -> Result<u32, Dropped> {
+    let generation = narrow(input.read_varint(NUMBER_GROUP)?)?;
+    require(generation < Entity::PROVISIONAL)?;
+    Ok(generation)
+}
+
+/// Keeps what `write` writes only if all stays within `room` bits.
+#[inline]
+pub(crate) fn fits(out: &mut BitWriter<'_>, room: usize, write: impl FnOnce(&mut BitWriter<'_>)) -> bool {
+    let mark = out.mark();
+    write(out);
+    let fits = out.bits_written() <= room;
+    if !fits {
+        out.rewind(mark);
+    }
+    fits
 }

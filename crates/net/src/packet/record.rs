@@ -2,26 +2,28 @@
 
 use surefoot_wire::{BitReader, BitWriter};
 
-use super::{Dropped, require};
+use super::{Dropped, NUMBER_GROUP, narrow, read_generation, require};
 use crate::ClientId;
-use crate::ids::Frame;
+use crate::ids::{Frame, Lineage};
 use crate::limits::BASELINES;
 
 const GAP_GROUP: u32 = 2;
-const NUMBER_GROUP: u32 = 4;
 const OWNER_GROUP: u32 = 8;
 const BASELINE_BITS: u32 = BASELINES.ilog2();
 const FORM_BITS: u32 = 2;
 const DELTA: u32 = 0;
 const WHOLE: u32 = 1;
 const DESPAWNED: u32 = 2;
+const HIDDEN: u32 = 3;
 
-/// What never changes about an entity.
+/// What an entity is, as against the state that it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Identity {
     pub(crate) generation: u32,
     pub(crate) kind: usize,
     pub(crate) owner: Option<ClientId>,
+    /// Of a predicted spawn, for its owner.
+    pub(crate) origin: Option<Lineage>,
 }
 
 /// What values alone cannot say. Each stamp is the first snapshot after the event, and is sent until the client has
@@ -33,6 +35,16 @@ pub(crate) struct Marks {
     pub(crate) teleported: Frame,
     pub(crate) interfered: Frame,
     pub(crate) guessed: Frame,
+    /// For how many of the inputs that were run a predicted spawn has not been stepped yet.
+    pub(crate) behind: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Removal {
+    /// The first snapshot without the entity.
+    pub(crate) since: Frame,
+    /// Its generation, if it only left the client's interest. Any other entity at its index was destroyed.
+    pub(crate) hidden: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +53,7 @@ pub(crate) enum Body {
     Delta(Frame, Marks),
     /// The row follows as its difference from zeros.
     Whole(Identity, Marks),
-    /// The entity has been gone since the given snapshot.
-    Despawned(Frame),
+    Removed(Removal),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,9 +96,12 @@ impl RecordStream {
                 identity.write(out);
                 self.write_marks(marks, out);
             }
-            Body::Despawned(frame) => {
-                out.write(DESPAWNED, FORM_BITS);
-                out.write_varint(self.frame.since(frame), NUMBER_GROUP);
+            Body::Removed(Removal { since, hidden }) => {
+                out.write(if hidden.is_some() { HIDDEN } else { DESPAWNED }, FORM_BITS);
+                out.write_varint(self.frame.since(since), NUMBER_GROUP);
+                if let Some(generation) = hidden {
+                    out.write_varint(generation.into(), NUMBER_GROUP);
+                }
             }
         }
     }
@@ -114,8 +128,10 @@ impl RecordStream {
                 Body::Delta(self.baseline, self.read_marks(input)?)
             }
             WHOLE => Body::Whole(Identity::read(input)?, self.read_marks(input)?),
-            DESPAWNED => Body::Despawned(self.earlier(input.read_varint(NUMBER_GROUP)?)?),
-            _ => return Err(Dropped::Malformed),
+            form => {
+                let since = self.earlier(input.read_varint(NUMBER_GROUP)?)?;
+                Body::Removed(Removal { since, hidden: (form == HIDDEN).then(|| read_generation(input)).transpose()? })
+            }
         };
         Ok(Some(RecordHead { index, body }))
     }
@@ -128,13 +144,19 @@ impl RecordStream {
                 out.write_varint(self.frame.since(stamp), NUMBER_GROUP);
             }
         }
+        out.write_bool(marks.behind > 0);
+        if marks.behind > 0 {
+            out.write(marks.behind.into(), u8::BITS);
+        }
     }
 
     fn read_marks(&self, input: &mut BitReader<'_>) -> Result<Marks, Dropped> {
         let resting = input.read_bool()?;
         let mut stamp =
             || if input.read_bool()? { self.earlier(input.read_varint(NUMBER_GROUP)?) } else { Ok(Frame::NEVER) };
-        Ok(Marks { resting, teleported: stamp()?, interfered: stamp()?, guessed: stamp()? })
+        let (teleported, interfered, guessed) = (stamp()?, stamp()?, stamp()?);
+        let behind = if input.read_bool()? { input.read(u8::BITS)? as u8 } else { 0 };
+        Ok(Marks { resting, teleported, interfered, guessed, behind })
     }
 
     fn earlier(&self, age: u64) -> Result<Frame, Dropped> {
@@ -151,15 +173,16 @@ impl Identity {
         if let Some(ClientId(owner)) = self.owner {
             out.write_varint(owner, OWNER_GROUP);
         }
+        out.write_bool(self.origin.is_some());
+        if let Some(Lineage(origin)) = self.origin {
+            out.write(origin, u32::BITS);
+        }
     }
 
     fn read(input: &mut BitReader<'_>) -> Result<Self, Dropped> {
-        let (generation, kind) = (narrow(input.read_varint(NUMBER_GROUP)?)?, narrow(input.read_varint(NUMBER_GROUP)?)?);
+        let (generation, kind) = (read_generation(input)?, narrow(input.read_varint(NUMBER_GROUP)?)?);
         let owner = if input.read_bool()? { Some(ClientId(input.read_varint(OWNER_GROUP)?)) } else { None };
-        Ok(Self { generation, kind, owner })
+        let origin = if input.read_bool()? { Some(Lineage(input.read(u32::BITS)?)) } else { None };
+        Ok(Self { generation, kind, owner, origin })
     }
-}
-
-fn narrow<T: TryFrom<u64>>(number: u64) -> Result<T, Dropped> {
-    T::try_from(number).map_err(|_| Dropped::Malformed)
 }

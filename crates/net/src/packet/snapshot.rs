@@ -16,11 +16,13 @@ pub(crate) struct SnapshotHeader {
     pub(crate) input_received: Tick,
     /// How many ticks early it arrived.
     pub(crate) margin: f64,
+    /// Whether the budget held anything back.
+    pub(crate) starved: bool,
 }
 
 impl SnapshotHeader {
     pub(crate) fn tick(&self, settings: &Settings) -> u64 {
-        self.frame.0 * settings.snapshot_ticks()
+        settings.tick_of(self.frame)
     }
 
     pub(crate) fn write(&self, settings: &Settings, out: &mut BitWriter<'_>) {
@@ -31,6 +33,7 @@ impl SnapshotHeader {
         out.write_varint(tick - self.input_run.0, 2);
         out.write_signed_varint(self.input_received.0 as i64 - tick as i64, 4);
         out.write_signed_varint((self.margin * TICK_PARTS) as i64, 8);
+        out.write_bool(self.starved);
     }
 
     /// Reads a header whose counters lie near `sequence` and `frame`.
@@ -41,7 +44,7 @@ impl SnapshotHeader {
         input: &mut BitReader<'_>,
     ) -> Result<Self, Dropped> {
         let (sequence, frame) = (read_short(sequence, input)?, Frame(read_short(frame.0, input)?));
-        let tick = frame.0 * settings.snapshot_ticks();
+        let tick = settings.tick_of(frame);
         let waiting = input.read_varint(2)?;
         require(sequence > 0 && frame > Frame::NEVER && waiting <= settings.wait_ticks().min(tick))?;
         let input_received = Tick(tick.checked_add_signed(input.read_signed_varint(4)?).ok_or(Dropped::Malformed)?);
@@ -52,6 +55,7 @@ impl SnapshotHeader {
             input_run: Tick(tick - waiting),
             input_received,
             margin: f64::from(margin) / TICK_PARTS,
+            starved: input.read_bool()?,
         })
     }
 }

@@ -5,12 +5,14 @@ use std::time::Duration;
 use surefoot_wire::{BitReader, BitWriter, Value};
 
 use super::Server;
-use super::baselines::Baselines;
 use super::inputs::InputQueue;
 use super::peer::{Peer, Player, Stage};
 use crate::error::check_room;
-use crate::packet::{Acks, Dropped, Hello, PacketType, Welcome, require, write_refusal};
-use crate::{ClientId, Error, Protocol, ServerEvent};
+use crate::packet::{Acks, Dropped, Hello, PacketType, Welcome, open, require, write_refusal};
+use crate::{Client, ClientId, Error, MessageStats, Protocol, ServerEvent};
+
+/// Clients that have left, whose last messages still wait to be received.
+const MAX_DEPARTED: usize = 64;
 
 impl<I: Value> Server<I> {
     /// Opens a connection. [`ServerEvent::Joined`] follows once the client has passed the handshake.
@@ -19,17 +21,23 @@ impl<I: Value> Server<I> {
             return Err(Error::AlreadyConnected(client));
         }
         check_room("clients", self.peers.len(), self.settings().max_clients)?;
-        self.peers.insert(client, Peer { stage: Stage::Unheard, last_heard: self.uptime.elapsed(), answered: None });
+        self.peers.insert(client, Peer::new(self.protocol.settings(), self.uptime.elapsed()));
         Ok(())
     }
 
-    /// Closes a connection, if it is open, and despawns the entities that the client owned.
+    /// Closes a connection, if it is open, and despawns the entities that the client owned. Messages that are still
+    /// [`pending`](Self::pending) for it are lost.
     pub fn disconnect(&mut self, client: ClientId) {
-        if let Some(Peer { stage: Stage::Playing(player), .. }) = self.peers.remove(&client) {
-            for entity in player.owned {
-                self.world.despawn(entity, self.next_frame);
-            }
-            self.events.push(ServerEvent::Left(client));
+        let Some(peer) = self.peers.remove(&client) else { return };
+        self.stats += peer.stats();
+        let Stage::Playing(player) = peer.stage else { return };
+        let Player { owned, mut mailbox, .. } = *player;
+        owned.into_iter().for_each(|entity| drop(self.world.despawn(entity)));
+        self.events.push(ServerEvent::Left(client));
+        if mailbox.has_unread() {
+            mailbox.stats = MessageStats::default();
+            self.departed.drain(..(self.departed.len() + 1).saturating_sub(MAX_DEPARTED));
+            self.departed.push_back((client, mailbox));
         }
     }
 
@@ -40,24 +48,32 @@ impl<I: Value> Server<I> {
 
     /// The clients that have joined, in the order of their ids.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
-        self.peers.iter().filter_map(|(&client, peer)| peer.player().map(|_| client))
+        self.peers.values().filter_map(Peer::player).map(|player| player.id)
     }
 
     /// Takes a datagram from `client`. One that makes no sense is counted, and changes nothing else.
     pub fn handle_datagram(&mut self, now: Duration, client: ClientId, datagram: &[u8]) {
         let clock = self.advance_clock(now);
-        let mut input = BitReader::new(datagram);
-        let outcome = PacketType::read(&mut input).and_then(|packet| match packet {
-            PacketType::Hello => self.handle_hello(client, clock, Hello::read(input)?),
-            PacketType::Inputs => self.handle_inputs(client, clock, input),
-            _ => Err(Dropped::Malformed),
-        });
-        self.stats.traffic.count_received(datagram, outcome);
+        let outcome = self.read_datagram(client, clock, datagram);
+        let traffic = self.peers.get_mut(&client).map_or(&mut self.stats.traffic, |peer| &mut peer.traffic);
+        traffic.count_received(datagram, outcome);
     }
 
-    /// The next datagram to send, and to whom. Call it until it returns `None`.
-    pub fn poll_datagram(&mut self) -> Option<(ClientId, &[u8])> {
-        self.outbox.pop().inspect(|(_, datagram)| self.stats.traffic.count_sent(datagram))
+    /// The next datagram to send to `client`. Call it after each frame's ticks, until it returns `None`.
+    pub fn poll_datagram(&mut self, client: ClientId) -> Option<&[u8]> {
+        let Peer { outbox, traffic, .. } = self.peers.get_mut(&client)?;
+        outbox.pop().inspect(|datagram| traffic.count_sent(datagram))
+    }
+
+    /// Trades datagrams with a client in this process, such as the host of a listen server. Call it in every frame, after
+    /// [`connect`](Self::connect) with an `id` that no other transport uses.
+    pub fn exchange_locally(&mut self, now: Duration, id: ClientId, client: &mut Client<impl Value>) {
+        while let Some(datagram) = client.poll_datagram(now) {
+            self.handle_datagram(now, id, datagram);
+        }
+        while let Some(datagram) = self.poll_datagram(id) {
+            client.handle_datagram(now, datagram);
+        }
     }
 
     pub(super) fn drop_silent_clients(&mut self) {
@@ -65,6 +81,26 @@ impl<I: Value> Server<I> {
         let silent = self.peers.iter().filter(|(_, peer)| peer.last_heard < deadline).map(|(&client, _)| client);
         for client in silent.collect::<Vec<_>>() {
             self.disconnect(client);
+        }
+    }
+
+    fn read_datagram(&mut self, client: ClientId, clock: f64, datagram: &[u8]) -> Result<(), Dropped> {
+        let (peer, now) = (self.peers.get_mut(&client).ok_or(Dropped::Stale)?, self.uptime.elapsed());
+        if !peer.datagrams.admit(now, 1) {
+            return Err(Dropped::Throttled);
+        }
+        let mut input = open(datagram)?;
+        match PacketType::read(&mut input)? {
+            PacketType::Hello => self.handle_hello(client, clock, Hello::read(input)?),
+            PacketType::Inputs => self.handle_inputs(client, clock, input),
+            PacketType::Messages => {
+                let player = peer.player_mut().ok_or(Dropped::Malformed)?;
+                if !player.upload.admit(now, datagram.len()) {
+                    return Err(Dropped::Throttled);
+                }
+                player.mailbox.read(&self.protocol.rules, now, input)
+            }
+            _ => Err(Dropped::Malformed),
         }
     }
 
@@ -81,7 +117,8 @@ impl<I: Value> Server<I> {
                 self.events.push(ServerEvent::Refused(client, mismatch));
             }
         }
-        self.outbox.push(client, |bytes| match peer.stage {
+        peer.outbox.age();
+        peer.outbox.push(|bytes| match peer.stage {
             Stage::Refused => write_refusal(terms, &mut BitWriter::new(bytes)),
             _ => Welcome { stamp: hello.stamp, client, clock }.write(&mut BitWriter::new(bytes)),
         });
@@ -89,22 +126,29 @@ impl<I: Value> Server<I> {
     }
 
     fn handle_inputs(&mut self, client: ClientId, clock: f64, mut input: BitReader<'_>) -> Result<(), Dropped> {
-        let Protocol { rules, input: codec } = &self.protocol;
+        let (Protocol { rules, input: codec }, now) = (&self.protocol, self.uptime.elapsed());
         let peer = self.peers.get_mut(&client).ok_or(Dropped::Stale)?;
         require(matches!(peer.stage, Stage::Welcomed | Stage::Playing(_)))?;
-        let acks = Acks::read(peer.player().map_or(0, |player| player.baselines.last_sent), &mut input)?;
+        let has_diverged = input.read_bool()?;
+        let acks = Acks::read(peer.player().map_or(0, |player| player.sent.last_sent), &mut input)?;
         self.batch.read(&rules.settings, codec, self.tick, input)?;
 
-        peer.last_heard = self.uptime.elapsed();
+        peer.last_heard = now;
         if let Stage::Welcomed = peer.stage {
             let inputs = InputQueue::new(&rules.settings, &codec.neutral, self.tick, &self.batch);
-            let player = Player { inputs, baselines: Baselines::default(), owned: Vec::new(), first_slot: 0 };
-            peer.stage = Stage::Playing(Box::new(player));
+            peer.stage = Stage::Playing(Box::new(Player::new(rules, client, inputs)));
             self.events.push(ServerEvent::Joined(client));
         }
-        if let Some(player) = peer.player_mut() {
-            player.inputs.receive(&self.batch, clock);
-            acks.sequences().for_each(|sequence| player.baselines.acknowledge(sequence));
+        let Some(player) = peer.player_mut() else { return Ok(()) };
+        player.chart.now.diverged += u64::from(has_diverged);
+        if player.inputs.receive(&self.batch, clock) {
+            player.chart.note_margin(player.inputs.margin / f64::from(rules.settings.tick_rate));
+        }
+        for sequence in acks.sequences() {
+            if let Some((datagram, indices)) = player.sent.acknowledge(sequence, now) {
+                player.tracked.acknowledge(datagram.frame, indices);
+                player.receipts.acknowledge(datagram.receipts_end);
+            }
         }
         Ok(())
     }

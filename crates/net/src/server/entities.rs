@@ -3,8 +3,6 @@
 use surefoot_wire::Value;
 
 use super::Server;
-use super::peer::Peer;
-use super::world::Live;
 use crate::error::check_room;
 use crate::limits::MAX_OWNED;
 use crate::rows::ZEROS;
@@ -13,86 +11,101 @@ use crate::{ClientId, Entity, Error, Kind};
 impl<I: Value> Server<I> {
     /// Adds an entity. Its `owner` drives it with inputs, gets its exact state, and can own up to 64.
     pub fn spawn<T: Value>(&mut self, kind: Kind<T>, owner: Option<ClientId>, state: &T) -> Result<Entity, Error> {
-        let rules = &self.protocol.rules;
-        let kind = rules.index_of(kind).ok_or(Error::UnknownKind)?;
-        let mut owned = None;
-        if let Some(owner) = owner {
-            let player = self.peers.get_mut(&owner).and_then(Peer::player_mut).ok_or(Error::UnknownClient(owner))?;
-            check_room("entities for one owner", player.owned.len(), MAX_OWNED)?;
-            owned = Some(&mut player.owned);
-        }
-        let (entity, live) = self.world.spawn(rules, kind, owner, self.next_frame)?;
+        let kind = self.protocol.rules.index_of(kind).ok_or(Error::UnknownKind)?;
+        self.check_owner(owner)?;
+        let live = self.world.spawn(&self.protocol.rules, kind, owner)?;
         state.to_words(&mut live.words);
-        if let Some(owned) = owned {
-            owned.push(entity);
-        }
+        let entity = live.entity;
+        self.hand_over(entity, None, owner);
         Ok(entity)
     }
 
     /// Removes an entity, and returns whether it existed.
     pub fn despawn(&mut self, entity: Entity) -> bool {
-        let Some(identity) = self.world.despawn(entity, self.next_frame) else { return false };
-        if let Some(player) = identity.owner.and_then(|owner| self.peers.get_mut(&owner)?.player_mut()) {
-            player.owned.retain(|&owned| owned != entity);
+        self.world.despawn(entity).map(|live| self.hand_over(entity, live.owner, None)).is_some()
+    }
+
+    /// Gives an entity to another client, or to none. The new owner predicts it from its next snapshot.
+    pub fn set_owner(&mut self, entity: Entity, owner: Option<ClientId>) -> Result<(), Error> {
+        let (before, frame) =
+            (self.world.get(entity).ok_or(Error::UnknownEntity(entity))?.owner, self.world.next_frame());
+        if before == owner {
+            return Ok(());
         }
-        true
+        self.check_owner(owner)?;
+        self.hand_over(entity, before, owner);
+        if let Some(live) = self.world.get_mut(entity) {
+            live.give_to(owner, frame);
+            // A client can get an entity back before it has heard of losing it.
+            live.interfered = frame;
+        }
+        Ok(())
     }
 
     /// The state of an entity, if it exists and is of `kind`.
     pub fn get<T: Value>(&self, kind: Kind<T>, entity: Entity) -> Option<T> {
-        let kind = self.protocol.rules.index_of(kind)?;
-        self.world.get(entity).filter(|live| live.identity.kind == kind).map(|live| T::from_words(&live.words))
+        self.world.state(&self.protocol.rules, kind, entity)
     }
 
     /// Every entity of `kind`, with its state.
     pub fn entities<T: Value>(&self, kind: Kind<T>) -> impl Iterator<Item = (Entity, T)> {
         let kind = self.protocol.rules.index_of(kind);
-        let of_kind = self.world.iter().filter(move |(_, live)| Some(live.identity.kind) == kind);
-        of_kind.map(|(entity, live)| (entity, T::from_words(&live.words)))
+        self.world
+            .iter()
+            .filter(move |live| Some(live.kind) == kind)
+            .map(|live| (live.entity, T::from_words(&live.words)))
     }
 
     /// The client that owns an entity.
     pub fn owner(&self, entity: Entity) -> Option<ClientId> {
-        self.world.get(entity)?.identity.owner
+        self.world.get(entity)?.owner
     }
 
-    /// The entities that a client owns, oldest first.
+    /// The entities that a client owns, in the order in which it got them.
     pub fn owned_by(&self, client: ClientId) -> &[Entity] {
-        self.peers.get(&client).and_then(Peer::player).map_or(&[], |player| &player.owned)
+        self.player(client).map_or(&[], |player| &player.owned)
     }
 
     /// Changes an entity outside its step. The owner's correction, if any, has [`Cause::Interference`].
     ///
     /// [`Cause::Interference`]: crate::Cause::Interference
     pub fn set<T: Value>(&mut self, kind: Kind<T>, entity: Entity, state: &T) -> Result<(), Error> {
-        self.overwrite(kind, entity, state).map(drop)
-    }
-
-    /// Like [`set`](Self::set), but others see a jump and not a glide. Use it for a respawn.
-    pub fn teleport<T: Value>(&mut self, kind: Kind<T>, entity: Entity, state: &T) -> Result<(), Error> {
-        let frame = self.next_frame;
-        self.overwrite(kind, entity, state).map(|live| live.teleported = frame)
-    }
-
-    /// Records that something which the owner cannot predict, such as another player, may have touched the entity in
-    /// this tick. A correction that follows has [`Cause::Interference`](crate::Cause::Interference).
-    pub fn note_interference(&mut self, entity: Entity) {
-        if let Some(live) = self.world.get_mut(entity) {
-            live.interfered = self.next_frame;
-        }
-    }
-
-    fn overwrite<T: Value>(&mut self, kind: Kind<T>, entity: Entity, state: &T) -> Result<&mut Live, Error> {
-        let kind = self.protocol.rules.index_of(kind).ok_or(Error::UnknownKind)?;
-        let live = self.world.get_mut(entity).filter(|live| live.identity.kind == kind);
-        let live = live.ok_or(Error::UnknownEntity(entity))?;
+        let (kind, frame) = (self.protocol.rules.index_of(kind).ok_or(Error::UnknownKind)?, self.world.next_frame());
+        let live = self.world.get_mut(entity).filter(|live| live.kind == kind).ok_or(Error::UnknownEntity(entity))?;
         let words = &mut { ZEROS }[..live.words.len()];
         state.to_words(words);
         // Writing back what was there is no evidence, and must not excuse a mismatch.
         if live.words != words {
             live.words.copy_from_slice(words);
-            (live.dirty, live.interfered) = (true, self.next_frame);
+            (live.dirty, live.interfered) = (true, frame);
         }
-        Ok(live)
+        Ok(())
+    }
+
+    /// Like [`set`](Self::set), but everyone sees a jump and not a glide. Use it for a respawn.
+    pub fn teleport<T: Value>(&mut self, kind: Kind<T>, entity: Entity, state: &T) -> Result<(), Error> {
+        self.set(kind, entity, state).map(|()| self.world.note_teleport(entity))
+    }
+
+    /// Records that something which the owner cannot predict, such as another player, may have touched the entity in
+    /// this tick. A correction that follows has [`Cause::Interference`](crate::Cause::Interference).
+    pub fn note_interference(&mut self, entity: Entity) {
+        let frame = self.world.next_frame();
+        if let Some(live) = self.world.get_mut(entity) {
+            live.interfered = frame;
+        }
+    }
+
+    fn check_owner(&self, owner: Option<ClientId>) -> Result<(), Error> {
+        owner.map_or(Ok(()), |owner| check_room("entities for one owner", self.player(owner)?.owned.len(), MAX_OWNED))
+    }
+
+    fn hand_over(&mut self, entity: Entity, from: Option<ClientId>, to: Option<ClientId>) {
+        if let Some(player) = from.and_then(|from| self.player_mut(from).ok()) {
+            player.owned.retain(|&owned| owned != entity);
+        }
+        if let Some(player) = to.and_then(|to| self.player_mut(to).ok()) {
+            player.owned.push(entity);
+        }
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct InputQueue {
     held: Vec<u64>,
     /// The ticks to run in this server tick. All before them have been run.
     due: Range<u64>,
+    /// The first of those that were due in the server tick before.
+    last_due: u64,
     pub(super) newest: Tick,
     /// How many ticks early `newest` arrived.
     pub(super) margin: f64,
@@ -73,6 +75,7 @@ impl InputQueue {
             codes: Rows::new(settings.input_slots(), neutral.len()),
             held: vec![0; settings.input_slots()],
             due: next..next,
+            last_due: next,
             newest: Tick(0),
             margin: 0.0,
             guessed: Frame::NEVER,
@@ -83,19 +86,23 @@ impl InputQueue {
         queue
     }
 
-    /// Keeps what is new in `batch`, which arrived when the server's clock read `clock` ticks.
-    pub(super) fn receive(&mut self, batch: &InputBatch, clock: f64) {
+    /// Keeps what is new in `batch`, which arrived when the server's clock read `clock` ticks. Returns whether it has
+    /// the newest input so far.
+    pub(super) fn receive(&mut self, batch: &InputBatch, clock: f64) -> bool {
         for tick in batch.ticks.start.max(self.due.end)..batch.ticks.end {
             if !self.has(tick) {
                 self.store(tick, batch.codes.row(batch.newest() - tick));
             }
         }
-        if batch.newest() > self.newest.0 {
+        let is_newest = batch.newest() > self.newest.0;
+        if is_newest {
             (self.newest, self.margin) = (Tick(batch.newest()), batch.newest() as f64 - clock);
         }
+        is_newest
     }
 
     /// Chooses the inputs to run in `server_tick`. None is for a later tick, so no client can outrun the clock.
+    /// Returns whether its own input is missing.
     pub(super) fn advance<I: Value>(
         &mut self,
         settings: &Settings,
@@ -103,8 +110,8 @@ impl InputQueue {
         server_tick: Tick,
         next_frame: Frame,
         stats: &mut ServerStats,
-    ) {
-        self.due.start = self.due.end;
+    ) -> bool {
+        self.last_due = std::mem::replace(&mut self.due.start, self.due.end);
         while self.due.end <= server_tick.0 {
             let tick = self.due.end;
             if self.has(tick) {
@@ -119,10 +126,22 @@ impl InputQueue {
             }
             self.due.end += 1;
         }
+        !self.has(server_tick.0)
     }
 
-    pub(super) fn due(&self) -> impl Iterator<Item = (Tick, &[u32])> {
-        self.due.clone().map(|tick| (Tick(tick), self.codes.row(tick)))
+    /// The ticks to step an entity through now. A predicted spawn starts with the one that it is `owed`, which is from the
+    /// server tick before if its kind had been stepped already then.
+    pub(super) fn due(&self, owed: Option<Tick>) -> Range<u64> {
+        owed.map(|tick| tick.0).filter(|&tick| tick >= self.last_due).unwrap_or(self.due.start)..self.due.end
+    }
+
+    /// How many of the inputs that were run will be owed to such an entity in the next server tick.
+    pub(super) fn behind(&self, owed: Option<Tick>) -> u8 {
+        owed.filter(|tick| tick.0 >= self.due.start).map_or(0, |tick| (self.due.end - tick.0) as u8)
+    }
+
+    pub(super) fn codes(&self, tick: Tick) -> &[u32] {
+        self.codes.row(tick.0)
     }
 
     pub(super) fn last_run(&self) -> Tick {

@@ -1,30 +1,44 @@
-//! The server's tick. Its connections and entities are in files of their own.
+//! The server's tick. Each other side of it is in a file of its own.
 
-mod baselines;
+mod audience;
+mod budget;
 mod connections;
 mod entities;
+mod grid;
 mod inputs;
+mod messages;
 mod outbox;
+mod past;
 mod peer;
+mod receipts;
+mod relevance;
+mod selection;
+mod sent;
 mod snapshot;
+mod stepping;
+mod tracked;
 mod world;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::time::Duration;
 
 use surefoot_wire::Value;
 
 use self::inputs::InputBatch;
-use self::outbox::Outbox;
-use self::peer::Peer;
+pub use self::past::Past;
+use self::peer::{Peer, Player};
+use self::relevance::Judge;
+use self::selection::Selection;
 use self::snapshot::SnapshotBuilder;
-use self::world::World;
+pub(crate) use self::world::World;
 use crate::events::Events;
 use crate::ids::Frame;
 use crate::limits::MAX_TICKS_PER_FRAME;
+use crate::messages::Mailbox;
+use crate::step::Stage;
 use crate::uptime::{MAX_GAP, Uptime};
-use crate::{ClientId, Kind, Protocol, ServerEvent, ServerStats, Settings, Step, Tick};
+use crate::{ClientId, Diagnosis, Error, Protocol, ServerEvent, ServerStats, Settings, Tick};
 
 /// The authority over a match, whose clients send inputs of type `I`.
 ///
@@ -39,13 +53,16 @@ pub struct Server<I> {
     /// While a tick is open, a bit for each kind that has been stepped in it.
     stepped_kinds: Option<u64>,
     ticks_this_frame: u32,
-    /// The next snapshot to be captured.
-    next_frame: Frame,
     world: World,
     peers: BTreeMap<ClientId, Peer>,
+    /// Of clients that left messages behind, oldest first.
+    departed: VecDeque<(ClientId, Mailbox)>,
+    judge: Judge,
+    selection: Selection,
     batch: InputBatch,
-    outbox: Outbox,
+    stage: Stage,
     events: Events<ServerEvent>,
+    /// What belongs to no client that is connected.
     stats: ServerStats,
 }
 
@@ -60,11 +77,13 @@ impl<I: Value> Server<I> {
             tick: settings.start_tick,
             stepped_kinds: None,
             ticks_this_frame: 0,
-            next_frame: Frame(settings.start_tick.0 / settings.snapshot_ticks() + 1),
-            world: World::default(),
+            world: World::new(Frame(settings.start_tick.0 / settings.snapshot_ticks())),
             peers: BTreeMap::new(),
+            departed: VecDeque::new(),
+            judge: Judge::default(),
+            selection: Selection::default(),
             batch: InputBatch::new(settings, protocol.input.neutral.len()),
-            outbox: Outbox::default(),
+            stage: Stage::default(),
             events: Events::new(),
             stats: ServerStats::default(),
         }
@@ -73,11 +92,11 @@ impl<I: Value> Server<I> {
     /// Ends the open tick, and opens the next if it is due. Call it until it returns `false`, which it does after at
     /// most 8 ticks.
     pub fn next_tick(&mut self, now: Duration) -> bool {
-        if self.stepped_kinds.take().is_some() && self.tick.0.is_multiple_of(self.settings().snapshot_ticks()) {
-            self.send_snapshot();
+        let clock = self.advance_clock(now);
+        if self.stepped_kinds.take().is_some() {
+            self.end_tick();
         }
-        let due = self.advance_clock(now) >= (self.tick.0 + 1) as f64;
-        if !due || self.ticks_this_frame == MAX_TICKS_PER_FRAME {
+        if clock < (self.tick.0 + 1) as f64 || self.ticks_this_frame == MAX_TICKS_PER_FRAME {
             self.ticks_this_frame = 0;
             return false;
         }
@@ -87,30 +106,6 @@ impl<I: Value> Server<I> {
         self.drop_silent_clients();
         self.choose_inputs();
         true
-    }
-
-    /// Runs `step` on each owned entity of `kind`, for each of its owner's inputs that is due. That is usually one:
-    /// none while an input is missing, and several when it has come.
-    ///
-    /// Call it in every tick, for each kind that clients predict. A second call in one tick does nothing.
-    pub fn step<T: Value>(&mut self, kind: Kind<T>, mut step: impl FnMut(&mut T, &I, &Step)) {
-        let Protocol { rules, input } = &self.protocol;
-        let (Some(kind), Some(stepped)) = (rules.index_of(kind), &mut self.stepped_kinds) else { return };
-        if std::mem::replace(stepped, *stepped | 1 << kind) & 1 << kind != 0 {
-            return;
-        }
-        for (&owner, player) in self.peers.iter().filter_map(|(id, peer)| Some((id, peer.player()?))) {
-            for &entity in &player.owned {
-                let Some(live) = self.world.get_mut(entity).filter(|live| live.identity.kind == kind) else { continue };
-                for (tick, codes) in player.inputs.due() {
-                    // Through words every time, as on the client, so that nothing outside the schema can carry over.
-                    let mut state = T::from_words(&live.words);
-                    step(&mut state, &input.decode(codes), &Step::new(&rules.settings, tick, entity, owner));
-                    state.to_words(&mut live.words);
-                    live.dirty = true;
-                }
-            }
-        }
     }
 
     /// The open tick, or else the last one.
@@ -123,14 +118,39 @@ impl<I: Value> Server<I> {
         self.events.pop()
     }
 
-    /// The counters so far.
+    /// The counters so far, of all clients that there have been.
     pub fn stats(&self) -> ServerStats {
-        ServerStats { events_dropped: self.events.dropped, ..self.stats }
+        let mut total = ServerStats { events_dropped: self.events.dropped, ..self.stats };
+        self.peers.values().for_each(|peer| total += peer.stats());
+        total
+    }
+
+    /// The counters of one connected client.
+    pub fn client_stats(&self, client: ClientId) -> Option<ServerStats> {
+        self.peers.get(&client).map(Peer::stats)
+    }
+
+    /// The smoothed time from sending a client a snapshot to hearing that it came, once that has happened.
+    pub fn round_trip(&self, client: ClientId) -> Option<Duration> {
+        self.player(client).ok()?.sent.round_trip
+    }
+
+    /// What is wrong with a client's connection, and how to fix it.
+    pub fn diagnose(&self, client: ClientId) -> Option<Diagnosis> {
+        Some(self.player(client).ok()?.chart.diagnose())
     }
 
     /// The settings of the protocol.
     pub fn settings(&self) -> &Settings {
         self.protocol.settings()
+    }
+
+    fn player(&self, client: ClientId) -> Result<&Player, Error> {
+        self.peers.get(&client).and_then(Peer::player).ok_or(Error::UnknownClient(client))
+    }
+
+    fn player_mut(&mut self, client: ClientId) -> Result<&mut Player, Error> {
+        self.peers.get_mut(&client).and_then(Peer::player_mut).ok_or(Error::UnknownClient(client))
     }
 
     /// Returns the clock, in ticks.
@@ -145,27 +165,36 @@ impl<I: Value> Server<I> {
     }
 
     fn choose_inputs(&mut self) {
-        let Protocol { rules, input } = &self.protocol;
+        let (Protocol { rules, input }, frame) = (&self.protocol, self.world.next_frame());
         for player in self.peers.values_mut().filter_map(Peer::player_mut) {
-            player.inputs.advance(&rules.settings, input, self.tick, self.next_frame, &mut self.stats);
+            let is_missing = player.inputs.advance(&rules.settings, input, self.tick, frame, &mut player.stats);
+            player.chart.now.missing.count(is_missing);
         }
     }
 
-    fn send_snapshot(&mut self) {
-        let (rules, frame) = (&self.protocol.rules, self.next_frame);
-        self.next_frame.0 += 1;
-        self.world.capture(rules, frame, |entity, explanation| {
-            self.stats.out_of_range += 1;
-            if let Some(explanation) = explanation {
-                self.events.push(ServerEvent::OutOfRange(entity, explanation));
+    fn end_tick(&mut self) {
+        let (rules, now) = (&self.protocol.rules, self.uptime.elapsed());
+        let is_snapshot = self.tick.0.is_multiple_of(rules.settings.snapshot_ticks());
+        if is_snapshot {
+            self.world.capture(rules, |entity, explanation| {
+                self.stats.out_of_range += 1;
+                if let Some(explanation) = explanation {
+                    self.events.push(ServerEvent::OutOfRange(entity, explanation));
+                }
+            });
+            self.judge.survey(&rules.settings, &self.world);
+        }
+        for peer in self.peers.values_mut() {
+            let Some((player, outbox)) = peer.player_and_outbox() else { continue };
+            player.budget.refill(&rules.settings);
+            player.chart.advance(now);
+            if is_snapshot {
+                outbox.age();
+                self.judge.review(rules, &self.world, player);
+                self.selection.choose(rules, &self.world, player);
+                SnapshotBuilder::new(rules, &self.world, player, now).build(&self.selection, outbox);
             }
-        });
-        self.outbox.start_snapshot();
-        for (&client, peer) in &mut self.peers {
-            if let Some(player) = peer.player_mut() {
-                SnapshotBuilder::new(rules, &self.world, frame, client, player)
-                    .build(&mut self.outbox, &mut self.stats);
-            }
+            player.send_messages(rules, now, outbox);
         }
     }
 }

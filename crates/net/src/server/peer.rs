@@ -1,8 +1,20 @@
 use std::time::Duration;
 
-use super::baselines::Baselines;
+use super::budget::Budget;
 use super::inputs::InputQueue;
-use crate::{Entity, Tick};
+use super::outbox::Outbox;
+use super::receipts::PendingReceipts;
+use super::relevance::Outlook;
+use super::sent::SentDatagrams;
+use super::tracked::TrackedList;
+use crate::allowance::Allowance;
+use crate::diagnosis::Chart;
+use crate::messages::Mailbox;
+use crate::protocol::Rules;
+use crate::{ClientId, Direction, Entity, ServerStats, Settings, Tick, Traffic};
+
+/// How many seconds' worth of its rates a client may send at once, as it seems to after the server has stalled.
+const BURST_SECONDS: f64 = 2.0;
 
 /// A connected client.
 #[derive(Debug)]
@@ -12,6 +24,9 @@ pub(super) struct Peer {
     pub(super) last_heard: Duration,
     /// The tick in which a hello was last answered. One answer a tick is enough.
     pub(super) answered: Option<Tick>,
+    pub(super) outbox: Outbox,
+    pub(super) datagrams: Allowance,
+    pub(super) traffic: Traffic,
 }
 
 #[derive(Debug)]
@@ -26,14 +41,34 @@ pub(super) enum Stage {
 /// A client that has joined.
 #[derive(Debug)]
 pub(super) struct Player {
+    pub(super) id: ClientId,
     pub(super) inputs: InputQueue,
-    pub(super) baselines: Baselines,
     pub(super) owned: Vec<Entity>,
-    /// Where its next snapshot starts among the slots.
-    pub(super) first_slot: usize,
+    pub(super) receipts: PendingReceipts,
+    pub(super) outlook: Outlook,
+    pub(super) tracked: TrackedList,
+    pub(super) sent: SentDatagrams,
+    pub(super) budget: Budget,
+    pub(super) mailbox: Mailbox,
+    pub(super) upload: Allowance,
+    pub(super) chart: Chart,
+    pub(super) stats: ServerStats,
 }
 
 impl Peer {
+    pub(super) fn new(settings: &Settings, now: Duration) -> Self {
+        // Twice the most that a correct client sends: inputs and acknowledgements in each tick, and its messages.
+        let rate = 4.0 * f64::from(settings.tick_rate) + f64::from(settings.upload) / 64.0;
+        Self {
+            stage: Stage::Unheard,
+            last_heard: now,
+            answered: None,
+            outbox: Outbox::default(),
+            datagrams: Allowance::new(rate, BURST_SECONDS),
+            traffic: Traffic::default(),
+        }
+    }
+
     pub(super) fn player(&self) -> Option<&Player> {
         match &self.stage {
             Stage::Playing(player) => Some(player),
@@ -42,9 +77,44 @@ impl Peer {
     }
 
     pub(super) fn player_mut(&mut self) -> Option<&mut Player> {
+        self.player_and_outbox().map(|(player, _)| player)
+    }
+
+    pub(super) fn player_and_outbox(&mut self) -> Option<(&mut Player, &mut Outbox)> {
         match &mut self.stage {
-            Stage::Playing(player) => Some(player),
+            Stage::Playing(player) => Some((player, &mut self.outbox)),
             _ => None,
+        }
+    }
+
+    pub(super) fn stats(&self) -> ServerStats {
+        let of_player = |player: &Player| ServerStats {
+            messages: player.mailbox.stats,
+            datagrams_lost: player.chart.now.lost.bad,
+            ..player.stats
+        };
+        ServerStats { traffic: self.traffic, ..self.player().map(of_player).unwrap_or_default() }
+    }
+}
+
+impl Player {
+    pub(super) fn new(rules: &Rules, id: ClientId, inputs: InputQueue) -> Self {
+        let settings = &rules.settings;
+        // Twice the rate that a correct client keeps to, and its acknowledgements, which are outside that rate.
+        let upload = 2.0 * f64::from(settings.upload) + 64.0 * f64::from(settings.tick_rate);
+        Self {
+            id,
+            inputs,
+            owned: Vec::new(),
+            receipts: PendingReceipts::default(),
+            outlook: Outlook::default(),
+            tracked: TrackedList::default(),
+            sent: SentDatagrams::default(),
+            budget: Budget::new(settings.budget),
+            mailbox: Mailbox::new(rules, Direction::ToServer),
+            upload: Allowance::new(upload, BURST_SECONDS),
+            chart: Chart::default(),
+            stats: ServerStats::default(),
         }
     }
 }

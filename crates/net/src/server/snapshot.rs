@@ -1,17 +1,20 @@
 //! Builds one client's datagrams from the shared capture. It changes nothing that another client's build reads.
 
+use std::time::Duration;
+
 use surefoot_wire::{BitWriter, Layout};
 
-use super::baselines::Phase;
 use super::outbox::Outbox;
 use super::peer::Player;
-use super::world::{Live, Slot, World};
+use super::selection::Selection;
+use super::tracked::{Phase, Tracked};
+use super::world::{Live, World};
+use crate::ServerStats;
 use crate::ids::Frame;
 use crate::limits::{BASELINES, MAX_DATAGRAMS_PER_SNAPSHOT};
-use crate::packet::{Body, Marks, RecordHead, RecordStream, SnapshotHeader};
+use crate::packet::{Body, Identity, Marks, Receipts, RecordHead, RecordStream, SnapshotHeader, fits};
 use crate::protocol::Rules;
 use crate::rows::ZEROS;
-use crate::{ClientId, ServerStats};
 
 /// Which counter a record's bits go to.
 #[derive(Clone, Copy)]
@@ -32,139 +35,105 @@ struct Record<'a> {
 pub(super) struct SnapshotBuilder<'a> {
     rules: &'a Rules,
     world: &'a World,
-    frame: Frame,
-    client: ClientId,
     player: &'a mut Player,
-    /// How many entities have been considered: first the client's own, then every slot.
-    visited: usize,
+    now: Duration,
 }
 
 impl<'a> SnapshotBuilder<'a> {
-    pub(super) fn new(
-        rules: &'a Rules,
-        world: &'a World,
-        frame: Frame,
-        client: ClientId,
-        player: &'a mut Player,
-    ) -> Self {
+    pub(super) fn new(rules: &'a Rules, world: &'a World, player: &'a mut Player, now: Duration) -> Self {
         let patience = rules.settings.lead_ticks() / rules.settings.snapshot_ticks();
-        player.baselines.forget_before(Frame(frame.0.saturating_sub(patience)));
-        player.baselines.phases.resize(world.slots.len(), Phase::Absent);
-        Self { rules, world, frame, client, player, visited: 0 }
+        player.sent.forget_before(Frame(world.captured.0.saturating_sub(patience)), &mut player.chart.now.lost);
+        Self { rules, world, player, now }
     }
 
     /// Queues at least one datagram, since even an empty one keeps the client's clock.
-    pub(super) fn build(mut self, outbox: &mut Outbox, stats: &mut ServerStats) {
-        for _ in 0..MAX_DATAGRAMS_PER_SNAPSHOT {
-            outbox.push(self.client, |bytes| self.write_datagram(&mut BitWriter::new(bytes), stats));
-            if self.next_index().is_none() {
+    pub(super) fn build(mut self, selection: &Selection, outbox: &mut Outbox) {
+        let mut places = &selection.places[..];
+        for number in 0..MAX_DATAGRAMS_PER_SNAPSHOT {
+            let size = outbox.push(|bytes| {
+                let out = &mut BitWriter::new(bytes);
+                let receipts_end = self.write_header(number == 0, selection.is_starved, out);
+                self.write_records(&mut places, out);
+                self.player.sent.note_datagram(self.world.captured, receipts_end, self.now);
+            });
+            self.player.budget.snapshots -= size as f64;
+            if places.is_empty() {
                 return;
             }
         }
-        // What did not fit goes first next time, so that no entity starves.
-        self.player.first_slot += self.visited.saturating_sub(self.player.owned.len());
-        self.player.first_slot %= self.world.slots.len();
     }
 
-    fn write_datagram(&mut self, out: &mut BitWriter<'_>, stats: &mut ServerStats) {
-        self.header().write(&self.rules.settings, out);
-        let mut stream = RecordStream::new(self.frame);
+    /// Returns the end of the receipts that it holds.
+    fn write_header(&mut self, with_receipts: bool, starved: bool, out: &mut BitWriter<'_>) -> u64 {
+        let Player { inputs, sent, receipts, owned, .. } = &mut *self.player;
+        let (input_run, input_received, margin) = (inputs.last_run(), inputs.newest, inputs.margin);
+        let (sequence, frame) = (sent.last_sent + 1, self.world.captured);
+        SnapshotHeader { sequence, frame, input_run, input_received, margin, starved }.write(&self.rules.settings, out);
+        if !with_receipts {
+            Receipts::default().write(input_run, out);
+            return 0;
+        }
+        // A spawn that is still owed ticks may spawn more in them.
+        let owned_now = owned.iter().filter_map(|&entity| self.world.get(entity));
+        let behind = owned_now.map(|live| inputs.behind(live.owed)).max().unwrap_or(0);
+        receipts.write(input_run, behind, owned, out)
+    }
+
+    /// Writes as many as fit, and takes them off `places`.
+    fn write_records(&mut self, places: &mut &[usize], out: &mut BitWriter<'_>) {
+        let (room, mut stream) = (self.rules.settings.max_datagram * 8 - 1, RecordStream::new(self.world.captured));
         let mut record_bits = 0;
-        while let Some(index) = self.next_index() {
-            if let Some(record) = self.record(index) {
-                let (mark, start) = (out.mark(), out.bits_written());
-                record.write(&mut stream, out);
-                if out.bits_written() >= self.rules.settings.max_datagram * 8 {
-                    out.rewind(mark);
+        while let Some((&place, rest)) = places.split_first() {
+            if let Some(record) = self.record(&self.player.tracked.0[place]) {
+                let start = out.bits_written();
+                if !fits(out, room, |out| record.write(&mut stream, out)) {
                     break;
                 }
-                record.account.charge(out.bits_written() - start, stats);
-                record_bits += out.bits_written() - start;
-                self.player.baselines.note_record(record.head.index);
+                let (bits, tracked) = (out.bits_written() - start, &mut self.player.tracked.0[place]);
+                (tracked.priority, tracked.waited, tracked.bits, tracked.is_told) = (0.0, 0, bits as u16, true);
+                record.account.charge(bits, &mut self.player.stats);
+                record_bits += bits;
+                self.player.sent.note_record(record.head.index);
             }
-            self.visited += 1;
+            *places = rest;
         }
         RecordStream::write_end(out);
-        stats.snapshot_bits.headers += (out.bits_written().next_multiple_of(8) - record_bits) as u64;
-        self.player.baselines.note_datagram(self.frame);
+        self.player.stats.snapshot_bits.headers += (out.bits_written().next_multiple_of(8) - record_bits) as u64;
     }
 
-    fn header(&self) -> SnapshotHeader {
-        let Player { inputs, baselines, .. } = &*self.player;
-        SnapshotHeader {
-            sequence: baselines.last_sent + 1,
-            frame: self.frame,
-            input_run: inputs.last_run(),
-            input_received: inputs.newest,
-            margin: inputs.margin,
+    fn record(&self, tracked: &Tracked) -> Option<Record<'a>> {
+        if let Phase::Leaving(removal) = tracked.phase {
+            let head = RecordHead { index: tracked.entity.index, body: Body::Removed(removal) };
+            return Some(Record { head, state: None, account: Account::LifeCycle });
         }
-    }
-
-    fn next_index(&self) -> Option<usize> {
-        let slots = self.world.slots.len();
-        match self.visited.checked_sub(self.player.owned.len()) {
-            None => Some(self.player.owned[self.visited].index.into()),
-            Some(turn) if turn >= slots => None,
-            Some(turn) if self.player.first_slot + turn >= slots => Some(self.player.first_slot + turn - slots),
-            Some(turn) => Some(self.player.first_slot + turn),
-        }
-    }
-
-    /// Moves the slot's life cycle on, and returns what the client has to be told, if anything.
-    fn record(&mut self, index: usize) -> Option<Record<'a>> {
-        let (frame, phase) = (self.frame, &mut self.player.baselines.phases[index]);
-        match (&self.world.slots[index], *phase) {
-            (Slot::Despawned { .. }, Phase::Absent) => None,
-            (Slot::Despawned { since, .. }, known) => {
-                if let Phase::Present { .. } = known {
-                    *phase = Phase::Leaving { since: frame };
-                }
-                let head = RecordHead { index: index as u16, body: Body::Despawned(*since) };
-                Some(Record { head, state: None, account: Account::LifeCycle })
-            }
-            (Slot::Live(live), Phase::Present { generation, baseline, .. })
-                if generation == live.identity.generation =>
-            {
-                self.live_record(index, live, baseline)
-            }
-            (Slot::Live(live), _) => {
-                *phase = Phase::Present { generation: live.identity.generation, since: frame, baseline: Frame::NEVER };
-                self.live_record(index, live, Frame::NEVER)
-            }
-        }
-    }
-
-    fn live_record(&self, index: usize, live: &'a Live, baseline: Frame) -> Option<Record<'a>> {
-        let exact = live.exact.as_ref().filter(|_| live.identity.owner == Some(self.client));
-        let owned = exact.is_some();
-        // An owned entity had its turn at the start. Another is sent until the client has seen it at rest.
-        let is_done = if owned { self.visited >= self.player.owned.len() } else { live.changed < baseline };
-        if is_done {
-            return None;
-        }
-        let unseen = |stamp: Frame| if stamp > baseline { stamp } else { Frame::NEVER };
-        let marks = if owned {
-            Marks {
-                interfered: unseen(live.interfered),
-                guessed: unseen(self.player.inputs.guessed),
-                ..Marks::default()
-            }
-        } else {
-            Marks { resting: live.changed < self.frame, teleported: unseen(live.teleported), ..Marks::default() }
-        };
-        let (rows, layout) = (exact.unwrap_or(&live.shared), self.rules.layout(live.identity.kind, owned));
-        let (body, old) = if baseline != Frame::NEVER && self.frame.since(baseline) < BASELINES as u64 {
+        let (live, frame, baseline) = (self.world.get(tracked.entity)?, self.world.captured, tracked.baseline());
+        let exact = live.exact.as_ref().filter(|_| live.owner == Some(self.player.id));
+        let (is_own, marks) = (exact.is_some(), self.marks(live, exact.is_some(), baseline));
+        let (rows, layout) = (exact.unwrap_or(&live.shared), self.rules.layout(live.kind, is_own));
+        let (body, old) = if baseline != Frame::NEVER && frame.since(baseline) < BASELINES as u64 {
             (Body::Delta(baseline, marks), rows.row(baseline.0))
         } else {
-            (Body::Whole(live.identity, marks), &ZEROS[..layout.columns()])
+            let (generation, origin) = (live.entity.generation, live.origin.filter(|_| is_own));
+            let identity = Identity { generation, kind: live.kind, owner: live.owner, origin };
+            (Body::Whole(identity, marks), &ZEROS[..layout.columns()])
         };
-        let account = match (owned, baseline == Frame::NEVER || marks.resting) {
+        let account = match (is_own, baseline == Frame::NEVER || marks.resting) {
             (true, _) => Account::OwnerState,
             (false, true) => Account::LifeCycle,
             (false, false) => Account::Update,
         };
-        let head = RecordHead { index: index as u16, body };
-        Some(Record { head, state: Some((layout, old, rows.row(self.frame.0))), account })
+        let head = RecordHead { index: live.entity.index, body };
+        Some(Record { head, state: Some((layout, old, rows.row(frame.0))), account })
+    }
+
+    fn marks(&self, live: &Live, is_own: bool, baseline: Frame) -> Marks {
+        let unseen = |stamp: Frame| if stamp > baseline { stamp } else { Frame::NEVER };
+        let (teleported, inputs) = (unseen(live.teleports.newest()), &self.player.inputs);
+        if !is_own {
+            return Marks { resting: live.changes.newest() < self.world.captured, teleported, ..Marks::default() };
+        }
+        let (interfered, guessed) = (unseen(live.interfered), unseen(inputs.guessed));
+        Marks { resting: false, teleported, interfered, guessed, behind: inputs.behind(live.owed) }
     }
 }
 

@@ -1,0 +1,91 @@
+//! Runs the game's step on the client: checks against the server, replays, and predicts.
+
+use surefoot_wire::Value;
+
+use super::Client;
+use super::owned::News;
+use super::session::Session;
+use crate::step::Actor;
+use crate::{Cause, ClientEvent, Kind, Protocol, Step, Tick};
+
+impl<I: Value> Client<I> {
+    /// Predicts this client's entities of `kind` through the open tick, with the same `step` as the server runs. If
+    /// the server's newest state shows a prediction to be wrong, the ticks since are replayed first.
+    ///
+    /// Call it in every tick, for each kind that the server steps.
+    pub fn step<T: Value>(&mut self, kind: Kind<T>, mut step: impl FnMut(&mut T, &I, &Step)) {
+        let (Some(kind), Some(session)) = (self.protocol.rules.index_of(kind), &mut self.session) else { return };
+        let news = &mut News { events: &mut self.events, stats: &mut self.stats };
+        // By place, since steps add to the list.
+        let mut place = 0;
+        while let Some(own) = session.owned.list.get(place) {
+            if own.kind == kind {
+                session.check(&self.protocol, place, news);
+                session.predict(&self.protocol, place, news, &mut step);
+            }
+            place += 1;
+        }
+        session.owned.reject(news, |birth| birth.is_doubted);
+    }
+
+    /// Has the next steps replay `tick` and those after it, because the client has learnt something about them: that a
+    /// door opened, say. That is sooner than the correction that would follow, and is smoothed like one.
+    pub fn replay_from(&mut self, tick: Tick) {
+        self.session.iter_mut().flat_map(|session| &mut session.owned.list).for_each(|own| own.replay_from(tick));
+    }
+}
+
+impl Session {
+    fn check<I>(&mut self, Protocol { rules, .. }: &Protocol<I>, place: usize, news: &mut News) {
+        let own = &mut self.owned.list[place];
+        let replica =
+            self.replicas.get(own.entity).filter(|replica| replica.is_mine && replica.identity.kind == own.kind);
+        if let Some(correction) = replica.and_then(|replica| own.reconcile(rules, replica, news.stats)) {
+            if correction.cause == Cause::Unexplained {
+                self.note_divergence(&rules.settings);
+            }
+            news.events.push(ClientEvent::Corrected(correction));
+        }
+        let own = &mut self.owned.list[place];
+        own.is_stepped = true;
+        if let (lineage, Some(tick)) = (own.lineage, own.rewound.take()) {
+            self.owned.doubt_children(lineage, tick);
+            self.stage.ledger.iter_mut().for_each(|ledger| ledger.get_mut().doubt_after(lineage, tick));
+        }
+    }
+
+    fn predict<I: Value, T: Value>(
+        &mut self,
+        Protocol { rules, input }: &Protocol<I>,
+        place: usize,
+        news: &mut News,
+        step: &mut impl FnMut(&mut T, &I, &Step),
+    ) {
+        loop {
+            let own = &mut self.owned.list[place];
+            own.smooth(rules, self.clock.moment().now);
+            let (tick, actor) = (
+                own.prediction.next_tick(),
+                Actor { entity: own.entity, owner: self.replicas.me, lineage: own.lineage },
+            );
+            let Some(codes) = self.inputs.get(tick).filter(|_| !own.has_ended) else { break };
+            let (words, is_replay) = own.prediction.advance();
+            let deeds = self.stage.run(rules, actor, (tick, is_replay), words, |state, context| {
+                step(state, &input.decode(codes), context)
+            });
+            rules.codecs[own.kind].hide_from_owner(words);
+            *(if is_replay { &mut news.stats.replayed_ticks } else { &mut news.stats.predicted_ticks }) += 1;
+            own.has_ended = deeds.despawned;
+            if deeds.teleported {
+                own.prediction.teleported = tick;
+            }
+            deeds.spawns.into_iter().for_each(|spawn| self.owned.spawn(rules, place, tick, spawn, news));
+        }
+        let own = &mut self.owned.list[place];
+        own.announce(news.events);
+        let through = if own.has_ended { Tick(u64::MAX) } else { own.prediction.last };
+        if let Some(ledger) = &mut self.stage.ledger {
+            ledger.get_mut().settle(own.lineage, through, |effect| news.events.push(ClientEvent::Cancelled(effect)));
+        }
+    }
+}

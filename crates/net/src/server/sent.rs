@@ -1,0 +1,87 @@
+//! The snapshot datagrams that are on their way to one client, and what each holds.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::diagnosis::Rate;
+use crate::ids::Frame;
+use crate::limits::MAX_UNACKNOWLEDGED;
+
+/// Stands in for the round trip until it has been measured.
+const ASSUMED_ROUND_TRIP: Duration = Duration::from_millis(250);
+/// A new sample of the round trip weighs one part in this many.
+const SMOOTHING: u32 = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SentDatagram {
+    pub(super) frame: Frame,
+    /// It has the receipts before this one, counting all that there ever were.
+    pub(super) receipts_end: u64,
+    /// Where its records end, counting all that were ever sent.
+    records_end: u64,
+    sent: Duration,
+    acknowledged: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct SentDatagrams {
+    /// The latest, up to sequence number `last_sent`.
+    datagrams: VecDeque<SentDatagram>,
+    pub(super) last_sent: u64,
+    /// The entity index of each record in `datagrams`.
+    records: VecDeque<u16>,
+    records_forgotten: u64,
+    pub(super) round_trip: Option<Duration>,
+    newest_acknowledged: u64,
+}
+
+impl SentDatagrams {
+    pub(super) fn note_record(&mut self, index: u16) {
+        self.records.push_back(index);
+    }
+
+    /// Closes the datagram that holds the records noted since the last one.
+    pub(super) fn note_datagram(&mut self, frame: Frame, receipts_end: u64, now: Duration) {
+        let records_end = self.records_forgotten + self.records.len() as u64;
+        self.datagrams.push_back(SentDatagram { frame, receipts_end, records_end, sent: now, acknowledged: false });
+        self.last_sent += 1;
+    }
+
+    /// Forgets the datagrams that are settled, or older than `oldest` and so given up for lost.
+    pub(super) fn forget_before(&mut self, oldest: Frame, lost: &mut Rate) {
+        while let Some(first) = self.datagrams.front()
+            && (first.acknowledged || first.frame < oldest || self.datagrams.len() > MAX_UNACKNOWLEDGED)
+        {
+            lost.count(!first.acknowledged);
+            self.records.drain(..(first.records_end - self.records_forgotten) as usize);
+            self.records_forgotten = first.records_end;
+            self.datagrams.pop_front();
+        }
+    }
+
+    /// If this is the datagram's first acknowledgement, returns it and the entity index of each of its records.
+    pub(super) fn acknowledge(
+        &mut self,
+        sequence: u64,
+        now: Duration,
+    ) -> Option<(SentDatagram, impl Iterator<Item = u16>)> {
+        let place = (self.datagrams.len() as u64 + sequence).checked_sub(self.last_sent + 1)? as usize;
+        if std::mem::replace(&mut self.datagrams[place].acknowledged, true) {
+            return None;
+        }
+        let datagram = self.datagrams[place];
+        if sequence > self.newest_acknowledged {
+            let sample = now - datagram.sent;
+            self.round_trip =
+                Some(self.round_trip.map_or(sample, |mean| (mean * (SMOOTHING - 1) + sample) / SMOOTHING));
+            self.newest_acknowledged = sequence;
+        }
+        let start = place.checked_sub(1).map_or(self.records_forgotten, |before| self.datagrams[before].records_end);
+        let [start, end] = [start, datagram.records_end].map(|place| (place - self.records_forgotten) as usize);
+        Some((datagram, self.records.range(start..end).copied()))
+    }
+
+    pub(super) fn likely_round_trip(&self) -> Duration {
+        self.round_trip.unwrap_or(ASSUMED_ROUND_TRIP)
+    }
+}

@@ -1,0 +1,77 @@
+//! Runs the game's step on the server, and does what the step asks for.
+
+use surefoot_wire::Value;
+
+use super::Server;
+use super::peer::{Peer, Player};
+use super::world::World;
+use crate::ids::Lineage;
+use crate::limits::MAX_OWNED;
+use crate::protocol::Rules;
+use crate::step::{Actor, Deeds, Spawn};
+use crate::{Entity, Kind, Protocol, Step, Tick};
+
+impl<I: Value> Server<I> {
+    /// Runs `step` on each owned entity of `kind`, for each of its owner's inputs that is due. That is usually one:
+    /// none while an input is missing, and several when it has come.
+    ///
+    /// Call it in every tick, for each kind that clients predict. A second call in one tick does nothing.
+    pub fn step<T: Value>(&mut self, kind: Kind<T>, mut step: impl FnMut(&mut T, &I, &Step)) {
+        let Protocol { rules, input } = &self.protocol;
+        let (Some(kind), Some(stepped)) = (rules.index_of(kind), &mut self.stepped_kinds) else { return };
+        if std::mem::replace(stepped, *stepped | 1 << kind) & 1 << kind != 0 {
+            return;
+        }
+        for player in self.peers.values_mut().filter_map(Peer::player_mut) {
+            // By place, since steps add to the list and take from it.
+            let mut place = 0;
+            while let Some(&entity) = player.owned.get(place) {
+                let live = self.world.get_mut(entity).filter(|live| live.kind == kind);
+                for tick in live.map_or(0..0, |live| player.inputs.due(live.owed.take())).map(Tick) {
+                    let Some(live) = self.world.get_mut(entity) else { break };
+                    let actor = Actor { entity, owner: player.id, lineage: live.origin.unwrap_or(Lineage::of(entity)) };
+                    let input = input.decode(player.inputs.codes(tick));
+                    let deeds = self.stage.run(rules, actor, (tick, false), &mut live.words, |state, context| {
+                        step(state, &input, context)
+                    });
+                    live.dirty = true;
+                    carry_out(deeds, rules, &mut self.world, player, entity, tick);
+                }
+                place += usize::from(player.owned.get(place) == Some(&entity));
+            }
+        }
+    }
+}
+
+fn carry_out(deeds: Deeds, rules: &Rules, world: &mut World, player: &mut Player, doer: Entity, tick: Tick) {
+    for spawn in deeds.spawns {
+        let is_refused = add_child(spawn, rules, world, player, doer, tick).is_none();
+        player.stats.spawns_refused += u64::from(is_refused);
+    }
+    if deeds.teleported {
+        world.note_teleport(doer);
+    }
+    if deeds.despawned {
+        world.despawn(doer);
+        player.owned.retain(|&owned| owned != doer);
+    }
+}
+
+fn add_child(
+    spawn: Spawn,
+    rules: &Rules,
+    world: &mut World,
+    player: &mut Player,
+    parent: Entity,
+    tick: Tick,
+) -> Option<()> {
+    let has_room = player.owned.len() < MAX_OWNED && player.receipts.has_room();
+    // What disturbed the parent excuses the child's first state too.
+    let interfered = world.get(parent).filter(|_| has_room)?.interfered;
+    let child = world.spawn(rules, spawn.kind, Some(player.id)).ok()?;
+    (child.words, child.interfered) = (spawn.words, interfered);
+    (child.origin, child.owed) = (Some(spawn.lineage), Some(Tick(tick.0 + 1)));
+    player.owned.push(child.entity);
+    player.receipts.push(tick, spawn.lineage, child.entity);
+    Some(())
+}
