@@ -14,7 +14,7 @@ const TOO_EARLY_SECONDS: f64 = 0.5;
 pub enum Verdict {
     /// The ends computed different states from the same inputs.
     Determinism,
-    /// Inputs arrive, but at the wrong time.
+    /// Inputs arrive at the wrong time, or the two ends' clocks do not keep pace.
     Clock,
     /// There is more to send than the budget allows.
     Bandwidth,
@@ -79,8 +79,8 @@ impl Rate {
 }
 
 impl Chart {
-    pub(crate) fn note_margin(&mut self, seconds: f64) {
-        self.now.mistimed.count(!(0.0..TOO_EARLY_SECONDS).contains(&seconds));
+    pub(crate) fn note_margin(&mut self, seconds: f64, has_leapt: bool) {
+        self.now.mistimed.count(has_leapt || !(0.0..TOO_EARLY_SECONDS).contains(&seconds));
     }
 
     pub(crate) fn advance(&mut self, uptime: Duration) {
@@ -96,7 +96,10 @@ impl Chart {
         let (verdict, finding) = if self.now.diverged > self.marks[0].diverged {
             (Verdict::Determinism, "predictions were wrong though the server ran the same inputs".to_owned())
         } else if mistimed >= 15 {
-            (Verdict::Clock, format!("{mistimed}% of inputs were sent too late or far too early"))
+            (
+                Verdict::Clock,
+                format!("{mistimed}% of inputs were sent too late, far too early or from a clock that had to leap"),
+            )
         } else if starved >= 25 {
             (Verdict::Bandwidth, format!("the budget held something back in {starved}% of snapshots"))
         } else if lost >= 5 || missing >= 15 {

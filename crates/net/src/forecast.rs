@@ -61,11 +61,13 @@ impl Forecast {
             .collect();
         let newest = mean_bits(input.layout(), rows.iter().skip(1).map(|row| (&input.neutral, row)));
         let older = mean_bits(input.layout(), rows.iter().skip(1).zip(&rows)) + 1.0;
-        let repeats = (trip + settings.snapshot_ticks() / 2).min(settings.wait_ticks() + USUAL_MARGIN);
+        // An input is repeated until a snapshot acknowledges it, or it would come too late.
+        let repeats = (trip as f64 + (settings.snapshot_ticks() - 1) as f64 / 2.0 - 1.0)
+            .clamp(0.0, (settings.wait_ticks() + USUAL_MARGIN) as f64);
         Self {
             rules: protocol.rules.clone(),
             baseline_age: (trip + 1).next_multiple_of(settings.snapshot_ticks()) as usize,
-            up: (INPUT_HEAD_BITS + newest + older * repeats as f64) / 8.0 * f64::from(settings.tick_rate),
+            up: (INPUT_HEAD_BITS + newest + older * repeats) / 8.0 * f64::from(settings.tick_rate),
             own: 0.0,
             others: 0.0,
         }

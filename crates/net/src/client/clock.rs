@@ -5,6 +5,7 @@
 
 use crate::Settings;
 use crate::seen::VIEW_PARTS;
+use crate::uptime::MAX_GAP;
 
 /// The most that a timeline runs fast or slow to reach its target.
 const MAX_PACE_CHANGE: f64 = 0.05;
@@ -21,7 +22,8 @@ const OUTLIER_SECONDS: f64 = 0.2;
 /// Further behind than this, inputs would be too late to run, so the timeline jumps instead of pacing.
 const JUMP_AHEAD_SECONDS: f64 = 0.1;
 const JUMP_BACK_SECONDS: f64 = 1.0;
-/// How far the view may lag its target, or run past the newest snapshot before it slows to a crawl.
+const LEAP_MEMORY_SECONDS: f64 = 0.5;
+/// How far the view may be from its target before pacing is too slow.
 const VIEW_SLACK_SECONDS: f64 = 0.25;
 /// How many ticks early an input should arrive, beyond what jitter and the frame rate need.
 const BASE_MARGIN: f64 = 1.0;
@@ -63,6 +65,8 @@ pub(super) struct Clock {
     down: Estimate,
     /// Packets that were sent before this uptime say nothing about the present.
     resynchronised: f64,
+    /// The uptime at which the inputs last jumped to their target.
+    leapt: f64,
     pub(super) input: f64,
     view: f64,
 }
@@ -106,6 +110,7 @@ impl Clock {
             up: Estimate::new(server_clock - sent),
             down: Estimate::new(server_clock - now),
             resynchronised: 0.0,
+            leapt: f64::MIN,
             input: 0.0,
             view: 0.0,
         };
@@ -149,6 +154,7 @@ impl Clock {
         self.input = if paceable.contains(&(target - self.input - elapsed)) {
             pace(self.input, elapsed, target, MAX_PACE_CHANGE)
         } else {
+            self.leapt = now;
             target
         };
 
@@ -156,13 +162,20 @@ impl Clock {
         let (target, slack) = (self.view_target(), self.ticks(VIEW_SLACK_SECONDS));
         // Just after a leap, one more jump is less harm than seconds of extra delay.
         let patience = if self.down.is_settled() { slack } else { self.ticks(JUMP_AHEAD_SECONDS) };
-        let (error, limit) = (target - self.view - elapsed, newest_snapshot + slack);
+        // A stalled server makes up this much time and no more, so the view crawls beyond it.
+        let limit = newest_snapshot + self.ticks(MAX_GAP.as_secs_f64());
+        let error = target - self.view - elapsed;
         self.view = match self.view - limit {
             beyond if beyond >= 0.0 => self.view + (elapsed / (2.0 + 4.0 * beyond)).clamp(0.0, 1.0),
             _ if error > patience => target.clamp(f64::MIN, limit),
             _ if error < -slack => self.view + elapsed / 2.0,
             _ => pace(self.view, elapsed, target, MAX_VIEW_SLOWING).clamp(f64::MIN, limit),
         };
+    }
+
+    /// Whether pacing has lately been too little. A clock that runs at the wrong rate needs leap after leap.
+    pub(super) fn has_leapt(&self) -> bool {
+        self.now - self.leapt < self.ticks(LEAP_MEMORY_SECONDS)
     }
 
     pub(super) fn moment(&self) -> Moment {

@@ -26,6 +26,8 @@ pub(super) struct Session {
     pub(super) received: ReceivedDatagrams,
     /// The snapshots of which a datagram has been stored.
     pub(super) frames: FrameSet,
+    /// The newest snapshot whose first datagram has come.
+    watched: Frame,
     pub(super) chart: Chart,
     /// The uptime until which inputs say that a correction was unexplained.
     diverged_until: f64,
@@ -50,6 +52,7 @@ impl Session {
             stage: Stage::with_ledger(Ledger::new(settings)),
             received: ReceivedDatagrams::new(),
             frames,
+            watched: Frame::NEVER,
             chart: Chart::default(),
             diverged_until: 0.0,
             receipts: Receipts::default(),
@@ -69,7 +72,7 @@ impl Session {
             return Err(Dropped::Stale);
         }
         self.receipts.read(header.input_run, &mut input)?;
-        let is_first = !self.has_joined();
+
         let decoded = self.replicas.decode(rules, header.frame, input);
         if decoded != Err(Dropped::Malformed) {
             self.received.insert(header.sequence, decoded.is_ok());
@@ -78,12 +81,16 @@ impl Session {
         decoded?;
         self.replicas.store(rules, self.clock.moment(), &header, news.events);
         self.owned.follow(rules, header.frame, &self.receipts, &mut self.replicas, news);
+        // An entity is in one datagram of a snapshot, so one of each is watched: the first, which has the receipts.
+        if self.receipts.complete_through.is_some() && header.frame > self.watched {
+            if self.watched != Frame::NEVER {
+                self.clock.note_gap(rules.settings.tick_of(self.watched) as f64, now);
+            }
+            self.watched = header.frame;
+        }
         if header.frame > self.frames.newest() {
             self.chart.now.starved.count(header.starved);
             self.chart.now.missing.count(header.input_run.0 < header.tick(&rules.settings));
-            if self.untimed.is_none() && !is_first {
-                self.clock.note_gap(rules.settings.tick_of(self.frames.newest()) as f64, now);
-            }
             self.untimed = Some((header, now));
         }
         self.frames.insert(header.frame);
@@ -101,7 +108,7 @@ impl Session {
             self.clock.note_snapshot(header.tick(settings) as f64, arrived);
             if let Some(sent) = self.inputs.acknowledge(header.input_received) {
                 self.clock.note_input(sent, header.input_received.0 as f64 - header.margin);
-                self.chart.note_margin(header.margin / f64::from(settings.tick_rate));
+                self.chart.note_margin(header.margin / f64::from(settings.tick_rate), self.clock.has_leapt());
             }
             self.inputs.skip_through(header.input_run);
         }
@@ -124,6 +131,7 @@ impl Session {
         let settings = protocol.settings();
         PacketType::Inputs.write(out);
         out.write_bool(now < self.diverged_until);
+        out.write_bool(self.clock.has_leapt());
         self.received.write_acks(out);
         // An older input would arrive after the server had stopped waiting for it.
         let repeats = settings.wait_ticks() + self.clock.margin() as u64;

@@ -51,7 +51,7 @@ impl Incoming {
             Delivery::Ordered | Delivery::Unordered => {}
             Delivery::Unreliable => {
                 self.skip_to((head.sequence + 1).saturating_sub(PIECE_WINDOW as u64));
-                self.give_up_while(stats, |assembly, count| count > MAX_INCOMPLETE || now - assembly.started > MAX_AGE);
+                self.give_up_while(stats, |assembly, _| now - assembly.started > MAX_AGE);
             }
             Delivery::Latest => {
                 self.skip_to(head.first());
@@ -77,6 +77,7 @@ impl Incoming {
         self.skip_to(self.base);
         self.assemble(settings, now, head, bytes, stats);
         self.deliver(delivery, head.first());
+        self.give_up_while(stats, |_, count| delivery == Delivery::Unreliable && count > MAX_INCOMPLETE);
     }
 
     pub(super) fn take(&mut self) -> Option<Vec<u8>> {

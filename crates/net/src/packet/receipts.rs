@@ -4,6 +4,7 @@ use surefoot_wire::{BitReader, BitWriter};
 
 use super::{Dropped, NUMBER_GROUP, read_generation, require};
 use crate::ids::Lineage;
+use crate::limits::MAX_DATAGRAM;
 use crate::{Entity, Tick};
 
 const LAG_GROUP: u32 = 1;
@@ -25,8 +26,10 @@ pub(crate) struct Receipts {
 }
 
 impl Receipts {
-    /// As many as fit the smallest datagram with ease.
-    pub(crate) const MOST: usize = 16;
+    /// As many as leave a datagram room for more.
+    pub(crate) fn most(datagram_bytes: usize) -> usize {
+        datagram_bytes / 16
+    }
 
     pub(crate) fn write(&self, input_run: Tick, out: &mut BitWriter<'_>) {
         out.write_bool(self.complete_through.is_some());
@@ -50,7 +53,7 @@ impl Receipts {
         let through = input_run.0.checked_sub(input.read_varint(LAG_GROUP)?).ok_or(Dropped::Malformed)?;
         self.complete_through = Some(Tick(through));
         while input.read_bool()? {
-            require(self.list.len() < Self::MOST)?;
+            require(self.list.len() < Self::most(MAX_DATAGRAM))?;
             let lineage = Lineage(input.read(u32::BITS)?);
             let entity = Entity { index: input.read(u16::BITS)? as u16, generation: read_generation(input)? };
             self.list.push(Receipt { lineage, entity, is_held: input.read_bool()? });

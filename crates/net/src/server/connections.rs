@@ -129,7 +129,7 @@ impl<I: Value> Server<I> {
         let (Protocol { rules, input: codec }, now) = (&self.protocol, self.uptime.elapsed());
         let peer = self.peers.get_mut(&client).ok_or(Dropped::Stale)?;
         require(matches!(peer.stage, Stage::Welcomed | Stage::Playing(_)))?;
-        let has_diverged = input.read_bool()?;
+        let (has_diverged, has_leapt) = (input.read_bool()?, input.read_bool()?);
         let acks = Acks::read(peer.player().map_or(0, |player| player.sent.last_sent), &mut input)?;
         self.batch.read(&rules.settings, codec, self.tick, input)?;
 
@@ -142,7 +142,7 @@ impl<I: Value> Server<I> {
         let Some(player) = peer.player_mut() else { return Ok(()) };
         player.chart.now.diverged += u64::from(has_diverged);
         if player.inputs.receive(&self.batch, clock) {
-            player.chart.note_margin(player.inputs.margin / f64::from(rules.settings.tick_rate));
+            player.chart.note_margin(player.inputs.margin / f64::from(rules.settings.tick_rate), has_leapt);
         }
         for sequence in acks.sequences() {
             if let Some((datagram, indices)) = player.sent.acknowledge(sequence, now) {

@@ -24,9 +24,16 @@ impl PendingReceipts {
         self.spawns.push_back((tick, lineage, entity));
     }
 
-    /// Writes the oldest, and returns where they end among all that there ever were.
-    pub(super) fn write(&mut self, input_run: Tick, behind: u8, owned: &[Entity], out: &mut BitWriter<'_>) -> u64 {
-        let before_omitted = self.spawns.iter().skip(Receipts::MOST).map(|(tick, ..)| tick.0 - 1);
+    /// Writes the `most` oldest, and returns where they end among all that there ever were.
+    pub(super) fn write(
+        &mut self,
+        most: usize,
+        input_run: Tick,
+        behind: u8,
+        owned: &[Entity],
+        out: &mut BitWriter<'_>,
+    ) -> u64 {
+        let before_omitted = self.spawns.iter().skip(most).map(|(tick, ..)| tick.0 - 1);
         self.outgoing.clear();
         self.outgoing.complete_through = Some(Tick(before_omitted.fold(input_run.0 - u64::from(behind), u64::min)));
         let receipt = |&(_, lineage, entity): &(Tick, Lineage, Entity)| Receipt {
@@ -34,7 +41,7 @@ impl PendingReceipts {
             entity,
             is_held: owned.contains(&entity),
         };
-        self.outgoing.list.extend(self.spawns.iter().take(Receipts::MOST).map(receipt));
+        self.outgoing.list.extend(self.spawns.iter().take(most).map(receipt));
         self.outgoing.write(input_run, out);
         self.acknowledged + self.outgoing.list.len() as u64
     }

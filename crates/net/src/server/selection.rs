@@ -44,7 +44,7 @@ impl Selection {
         let credit = player.budget.snapshots.clamp(f64::MIN, largest_snapshot(settings)) * 8.0 - own_bits;
         let mut left = credit - self.wants.iter().map(|want| want.bits).sum::<f64>();
         if left < 0.0 {
-            left = self.ration(settings, credit, player.budget.per_snapshot(settings) * 8.0);
+            left = self.ration(settings, world.captured, credit, player.budget.per_snapshot(settings) * 8.0);
         }
 
         self.is_starved = std::mem::take(&mut player.budget.held_messages);
@@ -103,20 +103,34 @@ impl Selection {
     }
 
     /// Chooses among wants that do not all fit in `credit` bits, and returns what is left of it.
-    fn ration(&mut self, settings: &Settings, mut credit: f64, share: f64) -> f64 {
+    fn ration(&mut self, settings: &Settings, frame: Frame, mut credit: f64, share: f64) -> f64 {
         self.wants.iter_mut().for_each(|want| want.is_chosen = false);
-        // Enough of the most urgent that the rest can still keep the bound at this pace, and need no burst later.
         self.wants.sort_unstable_by_key(|want| (want.chances.is_none(), want.chances, want.place));
-        let paces = self.wants.iter().zip(1..).filter_map(|(want, count)| Some(count / usize::from(want.chances?)));
-        let urgent = paces.max().unwrap_or(0);
+        let urgent = self.urgent(share);
         credit -= take(self.wants.iter_mut().take(urgent), largest_snapshot(settings) * 8.0);
 
-        // Priorities are never negative, so their bits sort as they do.
-        self.wants.sort_unstable_by_key(|want| (Reverse(want.priority.abs().to_bits()), want.place));
+        // Priorities are never negative, so their bits sort as they do. Ties go in turns.
+        let first =
+            frame.0.wrapping_mul(7919) as usize % (self.wants.iter().map(|want| want.place).max().unwrap_or(0) + 1);
+        self.wants
+            .sort_unstable_by_key(|want| (Reverse(want.priority.abs().to_bits()), want.place.wrapping_sub(first)));
         credit -= take(self.wants.iter_mut().filter(|want| want.chances.is_none()), share * ENTERING_SHARE);
         credit -= take(self.wants.iter_mut(), credit);
         self.wants.sort_unstable_by_key(|want| want.place);
         credit
+    }
+
+    /// How many of the wants, sorted by their chances, must go now so that the rest keep the bound without a burst later.
+    fn urgent(&self, share: f64) -> usize {
+        let bound = || {
+            self.wants.iter().zip(1..).filter_map(|(want, count): (_, usize)| Some((count, usize::from(want.chances?))))
+        };
+        let mean_bits = self.wants.iter().map(|want| want.bits).sum::<f64>() / self.wants.len() as f64;
+        // Later snapshots can give them half of their room, or as much as it takes.
+        let pace = bound()
+            .map(|(count, chances)| count.div_ceil(chances))
+            .fold((share / 2.0 / mean_bits) as usize, usize::max);
+        bound().map(|(count, chances)| count.saturating_sub((chances - 1).saturating_mul(pace))).max().unwrap_or(0)
     }
 }
 

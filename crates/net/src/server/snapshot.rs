@@ -76,7 +76,7 @@ impl<'a> SnapshotBuilder<'a> {
         // A spawn that is still owed ticks may spawn more in them.
         let owned_now = owned.iter().filter_map(|&entity| self.world.get(entity));
         let behind = owned_now.map(|live| inputs.behind(live.owed)).max().unwrap_or(0);
-        receipts.write(input_run, behind, owned, out)
+        receipts.write(Receipts::most(self.rules.settings.max_datagram), input_run, behind, owned, out)
     }
 
     /// Writes as many as fit, and takes them off `places`.

@@ -23,9 +23,11 @@ impl Tap {
             game.frame();
             game.server_stalled = false;
             game.server_frame();
-            self.up.extend(game.bots[0].client.poll_datagram(game.now).map(<[u8]>::to_vec));
-            while let Some((receiver, datagram)) = game.server.poll_datagram() {
-                self.down.extend((receiver == ClientId(0)).then(|| datagram.to_vec()));
+            while let Some(datagram) = game.bots[0].client.poll_datagram(game.now) {
+                self.up.push(datagram.to_vec());
+            }
+            while let Some(datagram) = game.server.poll_datagram(ClientId(0)) {
+                self.down.push(datagram.to_vec());
             }
         }
     }
@@ -52,16 +54,18 @@ fn mangle(random: &mut Pcg64Mcg, samples: &[Vec<u8>]) -> Vec<u8> {
 }
 
 /// Plays with the first bot's datagrams mangled both ways, from the handshake on, while entities come and go.
-fn play_mangled(game: &mut Match, random: &mut Pcg64Mcg, rounds: u32) {
+fn play_mangled(game: &mut Match, chat: Channel<Vec<u8>>, random: &mut Pcg64Mcg, rounds: u32) {
     let mut tap = Tap::default();
     for _ in 0..rounds {
         let prop = game.server.spawn(game.toy.props, None, &Prop::at(random.random()));
+        let message = vec![7; random.random_range(0..1024)];
+        let _ = (game.server.broadcast(chat, &message), game.bots[0].client.send(chat, &message));
         tap.record(game, 3);
         for _ in 0..20 {
             if !tap.up.is_empty() {
                 game.server.handle_datagram(game.now, ClientId(0), &mangle(random, &tap.up));
             }
-            tap.down.extend(game.server.poll_datagram().map(|(_, datagram)| datagram.to_vec()));
+            tap.down.extend(game.server.poll_datagram(ClientId(0)).map(<[u8]>::to_vec));
             if !tap.down.is_empty() {
                 game.bots[0].client.handle_datagram(game.now, &mangle(random, &tap.down));
             }
@@ -79,9 +83,13 @@ fn mangled_datagrams_never_panic_hold_memory_or_harm_another_client() {
     let mut malformed = [0, 0];
     for seed in 0..60 {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
-        let mut game = Match::of(Toy::new(|settings| settings.max_entities = 64), 2, link(40, 0, 0.0), seed);
+        let mut toy = Toy::new(|settings| (settings.max_entities, settings.max_message) = (64, 1024)).armed(9, 0);
+        let delivery =
+            [Delivery::Ordered, Delivery::Unordered, Delivery::Unreliable, Delivery::Latest][seed as usize / 2 % 4];
+        let chat = toy.protocol.add_bytes_channel("chat", Direction::Both, delivery).unwrap();
+        let mut game = Match::of(toy, 2, link(40, 0, 0.0), seed);
         game.play((seed % 2) as f64);
-        let memory = allocation_counter::measure(|| play_mangled(&mut game, &mut random, 100));
+        let memory = allocation_counter::measure(|| play_mangled(&mut game, chat, &mut random, 100));
         assert!(memory.bytes_max < 500_000, "{memory:?}");
         assert_eq!(game.bots[1].client.stats().corrections.unexplained, 0);
         assert_eq!(*game.bots[1].client.status(), Status::Playing);
@@ -161,4 +169,21 @@ fn memory_stays_flat_when_nothing_is_polled_or_acknowledged() {
     };
     assert!(allocation_counter::measure(|| run_alone(10)).bytes_current > 0);
     assert_eq!(allocation_counter::measure(|| run_alone(60)).bytes_current, 0);
+}
+
+#[test]
+fn a_flood_is_throttled_and_an_oversized_datagram_refused_but_a_correct_client_never_is() {
+    let mut game = Match::new(2, link(0, 0, 0.0));
+    let mut tap = Tap::default();
+    tap.record(game.play(1.0), 1);
+    game.play_with(5.0, |game| (0..100).for_each(|_| game.server.handle_datagram(game.now, ClientId(0), &tap.up[0])));
+    let [flooder, other] = [0, 1].map(|id| game.server.client_stats(ClientId(id)).unwrap().traffic);
+    // 496 a second, and two seconds' worth at once.
+    assert!((3300..3700).contains(&(flooder.datagrams_received - flooder.throttled)), "{flooder:?}");
+    assert_eq!(other.throttled, 0);
+
+    let mut padded = tap.up[0].clone();
+    padded.resize(1201, 0);
+    game.server.handle_datagram(game.now, ClientId(1), &padded);
+    assert_eq!(game.server.client_stats(ClientId(1)).unwrap().traffic.malformed, 1);
 }

@@ -98,7 +98,7 @@ fn a_stalled_server_recovers_by_itself() {
 #[test]
 fn no_length_of_stall_or_pattern_of_loss_leaves_a_client_stuck() {
     for seed in 0..200 {
-        let conditions = link([0, 60, 150, 400][seed as usize % 4], 20, 0.1);
+        let mut conditions = link([0, 60, 150, 400][seed as usize % 4], 20, 0.1);
         let mut game = Match::of(Toy::new(|_| {}), 1, conditions, seed);
         game.play(2.0);
         (game.server_stalled, game.bots[0].stalled) = (seed % 3 != 0, seed % 3 != 1);
@@ -106,10 +106,13 @@ fn no_length_of_stall_or_pattern_of_loss_leaves_a_client_stuck() {
         (game.server_stalled, game.bots[0].stalled) = (false, false);
         println!("seed {seed}");
         game.play(4.0).assert_healthy();
-        // The trip down and two snapshots, and then a little for the jitter.
-        let least = conditions.delay.as_secs_f64() * 60.0 + 6.0;
-        let lag = game.server.tick().0 as f64 - game.bots[0].client.view_tick();
-        assert!((-1.0..5.0).contains(&(lag - least)), "others are shown {lag} ticks late");
+        // After the trip down come one and a half snapshots, and up to a quarter of a second for the loss.
+        let trip = conditions.delay.as_secs_f64() * 60.0;
+        let delay = |game: &Match| game.server.tick().0 as f64 - game.bots[0].client.view_tick() - trip;
+        assert!((3.5..18.0).contains(&delay(&game)), "others are shown {} ticks late", delay(&game));
+        conditions.loss = 0.0;
+        game.set_link(conditions);
+        assert!((3.5..9.5).contains(&delay(game.play(18.0))), "others are still {} ticks late", delay(&game));
     }
 }
 

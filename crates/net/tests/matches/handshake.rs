@@ -48,7 +48,7 @@ fn a_fingerprint_is_named_whether_it_differs_or_is_missing() {
     };
     let (client, server) = refusal(&on_level("docks").protocol);
     assert_eq!(client, "fingerprint `level` is declared only here");
-    assert_eq!(server, "kinds or fingerprints declared only there: 1");
+    assert_eq!(server, "kinds, channels or fingerprints declared only there: 1");
 
     let mut game = Match::of(on_level("docks"), 2, bad_link(), 1);
     game.bots[1].client = Client::new(&on_level("mines").protocol);
@@ -100,7 +100,7 @@ fn a_bad_setting_is_refused_with_its_name_value_and_range() {
 
 #[test]
 fn a_protocol_that_could_not_work_is_refused() {
-    assert_eq!(Protocol::<Runner>::new(Settings::default()).unwrap_err(), Error::OwnerOnlyInput);
+    assert_eq!(Protocol::<Runner>::new(Settings::default()).unwrap_err(), Error::Audience("an input".to_owned()));
     let mut protocol = Toy::new(|settings| settings.max_datagram = 300).protocol;
     assert_eq!(protocol.add_kind::<u8>("door").unwrap_err().to_string(), "kind `door` is declared twice");
     assert!(matches!(protocol.add_kind::<[u32; 100]>("ledger"), Err(Error::TooLarge { limit: 300, .. })));

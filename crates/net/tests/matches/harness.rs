@@ -1,10 +1,11 @@
 //! Plays the toy game between a server and bots.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use surefoot_net::*;
 
-use crate::toy::{Command, FIRE, Runner, SPEED, Toy, restless, run};
+use crate::toy::{Command, FIRE, Prop, Runner, SPEED, Toy, restless};
 
 pub(crate) struct Bot {
     pub(crate) id: ClientId,
@@ -14,8 +15,10 @@ pub(crate) struct Bot {
     /// How fast this machine's clock runs.
     pub(crate) clock_rate: f64,
     pub(crate) stalled: bool,
-    /// Shots in steps that were not replays.
+    /// Shots that `Step::once` let through.
     pub(crate) shots_heard: u32,
+    /// If there is one, the bot is wired to the server directly, and this gets what comes down.
+    pub(crate) tap: Option<Vec<Vec<u8>>>,
 }
 
 pub(crate) struct Match {
@@ -28,6 +31,8 @@ pub(crate) struct Match {
     pub(crate) now: Duration,
     pub(crate) frame_length: Duration,
     pub(crate) server_stalled: bool,
+    /// The last input of each client that the server has stepped a runner with.
+    pub(crate) ran: BTreeMap<ClientId, Tick>,
 }
 
 pub(crate) fn link(round_trip_ms: u64, jitter_ms: u64, loss: f64) -> Conditions {
@@ -61,6 +66,7 @@ impl Match {
             now: Duration::ZERO,
             frame_length: Duration::from_nanos(16_666_667),
             server_stalled: false,
+            ran: BTreeMap::new(),
         };
         (0..bots).for_each(|_| this.add_bot());
         this
@@ -77,6 +83,7 @@ impl Match {
             clock_rate: 1.0,
             stalled: false,
             shots_heard: 0,
+            tap: None,
         });
     }
 
@@ -106,9 +113,12 @@ impl Match {
         for (index, bot) in self.bots.iter_mut().enumerate().filter(|(_, bot)| !bot.stalled) {
             while bot.client.next_tick(self.now.mul_f64(bot.clock_rate), |tick| (self.script)(index, tick)) {
                 bot.client.step(self.toy.runners, |runner, command, step| {
-                    bot.shots_heard += u32::from(command.buttons & FIRE != 0 && !step.is_replay);
-                    run(runner, command, step, bot.speed);
+                    let fires = self.toy.run(runner, command, step, bot.speed);
+                    bot.shots_heard += u32::from(fires && step.once(FIRE.into()).is_some());
                 });
+                if let Some((rockets, _)) = self.toy.arms {
+                    bot.client.step(rockets, |rocket, _, step| self.toy.fly(rocket, step));
+                }
             }
             bot.events.extend(std::iter::from_fn(|| bot.client.poll_event()));
         }
@@ -119,15 +129,16 @@ impl Match {
 
     fn exchange(&mut self) {
         for bot in self.bots.iter_mut().filter(|bot| !bot.stalled) {
-            if bot.clock_rate == 1.0 {
+            if bot.clock_rate == 1.0 && bot.tap.is_none() {
                 self.network.exchange(self.now, &mut self.server, bot.id, &mut bot.client);
             } else {
-                // The network has one clock for both ends, so a bot with its own is wired up directly, and alone.
+                // The network has one clock for both ends, so a bot with its own is wired up directly.
                 let now = self.now.mul_f64(bot.clock_rate);
                 while let Some(datagram) = bot.client.poll_datagram(now) {
                     self.server.handle_datagram(self.now, bot.id, datagram);
                 }
-                while let Some((_, datagram)) = self.server.poll_datagram() {
+                while let Some(datagram) = self.server.poll_datagram(bot.id) {
+                    bot.tap.iter_mut().for_each(|tap| tap.push(datagram.to_vec()));
                     bot.client.handle_datagram(now, datagram);
                 }
             }
@@ -144,7 +155,14 @@ impl Match {
             self.events.push(event);
         }
         while self.server.next_tick(self.now) {
-            self.server.step(self.toy.runners, |runner, command, step| run(runner, command, step, SPEED));
+            // In the other order than on the clients, which must not matter.
+            if let Some((rockets, _)) = self.toy.arms {
+                self.server.step(rockets, |rocket, _, step| self.toy.fly(rocket, step));
+            }
+            self.server.step(self.toy.runners, |runner, command, step| {
+                self.toy.run(runner, command, step, SPEED);
+                self.ran.insert(step.owner, step.tick);
+            });
         }
     }
 
@@ -152,6 +170,26 @@ impl Match {
     pub(crate) fn runner(&self, bot: usize) -> (Entity, Runner) {
         let entity = self.server.owned_by(self.bots[bot].id)[0];
         (entity, self.server.get(self.toy.runners, entity).unwrap())
+    }
+
+    /// Changes a bot's runner behind its back.
+    pub(crate) fn disturb(&mut self, bot: usize, change: impl FnOnce(&mut Runner)) {
+        let (entity, mut runner) = self.runner(bot);
+        change(&mut runner);
+        self.server.set(self.toy.runners, entity, &runner).unwrap();
+    }
+
+    pub(crate) fn add_prop(&mut self, prop: Prop) -> Entity {
+        self.server.spawn(self.toy.props, None, &prop).unwrap()
+    }
+
+    pub(crate) fn set_prop(&mut self, entity: Entity, prop: Prop) {
+        self.server.set(self.toy.props, entity, &prop).unwrap();
+    }
+
+    /// The props that a bot shows.
+    pub(crate) fn props_of(&self, bot: usize) -> Vec<Entity> {
+        self.bots[bot].client.entities(self.toy.props).map(|(entity, _)| entity).collect()
     }
 
     pub(crate) fn sum(&self, count: impl Fn(ClientStats) -> u64) -> u64 {
@@ -185,5 +223,30 @@ impl Match {
             client.entities(props).eq(self.server.entities(props))
                 && client.entities(doors).eq(self.server.entities(doors))
         })
+    }
+}
+
+impl Bot {
+    pub(crate) fn count(&self, is_it: impl Fn(&ClientEvent) -> bool) -> usize {
+        self.events.iter().filter(|event| is_it(event)).count()
+    }
+
+    /// Replays its events, which must bring only what is absent and take only what is there.
+    pub(crate) fn entities_by_events(&self) -> BTreeSet<Entity> {
+        let mut present = BTreeSet::new();
+        for event in &self.events {
+            match *event {
+                ClientEvent::Spawned(entity) => assert!(present.insert(entity), "{entity} came twice"),
+                ClientEvent::Despawned(entity) | ClientEvent::Hidden(entity) => {
+                    assert!(present.remove(&entity), "{entity} was not there")
+                }
+                ClientEvent::OwnerChanged(entity) => assert!(present.contains(&entity), "{entity} is not there"),
+                ClientEvent::Confirmed { provisional, entity, .. } if present.remove(&provisional) => {
+                    assert!(present.insert(entity), "{entity} is there twice")
+                }
+                _ => {}
+            }
+        }
+        present
     }
 }

@@ -132,3 +132,64 @@ fn ones_own_runner_is_drawn_smoothly_between_ticks() {
         assert!((6.5..7.5).contains(&speed), "{speed}");
     });
 }
+
+/// A prop that moves 6 m a second until the link is cut, and what is shown of it every 4 ms from then.
+fn cut_off(seconds: f64) -> (Vec<f32>, Match, Entity) {
+    let (mut game, prop) = watched_prop(link(0, 0, 0.0));
+    let (start, mut track) = (game.server.tick().0 as f64, Vec::new());
+    let glide = |game: &mut Match| animate(game, prop, |tick| Prop::at((tick - start).clamp(0.0, 66.0) as f32 * 0.1));
+    game.play_with(1.0, glide).set_link(link(0, 0, 1.0));
+    for (conditions, seconds) in [(link(0, 0, 1.0), seconds), (link(0, 0, 0.0), 1.0)] {
+        game.set_link(conditions);
+        game.play_with(seconds, |game| {
+            glide(game);
+            track.push(shown(game, prop).position.x);
+        });
+    }
+    (track, game, prop)
+}
+
+#[test]
+fn without_snapshots_motion_goes_on_for_a_fifth_of_a_second_holds_and_then_eases_to_the_truth() {
+    let (track, game, prop) = cut_off(0.6);
+    // The last snapshot had it within 0.3 m of 6 m, and it really stopped at 6.6 m.
+    let held = track[149];
+    assert!((held - 6.0 - 0.2 * 6.0).abs() < 0.3 && track[90..150].iter().all(|&x| x == held), "{track:?}");
+    assert!(track.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.05), "{track:?}");
+    assert_eq!(shown(&game, prop), Prop::at(6.6));
+}
+
+#[test]
+fn the_delay_grows_fast_with_loss_or_jitter_and_shrinks_slowly() {
+    for bad in [link(100, 0, 0.3), link(100, 45, 0.0)] {
+        let (mut game, _) = watched_prop(link(100, 0, 0.0));
+        let delay = |game: &Match| (game.now.as_secs_f64() * 60.0 - game.bots[0].client.view_tick()) / 60.0 - 0.05;
+        let good = delay(&game);
+        assert!((0.07..0.095).contains(&good), "{good}");
+        game.set_link(bad);
+        let grown = delay(game.play(3.0));
+        assert!((good + 0.025..0.27).contains(&grown), "{grown}");
+        game.set_link(link(100, 0, 0.0));
+        assert!(delay(game.play(0.5)) > grown - 0.015);
+        assert!((delay(game.play(20.0)) - good).abs() < 0.005);
+    }
+}
+
+#[test]
+fn the_view_neither_stops_nor_runs_away_in_an_outage() {
+    let (mut game, _) = watched_prop(link(100, 0, 0.0));
+    game.set_link(link(100, 0, 1.0));
+    let mut ticks = vec![game.bots[0].client.view_tick()];
+    (0..50).for_each(|_| ticks.push(game.play(0.1).bots[0].client.view_tick()));
+    assert!(ticks.is_sorted_by(|a, b| a < b) && ticks[50] - ticks[0] < 85.0, "{ticks:?}");
+}
+
+#[test]
+fn the_last_change_of_an_entity_arrives_though_every_snapshot_near_it_was_lost() {
+    let (mut game, prop) = watched_prop(link(50, 0, 0.0));
+    game.set_link(link(50, 0, 1.0));
+    game.set_prop(prop, Prop::at(3.0));
+    assert_eq!(shown(game.play(3.0), prop), Prop::default());
+    game.set_link(link(50, 0, 0.0));
+    assert_eq!(shown(game.play(1.0), prop), Prop::at(3.0));
+}

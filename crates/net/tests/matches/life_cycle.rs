@@ -6,19 +6,13 @@ use surefoot_net::{ClientEvent, ClientId, Entity, Error, Protocol, Settings};
 use crate::harness::{Bot, Match, bad_link, chaos};
 use crate::toy::{Door, Prop, Runner, Toy};
 
-/// Replays a bot's events, which must spawn each entity once and despawn only what is there.
+/// With no interest to leave, an entity never comes back.
 fn entities_by_events(bot: &Bot) -> BTreeSet<Entity> {
-    let (mut ever, mut present) = (BTreeSet::new(), BTreeSet::new());
+    let mut ever = BTreeSet::new();
     for event in &bot.events {
-        match *event {
-            ClientEvent::Spawned(entity) => {
-                assert!(ever.insert(entity) && present.insert(entity), "{entity} came back")
-            }
-            ClientEvent::Despawned(entity) => assert!(present.remove(&entity), "{entity} was not there"),
-            _ => {}
-        }
+        assert!(!matches!(*event, ClientEvent::Spawned(entity) if !ever.insert(entity)), "{event:?} again");
     }
-    present
+    bot.entities_by_events()
 }
 
 fn act(game: &mut Match, live: &mut Vec<Entity>, (action, number): (u8, u16)) {

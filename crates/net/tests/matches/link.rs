@@ -60,3 +60,26 @@ fn impossible_conditions_are_refused_and_an_unread_link_is_bounded() {
     (0..20_000).for_each(|_| link.send(Duration::ZERO, &[1]));
     assert_eq!(std::iter::from_fn(|| link.receive(Duration::ZERO).map(drop)).count(), 16_384);
 }
+
+#[test]
+fn burst_loss_loses_the_same_share_in_outages_of_the_mean_length() {
+    let mut conditions = Conditions::new(Duration::ZERO, Duration::ZERO, 0.2);
+    conditions.burst = Duration::from_millis(100);
+    let mut link = Link::new(conditions, 1).unwrap();
+    let arrives = |now| {
+        link.send(now, &[0]);
+        link.receive(now).is_some()
+    };
+    let arrived: Vec<bool> = (0..1_000_000).map(Duration::from_millis).map(arrives).collect();
+    let outages: Vec<usize> = arrived.chunk_by(|a, b| a == b).filter(|run| !run[0]).map(<[bool]>::len).collect();
+    let lost: usize = outages.iter().sum();
+    assert!(
+        (190_000..210_000).contains(&lost) && (95..105).contains(&(lost / outages.len())),
+        "{lost} in {}",
+        outages.len()
+    );
+
+    link.send(Duration::MAX, &[0]);
+    conditions.burst = Duration::from_nanos(1);
+    assert!(Link::new(conditions, 1).is_err());
+}

@@ -1,14 +1,27 @@
 //! Whole matches in virtual time, through the public API alone.
 
 mod bad_bytes;
+mod budget;
+mod churn;
 mod clock;
 mod counters;
 mod declared;
+mod diagnosis;
+mod effects;
+mod fields;
 mod handshake;
 mod harness;
+mod interest;
 mod interpolation;
 mod life_cycle;
 mod link;
+mod messages;
+mod ownership;
 mod prediction;
+mod rewind;
+mod settings;
+mod smoothing;
 mod snapshots;
+mod spawns;
+mod sync_test;
 mod toy;

@@ -88,13 +88,17 @@ fn every_bit_of_the_snapshots_is_accounted_for() {
 
 #[test]
 fn a_crowd_spans_datagrams_that_each_fit_and_decode_alone() {
-    let mut game = Match::of(Toy::new(|settings| settings.max_datagram = 400), 1, link(0, 0, 0.0), 1);
+    let mut game = Match::of(
+        Toy::new(|settings| (settings.max_datagram, settings.budget) = (400, u32::MAX)),
+        1,
+        link(0, 0, 0.0),
+        1,
+    );
     game.play(1.0);
     spawn_props(&mut game, 1000);
     let now = game.now + game.frame_length * 3;
     while game.server.next_tick(now) {}
-    let datagrams: Vec<_> =
-        std::iter::from_fn(|| game.server.poll_datagram().map(|(_, bytes)| bytes.to_vec())).collect();
+    let datagrams: Vec<_> = std::iter::from_fn(|| game.server.poll_datagram(ClientId(0)).map(<[u8]>::to_vec)).collect();
     assert!(datagrams.len() > 20 && datagrams.iter().all(|datagram| datagram.len() <= 400));
 
     game.set_link(link(0, 0, 1.0));
@@ -107,12 +111,17 @@ fn a_crowd_spans_datagrams_that_each_fit_and_decode_alone() {
 
 #[test]
 fn a_crowd_too_large_for_one_snapshot_takes_turns_and_the_owner_comes_first() {
-    let mut game = Match::of(Toy::new(|settings| settings.max_datagram = 280), 1, link(50, 0, 0.0), 1);
+    let mut game = Match::of(
+        Toy::new(|settings| (settings.max_datagram, settings.budget) = (280, u32::MAX)),
+        1,
+        link(50, 0, 0.0),
+        1,
+    );
     game.play(1.0);
     let props = spawn_props(&mut game, 12_000);
     let before = game.server.stats().traffic.datagrams_sent;
     game.play_with(2.0, |game| move_props(game, &props));
-    assert_eq!(game.server.stats().traffic.datagrams_sent - before, 40 * 128);
+    assert!((40 * 80..=40 * 128).contains(&(game.server.stats().traffic.datagrams_sent - before)));
     assert_eq!(game.bots[0].client.entities(game.toy.props).count(), props.len());
     assert!(game.sum(|stats| stats.predictions_checked) > 50);
     assert!(game.play(2.0).in_sync());

@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 use surefoot_net::wire::Wire;
-use surefoot_net::{Kind, Protocol, Settings, Step, Tick};
+use surefoot_net::{Kind, Protocol, Reach, Settings, Step, Tick};
 
 pub(crate) const JUMP: u8 = 1;
 pub(crate) const CROUCH: u8 = 2;
 pub(crate) const FIRE: u8 = 4;
+/// The spare word that keeps a runner from firing.
+pub(crate) const JAMMED: usize = 0;
 pub(crate) const SPEED: f32 = 7.0;
 
 #[derive(Wire, Clone, Copy, Debug, Default, PartialEq)]
@@ -55,24 +57,67 @@ pub(crate) enum Door {
     Open,
 }
 
+/// What a runner of an armed toy fires.
+#[derive(Wire, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Rocket {
+    #[wire(position, interpolate)]
+    pub(crate) position: Vec3,
+    #[wire(owner_only)]
+    pub(crate) fuel: u8,
+    /// How many it bursts into.
+    #[wire(owner_only)]
+    pub(crate) shards: u8,
+}
+
 #[derive(Clone)]
 pub(crate) struct Toy {
     pub(crate) protocol: Protocol<Command>,
     pub(crate) runners: Kind<Runner>,
     pub(crate) props: Kind<Prop>,
     pub(crate) doors: Kind<Door>,
+    /// The kind, and the rocket as it is launched.
+    pub(crate) arms: Option<(Kind<Rocket>, Rocket)>,
 }
 
 impl Toy {
     pub(crate) fn new(adjust: impl FnOnce(&mut Settings)) -> Self {
         let mut settings = Settings::default();
+        settings.reach = Reach::Everything;
         adjust(&mut settings);
         let mut protocol = Protocol::<Command>::new(settings).unwrap();
         protocol.sanitise_with(|command| command.moves = command.moves.map(|axis| axis.max(-31)));
         protocol.guess_with(|command| command.buttons &= !FIRE);
         let runners = protocol.add_kind("runner").unwrap();
         let (props, doors) = (protocol.add_kind("prop").unwrap(), protocol.add_kind("door").unwrap());
-        Self { protocol, runners, props, doors }
+        Self { protocol, runners, props, doors, arms: None }
+    }
+
+    pub(crate) fn armed(mut self, fuel: u8, shards: u8) -> Self {
+        self.arms = Some((self.protocol.add_kind("rocket").unwrap(), Rocket { fuel, shards, ..Rocket::default() }));
+        self
+    }
+
+    pub(crate) fn rockets(&self) -> Kind<Rocket> {
+        self.arms.unwrap().0
+    }
+
+    /// Returns whether it fired.
+    pub(crate) fn run(&self, runner: &mut Runner, command: &Command, step: &Step, speed: f32) -> bool {
+        run(runner, command, step, speed);
+        let fires = command.buttons & FIRE != 0 && runner.spare[JAMMED] == 0;
+        if let Some((rockets, rocket)) = self.arms.filter(|_| fires) {
+            step.spawn(rockets, &Rocket { position: runner.position, ..rocket });
+        }
+        fires
+    }
+
+    pub(crate) fn fly(&self, rocket: &mut Rocket, step: &Step) {
+        rocket.position.z -= 20.0 * step.dt;
+        rocket.fuel = rocket.fuel.saturating_sub(1);
+        if rocket.fuel == 0 {
+            (0..rocket.shards).for_each(|_| step.spawn(self.rockets(), &Rocket { fuel: 5, shards: 0, ..*rocket }));
+            step.despawn();
+        }
     }
 }
 
@@ -111,4 +156,8 @@ pub(crate) fn restless(bot: usize, Tick(tick): Tick) -> Command {
         pitch: ((tick * 20 % 4000) as i16 - 2000).abs() + (noise(5, 1) % 10) as i16,
         buttons: buttons.iter().map(|&(button, down)| button * u8::from(down)).sum(),
     }
+}
+
+pub(crate) fn idle(_: usize, _: Tick) -> Command {
+    Command::default()
 }

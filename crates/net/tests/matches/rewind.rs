@@ -1,0 +1,169 @@
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use glam::Vec3;
+use surefoot_net::*;
+
+use crate::harness::{Match, bad_link, chaos, link};
+use crate::toy::{Prop, Runner, Toy};
+
+const SHOOTER: ClientId = ClientId(0);
+
+/// A frame that the first bot drew, and the tick of the input that reacts to it.
+struct Shot {
+    tick: Tick,
+    seen: Seen,
+    view_tick: f64,
+    targets: Vec<(Entity, Runner)>,
+}
+
+fn take_aim(game: &Match) -> Shot {
+    let client = &game.bots[0].client;
+    let targets =
+        client.entities(game.toy.runners).filter(|&(entity, _)| client.owner(entity) != client.id()).collect();
+    Shot { tick: Tick(client.tick().0 + 1), seen: client.seen(), view_tick: client.view_tick(), targets }
+}
+
+/// How far the server put each target from where it was drawn, asking as `ask` does once the input has run.
+fn errors(game: &mut Match, ask: impl Fn(&Match, &Shot, Entity) -> Runner) -> Vec<f32> {
+    let (mut shots, mut errors) = (VecDeque::new(), Vec::new());
+    game.frame_length = Duration::from_micros(6944);
+    game.play(4.0).play_with(20.0, |game| {
+        while let Some(shot) = shots.pop_front_if(|shot: &mut Shot| shot.tick <= game.ran[&SHOOTER]) {
+            errors.extend(
+                shot.targets.iter().map(|(entity, drawn)| ask(game, &shot, *entity).position.distance(drawn.position)),
+            );
+        }
+        shots.push_back(take_aim(game));
+    });
+    errors
+}
+
+fn as_seen(game: &Match, shot: &Shot, target: Entity) -> Runner {
+    game.server.past(SHOOTER, shot.tick, shot.seen).get(game.toy.runners, target).unwrap()
+}
+
+fn share_within(errors: &[f32], metres: f32) -> f64 {
+    errors.iter().filter(|&&error| error <= metres).count() as f64 / errors.len() as f64
+}
+
+#[test]
+fn the_server_rebuilds_the_very_bits_that_were_drawn_whichever_snapshots_were_lost() {
+    let small = || Toy::new(|settings| settings.max_datagram = 280);
+    for (toy, bots, conditions, least) in [
+        (Toy::new(|_| {}), 4, link(100, 0, 0.0), 1.0),
+        (Toy::new(|_| {}), 4, bad_link(), 0.97),
+        (Toy::new(|_| {}), 4, chaos(0.1), 0.96),
+        (small(), 40, bad_link(), 0.97),
+    ] {
+        let share = share_within(&errors(&mut Match::of(toy, bots, conditions, 1), as_seen), 0.0);
+
+        assert!(share >= least, "{share} with {bots} bots and {conditions:?}");
+    }
+}
+
+#[test]
+fn true_history_or_the_present_would_be_elsewhere() {
+    // The second bot got other snapshots, so asking in its name gives another blend.
+    let borrowed = errors(&mut Match::new(4, bad_link()), |game, shot, target| {
+        game.server.past(ClientId(1), shot.tick, shot.seen).get(game.toy.runners, target).unwrap_or_default()
+    });
+    assert!(share_within(&borrowed, 0.0) < 0.6);
+    let off = Toy::new(|settings| settings.max_rewind = Duration::ZERO);
+    assert!(share_within(&errors(&mut Match::of(off, 4, bad_link(), 1), as_seen), 0.4) < 0.2);
+}
+
+#[test]
+fn the_moment_is_the_fractional_tick_that_was_drawn() {
+    let fractions = std::cell::Cell::new(0);
+    errors(&mut Match::new(2, bad_link()), |game, shot, target| {
+        let past = game.server.past(SHOOTER, shot.tick, shot.seen);
+        assert_eq!((past.tick(), past.was_cut()), (shot.view_tick, false));
+        fractions.set(fractions.get() + u32::from(past.tick().fract() != 0.0));
+        as_seen(game, shot, target)
+    });
+    assert!(fractions.get() > 2000);
+}
+
+#[test]
+fn an_old_claim_is_cut_to_what_the_link_explains_and_to_half_a_second() {
+    for (round_trip, longest) in [(0, 22.0..26.0), (50, 25.0..29.5), (400, 30.0..30.1)] {
+        let mut game = Match::new(2, link(round_trip, 0, 0.0));
+        let old = take_aim(game.play(3.0));
+        for _ in 0..40 {
+            let tick = game.play(0.6).server.tick();
+            for claimed in [tick, Tick(0)] {
+                let past = game.server.past(SHOOTER, claimed, old.seen);
+                let rewind = tick.0 as f64 - past.tick() - if claimed == tick { 0.0 } else { 6.0 };
+                // After 256 snapshots an old claim reads as a recent one.
+                assert!(
+                    rewind < longest.end && (!past.was_cut() || longest.contains(&rewind)),
+                    "{rewind} at {round_trip}"
+                );
+                assert!(past.was_cut() || game.now > Duration::from_secs(15));
+            }
+        }
+    }
+}
+
+#[test]
+fn no_claim_at_all_shows_a_target_much_older_than_the_bound() {
+    use rand::{RngExt, SeedableRng};
+    use surefoot_net::wire::Wire;
+    let (mut game, mut random) = (Match::new(1, bad_link()), rand_pcg::Pcg32::seed_from_u64(1));
+    let prop = game.add_prop(Prop::default());
+    let mut oldest = 0.0;
+    game.play(3.0).play_with(10.0, |game| {
+        let tick = game.server.tick();
+        game.set_prop(prop, Prop::at(tick.0 as f32 + 1.0));
+        for _ in 0..200 {
+            let x = game
+                .server
+                .past(SHOOTER, tick, Seen::load(&[random.random()]))
+                .get(game.toy.props, prop)
+                .unwrap()
+                .position
+                .x;
+            oldest = (tick.0 as f32 - x).clamp(oldest, if tick.0 > 300 { f32::MAX } else { oldest });
+        }
+    });
+    assert!((30.0..=30.0 + 15.0 + 3.0).contains(&oldest), "{oldest}");
+}
+
+#[test]
+fn the_past_lacks_ones_own_the_unborn_and_the_despawned_and_smears_no_teleport() {
+    let mut game = Match::new(2, link(100, 0, 0.0));
+    let [old, doomed] = [(); 2].map(|()| game.add_prop(Prop::at(1.0)));
+    let shot = take_aim(game.play(2.0));
+    game.add_prop(Prop::at(2.0));
+    game.server.despawn(doomed);
+    game.server.teleport(game.toy.props, old, &Prop::at(90.0)).unwrap();
+    game.play(0.1);
+    let past = game.server.past(SHOOTER, shot.tick, shot.seen);
+    assert_eq!(past.entities(game.toy.props).collect::<Vec<_>>(), [(old, Prop::at(1.0))]);
+    assert_eq!(past.entities(game.toy.runners).collect::<Vec<_>>(), shot.targets);
+
+    game.play_with(1.0, |game| {
+        let shot = take_aim(game);
+        let x = game.server.past(SHOOTER, shot.tick, shot.seen).get(game.toy.props, old).unwrap().position.x;
+        assert!(x == 1.0 || x == 90.0);
+    });
+    let present = game.server.past(SHOOTER, shot.tick, Seen::default());
+    assert_eq!((present.tick(), present.entities(game.toy.props).count()), (game.server.tick().0 as f64, 2));
+}
+
+#[test]
+fn a_scoped_rewind_puts_the_present_back_even_after_a_panic() {
+    let mut game = Match::new(2, link(100, 0, 0.0));
+    let shot = take_aim(game.play(2.0));
+    let now = game.play(0.1).runner(1).1.position;
+    let (past, mut body) = (game.server.past(SHOOTER, shot.tick, shot.seen), now);
+    let place = |body: &mut Vec3, _, runner: &Runner| *body = runner.position;
+    let then = past.rewind(game.toy.runners, &mut body, place, |body| *body);
+    assert!(then == shot.targets[0].1.position && then != now && body == now);
+
+    let fail = |_: &mut Vec3| std::panic::resume_unwind(Box::new(()));
+    assert!(catch_unwind(AssertUnwindSafe(|| past.rewind(game.toy.runners, &mut body, place, fail))).is_err());
+    assert_eq!(body, now);
+}
