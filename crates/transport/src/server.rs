@@ -94,8 +94,9 @@ impl UdpServer {
                     }
                 }
                 ServerResult::ClientDisconnected { client_id, .. } => {
-                    self.clients.remove(&ClientId(client_id));
-                    server.disconnect(ClientId(client_id));
+                    if self.clients.remove(&ClientId(client_id)) {
+                        server.disconnect(ClientId(client_id));
+                    }
                 }
             }
         }
