@@ -105,7 +105,7 @@ impl Chart {
         } else if lost >= 5 || missing >= 15 {
             (Verdict::Loss, format!("{lost}% of snapshots were lost, and {missing}% of ticks lacked their input"))
         } else {
-            (Verdict::Healthy, "predictions hold, inputs are on time and the budget suffices".to_owned())
+            (Verdict::Healthy, "no correction is unexplained, inputs are on time and the budget suffices".to_owned())
         };
         Diagnosis { verdict, finding, fix: verdict.fix() }
     }

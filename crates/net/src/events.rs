@@ -10,13 +10,24 @@ use crate::{ClientId, Effect, Entity, Mismatch, Tick};
 pub enum ServerEvent {
     /// The client passed the handshake and its inputs are arriving. It can own entities now.
     Joined(ClientId),
-    /// A client that had joined is gone, and so are the entities that it owned.
-    Left(ClientId),
+    /// A client that had joined is gone. The next call of `next_tick` despawns what it owned. Until then its entities
+    /// can be read, or kept with [`set_owner`](crate::Server::set_owner).
+    Left(ClientId, Departure),
     /// The client's protocol differs from the server's.
     Refused(ClientId, Mismatch),
     /// A field of the entity left its declared range, and others get the nearest value that fits. The text names the
     /// field, the value and the range. It is not repeated while the entity stays outside.
     OutOfRange(Entity, String),
+}
+
+/// Why a client left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Departure {
+    /// [`Server::disconnect`](crate::Server::disconnect) was called, by the game or by a transport.
+    Disconnected,
+    /// It was silent for [`Settings::timeout`](crate::Settings::timeout).
+    TimedOut,
 }
 
 /// Something that happened on a [`Client`](crate::Client).

@@ -93,6 +93,14 @@ impl<T> Clone for Kind<T> {
     }
 }
 
+impl<T> Eq for Kind<T> {}
+
+impl<T> PartialEq for Kind<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
 impl fmt::Display for Tick {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

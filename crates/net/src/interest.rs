@@ -52,8 +52,8 @@ pub struct Sighting<'a> {
     pub distance: Option<f32>,
     /// Whether the client has the entity now. Being more lenient then avoids flicker.
     pub was_relevant: bool,
-    /// How long this answer decides what the player sees: the refresh, the round trip and the interpolation. Say yes
-    /// to what may matter within it, or entities appear late.
+    /// How long this answer decides what the player sees: the refresh, the interpolation, and the round trip up to
+    /// 0.5 s. Say yes to what may matter within it, or entities appear late.
     pub horizon: Duration,
     /// The server's tick.
     pub tick: Tick,
@@ -68,9 +68,9 @@ impl Sighting<'_> {
         self.world.state(self.rules, kind, self.entity)
     }
 
-    /// The states of the client's own entities of `kind`.
+    /// The states of the client's own entities of `kind`, but for its predicted spawns.
     pub fn viewers<T: Value>(&self, kind: Kind<T>) -> impl Iterator<Item = T> {
-        self.owned.iter().filter_map(move |&entity| self.world.state(self.rules, kind, entity))
+        self.world.viewers(self.owned).filter_map(move |entity| self.world.state(self.rules, kind, entity))
     }
 }
 

@@ -84,7 +84,7 @@ pub use client::{Client, Status};
 pub use diagnosis::{Diagnosis, Verdict};
 pub use effects::Effect;
 pub use error::Error;
-pub use events::{Cause, ClientEvent, Correction, ServerEvent};
+pub use events::{Cause, ClientEvent, Correction, Departure, ServerEvent};
 pub use forecast::Forecast;
 pub use ids::{ClientId, Entity, Kind, Tick};
 pub use interest::{Interest, Reach, Sighting};

@@ -28,6 +28,7 @@ pub(crate) struct Rules {
     pub(crate) terms: Terms,
     pub(crate) codecs: Vec<Codec>,
     pub(crate) channels: Vec<ChannelRules>,
+    pub(crate) kind_names: Vec<String>,
     kind_hashes: Vec<u64>,
     fingerprints: usize,
 }
@@ -59,6 +60,7 @@ impl<I: Value> Protocol<I> {
             terms,
             codecs: Vec::new(),
             channels: Vec::new(),
+            kind_names: Vec::new(),
             kind_hashes: Vec::new(),
             fingerprints: 0,
         };
@@ -130,6 +132,7 @@ impl Rules {
         self.check_fit(&format!("the state of a `{name}`"), bits.div_ceil(8))?;
         self.add_term(format!("kind `{name}`"), hash, Vec::new())?;
         self.codecs.push(codec);
+        self.kind_names.push(name.to_owned());
         self.kind_hashes.push(hash);
         Ok(Kind { index, hash, state: PhantomData })
     }

@@ -172,7 +172,9 @@ impl Settings {
     /// The least and the most ticks by which a client shows others late.
     pub(crate) fn view_delays(&self) -> (f64, f64) {
         let least = f64::from(self.interpolation_snapshots) * f64::from(self.ticks_per_snapshot);
-        (least, (MAX_VIEW_DELAY_SECONDS * f64::from(self.tick_rate)).clamp(least, f64::MAX))
+        // The view must stay among the snapshots that the client still has.
+        let kept = (BASELINES as u64 * 3 / 4 * self.snapshot_ticks()) as f64;
+        (least, (MAX_VIEW_DELAY_SECONDS * f64::from(self.tick_rate)).clamp(least, kept))
     }
 
     /// The bytes that one channel holds for one peer, on either end.

@@ -1,5 +1,6 @@
 use surefoot_wire::Value;
 
+use crate::effects::Ledger;
 use crate::ids::Lineage;
 use crate::rows::ZEROS;
 use crate::step::{Actor, Deeds, Stage};
@@ -22,7 +23,7 @@ impl<I: Value> Protocol<I> {
     /// would, and after each tick replays up to 8 as a client would. The first tick that comes out differently is an
     /// [`Error::Desync`], which names the field.
     ///
-    /// That finds state outside the schema, clocks, random numbers, and a result that depends on `is_replay` or on an
+    /// That finds state outside the schema, clocks, random numbers, and a result that depends on `is_replay`, `once` or an
     /// `others_only` field. It runs on one machine, so it cannot find arithmetic that differs between platforms.
     pub fn sync_test<T: Value>(
         &self,
@@ -32,7 +33,7 @@ impl<I: Value> Protocol<I> {
         mut step: impl FnMut(&mut T, &I, &Step),
     ) -> Result<(), Error> {
         let codec = &self.rules.codecs[self.rules.index_of(kind).ok_or(Error::UnknownKind)?];
-        let (stage, entity) = (Stage::default(), Entity::from_bits(0));
+        let (stage, entity) = (Stage::with_ledger(Ledger::new(self.settings())), Entity::from_bits(0));
         let actor = Actor { entity, owner: ClientId(0), lineage: Lineage::of(entity) };
         let mut run = |turn: (Tick, bool), words: &mut [u32], input: &[u32]| {
             stage.run(&self.rules, actor, turn, words, |state, context| step(state, &self.input.decode(input), context))

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use surefoot_net::{Client, ClientId, Delivery, Direction, Protocol, Server, ServerEvent, Settings, Step};
+use surefoot_net::{Client, ClientId, Delivery, Direction, Error, Protocol, Server, ServerEvent, Settings, Step};
 use surefoot_transport::{Admission, UdpClient, UdpServer};
 
 /// A guest that asks for this id is turned away, since it is taken.
@@ -38,7 +38,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
         }
         for (_sender, line) in server.receive(chat) {
-            server.broadcast(chat, &line)?;
+            // A client that lets its queue fill up has stopped listening.
+            if let Err(Error::QueueFull { clients, .. }) = server.broadcast(chat, &line) {
+                clients.into_iter().for_each(|client| server.disconnect(client));
+            }
         }
         while server.next_tick(now) {
             server.step(counters, count);

@@ -23,6 +23,13 @@ impl<I: Value> Client<I> {
         self.session.iter().flat_map(|session| &session.owned.list).filter(|own| own.is_shown).map(|own| own.entity)
     }
 
+    /// The name of an entity's kind, which says what to draw for one that has spawned.
+    pub fn kind_name(&self, entity: Entity) -> Option<&str> {
+        let Session { replicas, owned, .. } = self.session.as_ref()?;
+        let others = || replicas.get(entity).filter(|replica| replica.is_shown).map(|replica| replica.identity.kind);
+        Some(&self.protocol.rules.kind_names[owned.get(entity).map(|own| own.kind).or_else(others)?])
+    }
+
     /// The client that owns an entity.
     pub fn owner(&self, entity: Entity) -> Option<ClientId> {
         let Session { replicas, owned, .. } = self.session.as_ref()?;

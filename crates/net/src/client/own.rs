@@ -18,6 +18,14 @@ pub(super) struct Birth {
     pub(super) is_doubted: bool,
 }
 
+/// A replay that waits for the entity's next step, so that the picture stays as it is until then.
+#[derive(Debug, Default)]
+pub(super) struct Pending {
+    /// Its spawner has been replayed, and gave it this state in this tick.
+    pub(super) rebirth: Option<(Tick, Vec<u32>)>,
+    pub(super) from: Option<Tick>,
+}
+
 #[derive(Debug)]
 pub(super) struct Own {
     pub(super) entity: Entity,
@@ -36,6 +44,7 @@ pub(super) struct Own {
     /// Whether its last step despawned it.
     pub(super) has_ended: bool,
     pub(super) is_shown: bool,
+    pub(super) pending: Pending,
     /// The tick after which a replay has begun, until that is taken note of.
     pub(super) rewound: Option<Tick>,
     /// What the picture was of before the replay: a tick, and the state after it.
@@ -58,6 +67,7 @@ impl Own {
             is_stepped: false,
             has_ended: false,
             is_shown: false,
+            pending: Pending::default(),
             rewound: None,
             pictured: None,
             picture: state.to_vec(),
@@ -107,16 +117,14 @@ impl Own {
         Some(Correction { entity: self.entity, tick, cause, field, predicted, actual })
     }
 
-    /// Starts a replay from another state.
-    pub(super) fn restart(&mut self, tick: Tick, state: &[u32]) {
-        self.begin_replay(tick);
-        self.prediction.restart(tick, state);
-    }
-
-    /// Starts a replay of `tick` and those after it, or of as many as the server has not confirmed.
-    pub(super) fn replay_from(&mut self, tick: Tick) {
-        let before = Tick(tick.0.saturating_sub(1)).max(self.prediction.first);
-        if before < self.prediction.last {
+    /// Starts the replay that is pending. It goes back no further than the server has confirmed.
+    pub(super) fn start_pending(&mut self) {
+        let Pending { rebirth, from } = std::mem::take(&mut self.pending);
+        if let Some((tick, state)) = rebirth {
+            self.restart(tick, &state);
+        }
+        let before = from.map(|tick| Tick(tick.0.saturating_sub(1)).max(self.prediction.first));
+        if let Some(before) = before.filter(|&before| before < self.prediction.last) {
             self.begin_replay(before);
             self.prediction.last = before;
         }
@@ -139,6 +147,11 @@ impl Own {
                 ClientEvent::Despawned(self.entity)
             });
         }
+    }
+
+    fn restart(&mut self, tick: Tick, state: &[u32]) {
+        self.begin_replay(tick);
+        self.prediction.restart(tick, state);
     }
 
     fn begin_replay(&mut self, after: Tick) {

@@ -1,11 +1,13 @@
 //! The entities that this client owns: those that the server gave it, and those that its steps spawned.
 
+use std::collections::VecDeque;
+
 use super::own::{Birth, Own};
 use super::replicas::Replicas;
 use crate::events::Events;
 use crate::ids::{Frame, Lineage};
-use crate::limits::MAX_OWNED;
-use crate::packet::Receipts;
+use crate::limits::{MAX_OWNED, MAX_RECEIPTS};
+use crate::packet::{Receipts, SnapshotHeader};
 use crate::protocol::Rules;
 use crate::step::Spawn;
 use crate::{ClientEvent, ClientStats, Entity, Tick};
@@ -19,6 +21,10 @@ pub(super) struct Owned {
     spawned: u64,
     /// The server has answered for all spawns up to this tick.
     answered: Tick,
+    /// The latest spawns that the server said it had no more, and in which snapshot. Older records of them are stale.
+    lost: VecDeque<(Entity, Frame)>,
+    /// Those that were just taken off the list, each with the last tick in which it can have been there.
+    pub(super) dropped: Vec<(Lineage, Tick)>,
 }
 
 /// Where the outcome of predicted spawns goes.
@@ -38,20 +44,26 @@ impl Owned {
     pub(super) fn follow(
         &mut self,
         rules: &Rules,
-        frame: Frame,
+        header: &SnapshotHeader,
         receipts: &Receipts,
         replicas: &mut Replicas,
         news: &mut News,
     ) {
         for receipt in &receipts.list {
-            self.confirm(receipt.lineage, receipt.entity, frame, news);
+            self.confirm(receipt.lineage, receipt.entity, header.frame, news);
+            if !receipt.is_held && self.lost.iter().all(|&(entity, _)| entity != receipt.entity) {
+                self.lost.drain(..(self.lost.len() + 1).saturating_sub(MAX_RECEIPTS));
+                self.lost.push_back((receipt.entity, header.frame));
+            }
         }
         for place in 0..replicas.indices.len() {
             self.adopt(rules, replicas, replicas.indices[place], news);
         }
         self.answered = self.answered.max(receipts.complete_through.unwrap_or_default());
         let is_lost = |own: &Own| receipts.list.iter().any(|receipt| receipt.entity == own.entity && !receipt.is_held);
-        self.list.retain(|own| own.entity.is_provisional() || is_still_mine(own, is_lost(own), replicas, news.events));
+        let is_gone =
+            |own: &mut Own| !own.entity.is_provisional() && !is_still_mine(own, is_lost(own), replicas, news.events);
+        self.dropped.extend(self.list.extract_if(.., is_gone).map(|own| (own.lineage, header.input_run)));
         let answered = self.answered;
         self.reject(news, |birth| birth.tick <= answered);
     }
@@ -63,8 +75,7 @@ impl Owned {
         if let Some(own) = self.list.iter_mut().find(|own| own.lineage == spawn.lineage) {
             if let Some(birth) = own.birth.as_mut().filter(|_| own.entity.is_provisional() && own.kind == spawn.kind) {
                 birth.is_doubted = false;
-                own.checked = checked;
-                own.restart(tick, &spawn.words);
+                (own.checked, own.pending.rebirth) = (checked, Some((tick, spawn.words)));
             }
         } else if tick > self.answered && self.list.len() < MOST {
             let provisional = Entity::provisional(self.spawned);
@@ -85,6 +96,7 @@ impl Owned {
     /// Gives up the unconfirmed spawns that are `void`.
     pub(super) fn reject(&mut self, news: &mut News, is_void: impl Fn(Birth) -> bool) {
         for own in self.list.extract_if(.., |own| own.entity.is_provisional() && own.birth.is_some_and(&is_void)) {
+            self.dropped.push((own.lineage, Tick(0)));
             news.stats.spawns_rejected += 1;
             news.events.push(ClientEvent::Rejected(own.entity));
             if own.is_shown {
@@ -123,7 +135,7 @@ impl Owned {
         if let Some(own) = self.list.iter_mut().find(|own| own.entity == entity) {
             // It changes if the entity was given away and back.
             own.lineage = lineage;
-        } else if self.list.len() < MOST {
+        } else if self.list.len() < MOST && !self.lost.iter().any(|&(lost, since)| lost == entity && since >= frame) {
             let mut own = Own::new(rules, entity, kind, lineage, replica.testimony.tick, replica.samples.newest_row());
             (own.known, own.checked, own.is_shown) = (frame, frame, std::mem::take(&mut replica.is_shown));
             own.announce(news.events);

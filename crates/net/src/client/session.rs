@@ -80,7 +80,8 @@ impl Session {
         }
         decoded?;
         self.replicas.store(rules, self.clock.moment(), &header, news.events);
-        self.owned.follow(rules, header.frame, &self.receipts, &mut self.replicas, news);
+        self.owned.follow(rules, &header, &self.receipts, &mut self.replicas, news);
+        self.undo_the_dropped(news);
         // An entity is in one datagram of a snapshot, so one of each is watched: the first, which has the receipts.
         if self.receipts.complete_through.is_some() && header.frame > self.watched {
             if self.watched != Frame::NEVER {

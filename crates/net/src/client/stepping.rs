@@ -1,5 +1,7 @@
 //! Runs the game's step on the client: checks against the server, replays, and predicts.
 
+use std::cell::RefCell;
+
 use surefoot_wire::Value;
 
 use super::Client;
@@ -26,18 +28,33 @@ impl<I: Value> Client<I> {
             place += 1;
         }
         session.owned.reject(news, |birth| birth.is_doubted);
+        session.undo_the_dropped(news);
     }
 
     /// Has the next steps replay `tick` and those after it, because the client has learnt something about them: that a
     /// door opened, say. That is sooner than the correction that would follow, and is smoothed like one.
     pub fn replay_from(&mut self, tick: Tick) {
-        self.session.iter_mut().flat_map(|session| &mut session.owned.list).for_each(|own| own.replay_from(tick));
+        for own in self.session.iter_mut().flat_map(|session| &mut session.owned.list) {
+            own.pending.from = Some(own.pending.from.map_or(tick, |earlier| earlier.min(tick)));
+        }
     }
 }
 
 impl Session {
+    /// Takes back what entities were predicted to do after they were gone.
+    pub(super) fn undo_the_dropped(&mut self, news: &mut News) {
+        while let Some((lineage, after)) = self.owned.dropped.pop() {
+            if let Some(ledger) = self.stage.ledger.as_mut().map(RefCell::get_mut) {
+                ledger.doubt_after(lineage, after);
+                ledger.settle(lineage, Tick(u64::MAX), |effect| news.events.push(ClientEvent::Cancelled(effect)));
+            }
+            self.owned.reject(news, |birth| birth.parent == lineage && birth.tick > after);
+        }
+    }
+
     fn check<I>(&mut self, Protocol { rules, .. }: &Protocol<I>, place: usize, news: &mut News) {
         let own = &mut self.owned.list[place];
+        own.start_pending();
         let replica =
             self.replicas.get(own.entity).filter(|replica| replica.is_mine && replica.identity.kind == own.kind);
         if let Some(correction) = replica.and_then(|replica| own.reconcile(rules, replica, news.stats)) {

@@ -22,7 +22,7 @@ pub enum Delivery {
     Unordered,
     /// Each message is sent once, and arrives at most once.
     Unreliable,
-    /// The newest message arrives. It replaces any that is still on its way, and none arrives after a newer one.
+    /// The newest message arrives. It replaces any that waits, and none arrives after a newer one.
     Latest,
 }
 

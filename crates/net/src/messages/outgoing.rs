@@ -24,13 +24,15 @@ pub(super) struct Outgoing {
     /// The messages that have a piece in the queue.
     pub(super) messages: usize,
     receiver_is_full: bool,
+    /// Whether a message must wait for the one before, which its arrival would make the receiver drop.
+    goes_singly: bool,
 }
 
 impl Outgoing {
     /// Returns whether there was room.
     pub(super) fn push(&mut self, settings: &Settings, channel: usize, delivery: Delivery, message: &[u8]) -> bool {
         if delivery == Delivery::Latest {
-            *self = Self { next_sequence: self.next_sequence, ..Self::default() };
+            self.supersede();
         }
         let size = settings.max_datagram - PieceHead::ROOM;
         let count = message.len().div_ceil(size).max(1);
@@ -50,9 +52,22 @@ impl Outgoing {
 
     /// The pieces that were never sent, or last sent no later than `resend_before`.
     pub(super) fn due(&mut self, resend_before: Option<Duration>) -> impl Iterator<Item = &mut Piece> {
+        let goes_singly = self.goes_singly;
         // A full receiver is only asked whether it still is.
         let window = self.pieces.iter_mut().take(if self.receiver_is_full { 1 } else { PIECE_WINDOW });
+        let mut first = None;
+        let window = window
+            .take_while(move |piece| !goes_singly || *first.get_or_insert(piece.head.first()) == piece.head.first());
         window.filter(move |piece| !piece.is_settled && piece.sent <= resend_before)
+    }
+
+    /// Empties the queue, but for a message in fragments that has begun to leave. If each gave way, none might arrive.
+    fn supersede(&mut self) {
+        let begun =
+            self.pieces.front().filter(|piece| piece.head.count > 1 && (piece.sent.is_some() || piece.head.place > 0));
+        self.pieces.truncate(begun.map_or(0, |piece| (piece.head.count - piece.head.place) as usize));
+        self.weight = weight(self.pieces.len(), self.pieces.iter().map(|piece| piece.bytes.len()).sum());
+        (self.messages, self.goes_singly) = (usize::from(!self.pieces.is_empty()), true);
     }
 
     pub(super) fn acknowledge(&mut self, acks: &PieceAcks) {

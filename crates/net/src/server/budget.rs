@@ -8,13 +8,15 @@ pub(super) struct Budget {
     /// What may be spent now. The last datagram may overdraw it, and is paid back.
     pub(super) snapshots: f64,
     pub(super) messages: f64,
-    /// Whether messages have had to wait since the last snapshot.
-    pub(super) held_messages: bool,
+    /// What entering entities may take of the next snapshot, whatever else wants it.
+    pub(super) entering: f64,
+    /// Whether anything has had to wait since the last snapshot's records were chosen.
+    pub(super) held_back: bool,
 }
 
 impl Budget {
     pub(super) fn new(per_second: u32) -> Self {
-        Self { per_second, snapshots: 0.0, messages: 0.0, held_messages: false }
+        Self { per_second, snapshots: 0.0, messages: 0.0, entering: 0.0, held_back: false }
     }
 
     /// Adds one tick's bytes.

@@ -9,7 +9,7 @@ use super::inputs::InputQueue;
 use super::peer::{Peer, Player, Stage};
 use crate::error::check_room;
 use crate::packet::{Acks, Dropped, Hello, PacketType, Welcome, open, require, write_refusal};
-use crate::{Client, ClientId, Error, MessageStats, Protocol, ServerEvent};
+use crate::{Client, ClientId, Departure, Error, MessageStats, Protocol, ServerEvent};
 
 /// Clients that have left, whose last messages still wait to be received.
 const MAX_DEPARTED: usize = 64;
@@ -25,15 +25,18 @@ impl<I: Value> Server<I> {
         Ok(())
     }
 
-    /// Closes a connection, if it is open, and despawns the entities that the client owned. Messages that are still
-    /// [`pending`](Self::pending) for it are lost.
+    /// Closes a connection, if it is open. Messages that are still [`pending`](Self::pending) for the client are lost.
     pub fn disconnect(&mut self, client: ClientId) {
+        self.close(client, Departure::Disconnected);
+    }
+
+    fn close(&mut self, client: ClientId, departure: Departure) {
         let Some(peer) = self.peers.remove(&client) else { return };
         self.stats += peer.stats();
         let Stage::Playing(player) = peer.stage else { return };
         let Player { owned, mut mailbox, .. } = *player;
-        owned.into_iter().for_each(|entity| drop(self.world.despawn(entity)));
-        self.events.push(ServerEvent::Left(client));
+        self.estates.extend((!owned.is_empty()).then_some((client, owned)));
+        self.events.push(ServerEvent::Left(client, departure));
         if mailbox.has_unread() {
             mailbox.stats = MessageStats::default();
             self.departed.drain(..(self.departed.len() + 1).saturating_sub(MAX_DEPARTED));
@@ -80,8 +83,12 @@ impl<I: Value> Server<I> {
         let Some(deadline) = self.uptime.elapsed().checked_sub(self.settings().timeout) else { return };
         let silent = self.peers.iter().filter(|(_, peer)| peer.last_heard < deadline).map(|(&client, _)| client);
         for client in silent.collect::<Vec<_>>() {
-            self.disconnect(client);
+            self.close(client, Departure::TimedOut);
         }
+    }
+
+    pub(super) fn despawn_estates(&mut self) {
+        self.estates.drain(..).flat_map(|(_, owned)| owned).for_each(|entity| drop(self.world.despawn(entity)));
     }
 
     fn read_datagram(&mut self, client: ClientId, clock: f64, datagram: &[u8]) -> Result<(), Dropped> {

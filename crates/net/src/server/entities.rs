@@ -56,6 +56,11 @@ impl<I: Value> Server<I> {
             .map(|live| (live.entity, T::from_words(&live.words)))
     }
 
+    /// The name of an entity's kind.
+    pub fn kind_name(&self, entity: Entity) -> Option<&str> {
+        Some(&self.protocol.rules.kind_names[self.world.get(entity)?.kind])
+    }
+
     /// The client that owns an entity.
     pub fn owner(&self, entity: Entity) -> Option<ClientId> {
         self.world.get(entity)?.owner
@@ -63,7 +68,8 @@ impl<I: Value> Server<I> {
 
     /// The entities that a client owns, in the order in which it got them.
     pub fn owned_by(&self, client: ClientId) -> &[Entity] {
-        self.player(client).map_or(&[], |player| &player.owned)
+        let estate = || self.estates.iter().find(|(owner, _)| *owner == client).map(|(_, owned)| owned);
+        self.player(client).ok().map(|player| &player.owned).or_else(estate).map_or(&[], Vec::as_slice)
     }
 
     /// Changes an entity outside its step. The owner's correction, if any, has [`Cause::Interference`].
@@ -74,10 +80,13 @@ impl<I: Value> Server<I> {
         let live = self.world.get_mut(entity).filter(|live| live.kind == kind).ok_or(Error::UnknownEntity(entity))?;
         let words = &mut { ZEROS }[..live.words.len()];
         state.to_words(words);
-        // Writing back what was there is no evidence, and must not excuse a mismatch.
         if live.words != words {
+            let before = &mut { ZEROS }[..words.len()];
+            before.copy_from_slice(&live.words);
             live.words.copy_from_slice(words);
-            (live.dirty, live.interfered) = (true, frame);
+            [&mut *before, words].into_iter().for_each(|words| self.protocol.rules.codecs[kind].hide_from_owner(words));
+            // What the owner does not get, or had already, is no evidence and must not excuse a mismatch.
+            (live.dirty, live.interfered) = (true, if before == words { live.interfered } else { frame });
         }
         Ok(())
     }
@@ -104,6 +113,7 @@ impl<I: Value> Server<I> {
         if let Some(player) = from.and_then(|from| self.player_mut(from).ok()) {
             player.owned.retain(|&owned| owned != entity);
         }
+        self.estates.iter_mut().for_each(|(_, owned)| owned.retain(|&owned| owned != entity));
         if let Some(player) = to.and_then(|to| self.player_mut(to).ok()) {
             player.owned.push(entity);
         }

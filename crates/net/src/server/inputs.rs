@@ -26,6 +26,8 @@ pub(super) struct InputQueue {
     due: Range<u64>,
     /// The first of those that were due in the server tick before.
     last_due: u64,
+    /// The tick of the first input that came. Those before it are idle.
+    joined: u64,
     pub(super) newest: Tick,
     /// How many ticks early `newest` arrived.
     pub(super) margin: f64,
@@ -76,6 +78,7 @@ impl InputQueue {
             held: vec![0; settings.input_slots()],
             due: next..next,
             last_due: next,
+            joined: first.ticks.start,
             newest: Tick(0),
             margin: 0.0,
             guessed: Frame::NEVER,
@@ -116,6 +119,8 @@ impl InputQueue {
             let tick = self.due.end;
             if self.has(tick) {
                 stats.inputs_run += 1;
+                // The client may have had inputs for them, in packets that were lost.
+                self.guessed = if tick < self.joined { next_frame } else { self.guessed };
             } else if server_tick.0 - tick >= settings.wait_ticks() {
                 codec.guess_next(self.codes.repeat_previous(tick));
                 self.guessed = next_frame;

@@ -63,16 +63,20 @@ fn post<'a, M>(
 }
 
 impl Player {
-    pub(super) fn send_messages(&mut self, rules: &Rules, now: Duration, outbox: &mut Outbox) {
+    pub(super) fn send_messages(&mut self, rules: &Rules, now: Duration, is_snapshot: bool, outbox: &mut Outbox) {
         let timing = Timing { now, round_trip: self.sent.likely_round_trip() };
         for _ in 0..MAX_DATAGRAMS_PER_SNAPSHOT {
             let (has_pieces, has_credit) = (self.mailbox.has_pieces_due(rules, timing), self.budget.messages > 0.0);
-            self.budget.held_messages |= has_pieces && !has_credit;
-            if !(has_pieces && has_credit || self.mailbox.owes_acks(now)) {
+            self.budget.held_back |= has_pieces && !has_credit;
+            // Bare acknowledgements are overhead, as headers are. Charged to messages, they could keep them all out.
+            let account = if has_pieces && has_credit {
+                &mut self.budget.messages
+            } else if self.mailbox.owes_acks(now) && (is_snapshot || self.budget.snapshots > 0.0) {
+                &mut self.budget.snapshots
+            } else {
                 return;
-            }
-            self.budget.messages -=
-                outbox.push(|bytes| _ = self.mailbox.write(rules, timing, has_credit, bytes)) as f64;
+            };
+            *account -= outbox.push(|bytes| _ = self.mailbox.write(rules, timing, has_credit, bytes)) as f64;
         }
     }
 }

@@ -38,7 +38,7 @@ use crate::limits::MAX_TICKS_PER_FRAME;
 use crate::messages::Mailbox;
 use crate::step::Stage;
 use crate::uptime::{MAX_GAP, Uptime};
-use crate::{ClientId, Diagnosis, Error, Protocol, ServerEvent, ServerStats, Settings, Tick};
+use crate::{ClientId, Diagnosis, Entity, Error, Protocol, ServerEvent, ServerStats, Settings, Tick};
 
 /// The authority over a match, whose clients send inputs of type `I`.
 ///
@@ -57,6 +57,8 @@ pub struct Server<I> {
     peers: BTreeMap<ClientId, Peer>,
     /// Of clients that left messages behind, oldest first.
     departed: VecDeque<(ClientId, Mailbox)>,
+    /// What the clients that have just left still own.
+    estates: Vec<(ClientId, Vec<Entity>)>,
     judge: Judge,
     selection: Selection,
     batch: InputBatch,
@@ -80,6 +82,7 @@ impl<I: Value> Server<I> {
             world: World::new(Frame(settings.start_tick.0 / settings.snapshot_ticks())),
             peers: BTreeMap::new(),
             departed: VecDeque::new(),
+            estates: Vec::new(),
             judge: Judge::default(),
             selection: Selection::default(),
             batch: InputBatch::new(settings, protocol.input.neutral.len()),
@@ -93,17 +96,20 @@ impl<I: Value> Server<I> {
     /// most 8 ticks.
     pub fn next_tick(&mut self, now: Duration) -> bool {
         let clock = self.advance_clock(now);
+        self.despawn_estates();
         if self.stepped_kinds.take().is_some() {
             self.end_tick();
         }
         if clock < (self.tick.0 + 1) as f64 || self.ticks_this_frame == MAX_TICKS_PER_FRAME {
-            self.ticks_this_frame = 0;
+            // Last in a frame, so that the game gets to poll for who left before their entities go.
+            if std::mem::take(&mut self.ticks_this_frame) > 0 {
+                self.drop_silent_clients();
+            }
             return false;
         }
         self.ticks_this_frame += 1;
         self.tick.0 += 1;
         self.stepped_kinds = Some(0);
-        self.drop_silent_clients();
         self.choose_inputs();
         true
     }
@@ -194,7 +200,7 @@ impl<I: Value> Server<I> {
                 self.selection.choose(rules, &self.world, player);
                 SnapshotBuilder::new(rules, &self.world, player, now).build(&self.selection, outbox);
             }
-            player.send_messages(rules, now, outbox);
+            player.send_messages(rules, now, is_snapshot, outbox);
         }
     }
 }

@@ -6,6 +6,7 @@ use surefoot_wire::Value;
 
 use super::Server;
 use super::peer::Player;
+use super::tracked::Tracked;
 use super::world::{Live, World};
 use crate::ids::Frame;
 use crate::limits::REWIND_GAP_SECONDS;
@@ -129,10 +130,12 @@ impl Past<'_> {
     fn samples<'a>(&self, live: &'a Live) -> impl Iterator<Item = Sample<'a>> {
         let captured = self.world.captured;
         let first = self.oldest.max(live.born).max(Frame((captured.0 + 1).saturating_sub(live.shared.count())));
-        let witness = self.witness.and_then(|(player, claim)| Some((player.tracked.get(live)?.acked, claim)));
-        // The first stands in for whatever older sample the client had.
-        let had = move |frame: &Frame| {
-            *frame == first || witness.is_none_or(|(acked, claim)| acked.may_contain(*frame) && claim.had(*frame))
+        let witness = self.witness.and_then(|(player, claim)| Some((player.tracked.get(live)?, claim)));
+        let witness = witness.filter(|(tracked, _)| tracked.baseline() != Frame::NEVER);
+        // The first stands in for any older sample that the client had, and true history for those of an earlier visit.
+        let had = move |&frame: &Frame| {
+            let was_stored = |tracked: &Tracked| frame < tracked.since || tracked.acked.may_contain(frame);
+            frame == first || witness.is_none_or(|(tracked, claim)| was_stored(tracked) && claim.had(frame))
         };
         (first.0..=captured.0).map(Frame).filter(had).map(|frame| Sample {
             frame,

@@ -47,6 +47,8 @@ pub(super) struct Player {
     pub(super) receipts: PendingReceipts,
     pub(super) outlook: Outlook,
     pub(super) tracked: TrackedList,
+    /// The entity index at which the last snapshot ran out of datagrams, or 0.
+    pub(super) cut_at: u16,
     pub(super) sent: SentDatagrams,
     pub(super) budget: Budget,
     pub(super) mailbox: Mailbox,
@@ -109,6 +111,7 @@ impl Player {
             receipts: PendingReceipts::default(),
             outlook: Outlook::default(),
             tracked: TrackedList::default(),
+            cut_at: 0,
             sent: SentDatagrams::default(),
             budget: Budget::new(settings.budget),
             mailbox: Mailbox::new(rules, Direction::ToServer),

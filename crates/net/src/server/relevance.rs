@@ -17,6 +17,9 @@ pub(super) const HYSTERESIS: f32 = 0.1;
 /// The priority of an entity at a viewpoint, against one at the radius.
 const NEAREST_PRIORITY: f32 = 4.0;
 
+/// A client that holds its acknowledgements back is shown no further ahead than one with this round trip.
+const LONGEST_TRIP: Duration = Duration::from_millis(500);
+
 /// Where one client looks from.
 #[derive(Debug, Default)]
 pub(super) struct Outlook {
@@ -108,8 +111,7 @@ impl Judge {
 
     /// Returns whether they are far from where the last full review was made.
     fn find_viewpoints(&mut self, settings: &Settings, world: &World, player: &Player) -> bool {
-        // What a client can spawn at will, such as a grenade, must not let it see round corners.
-        let eyes = || player.owned.iter().filter_map(|&entity| world.get(entity)).filter(|live| live.origin.is_none());
+        let eyes = || world.viewers(&player.owned).filter_map(|entity| world.get(entity));
         let last = &player.outlook.viewpoints;
         self.viewpoints.clear();
         match player.outlook.chosen {
@@ -165,5 +167,5 @@ fn nearness(settings: &Settings, distance: Option<f32>) -> f32 {
 
 fn horizon(settings: &Settings, player: &Player) -> Duration {
     let snapshots = settings.refresh_frames() as f64 + f64::from(settings.interpolation_snapshots);
-    player.sent.likely_round_trip() + Duration::from_secs_f64(snapshots / settings.snapshot_rate())
+    player.sent.likely_round_trip().min(LONGEST_TRIP) + Duration::from_secs_f64(snapshots / settings.snapshot_rate())
 }

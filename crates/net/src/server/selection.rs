@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::budget::largest_snapshot;
+use super::budget::{Budget, largest_snapshot};
 use super::peer::Player;
 use super::tracked::{Phase, Tracked};
 use super::world::World;
@@ -44,10 +44,11 @@ impl Selection {
         let credit = player.budget.snapshots.clamp(f64::MIN, largest_snapshot(settings)) * 8.0 - own_bits;
         let mut left = credit - self.wants.iter().map(|want| want.bits).sum::<f64>();
         if left < 0.0 {
-            left = self.ration(settings, world.captured, credit, player.budget.per_snapshot(settings) * 8.0);
+            left = self.ration(settings, world.captured, credit, &mut player.budget);
         }
 
-        self.is_starved = std::mem::take(&mut player.budget.held_messages);
+        self.is_starved = std::mem::take(&mut player.budget.held_back);
+        let own = self.places.len();
         for want in &self.wants {
             if want.is_chosen {
                 self.places.push(want.place);
@@ -60,6 +61,9 @@ impl Selection {
                 player.stats.longest_wait = player.stats.longest_wait.max(Duration::from_secs_f64(waited));
             }
         }
+        // What the last snapshot's datagrams had no room for goes first.
+        let (others, cut) = (&mut self.places[own..], std::mem::take(&mut player.cut_at));
+        others.rotate_left(others.partition_point(|&place| player.tracked.0[place].entity.index < cut));
         player.stats.snapshots += 1;
         player.stats.over_budget += u64::from(left < -player.budget.per_snapshot(settings) * 8.0);
         player.chart.now.starved.count(self.is_starved);
@@ -91,7 +95,10 @@ impl Selection {
                         (tracked.priority, tracked.waited) = (0.0, 0);
                         continue;
                     }
-                    (bits(), tracked.priority + live.priority * tracked.nearness, tracked.baseline() != Frame::NEVER)
+                    // With no bound to rescue it, an entering entity needs a priority that grows.
+                    let is_live = tracked.baseline() != Frame::NEVER;
+                    let priority = if is_live { live.priority } else { live.priority.clamp(1.0, f32::MAX) };
+                    (bits(), tracked.priority + priority * tracked.nearness, is_live)
                 }
                 _ => continue,
             };
@@ -103,10 +110,11 @@ impl Selection {
     }
 
     /// Chooses among wants that do not all fit in `credit` bits, and returns what is left of it.
-    fn ration(&mut self, settings: &Settings, frame: Frame, mut credit: f64, share: f64) -> f64 {
+    fn ration(&mut self, settings: &Settings, frame: Frame, mut credit: f64, budget: &mut Budget) -> f64 {
+        let share = budget.per_snapshot(settings);
         self.wants.iter_mut().for_each(|want| want.is_chosen = false);
         self.wants.sort_unstable_by_key(|want| (want.chances.is_none(), want.chances, want.place));
-        let urgent = self.urgent(share);
+        let urgent = self.urgent(share * 8.0);
         credit -= take(self.wants.iter_mut().take(urgent), largest_snapshot(settings) * 8.0);
 
         // Priorities are never negative, so their bits sort as they do. Ties go in turns.
@@ -114,7 +122,9 @@ impl Selection {
             frame.0.wrapping_mul(7919) as usize % (self.wants.iter().map(|want| want.place).max().unwrap_or(0) + 1);
         self.wants
             .sort_unstable_by_key(|want| (Reverse(want.priority.abs().to_bits()), want.place.wrapping_sub(first)));
-        credit -= take(self.wants.iter_mut().filter(|want| want.chances.is_none()), share * ENTERING_SHARE);
+        budget.entering = budget.entering.clamp(f64::MIN, 0.0) + share * ENTERING_SHARE;
+        let entering = take(self.wants.iter_mut().filter(|want| want.chances.is_none()), budget.entering * 8.0);
+        (credit, budget.entering) = (credit - entering, budget.entering - entering / 8.0);
         credit -= take(self.wants.iter_mut(), credit);
         self.wants.sort_unstable_by_key(|want| want.place);
         credit

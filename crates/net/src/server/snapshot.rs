@@ -61,6 +61,8 @@ impl<'a> SnapshotBuilder<'a> {
                 return;
             }
         }
+        (self.player.cut_at, self.player.budget.held_back) = (self.player.tracked.0[places[0]].entity.index, true);
+        self.player.stats.deferred += places.len() as u64;
     }
 
     /// Returns the end of the receipts that it holds.
@@ -108,7 +110,7 @@ impl<'a> SnapshotBuilder<'a> {
         }
         let (live, frame, baseline) = (self.world.get(tracked.entity)?, self.world.captured, tracked.baseline());
         let exact = live.exact.as_ref().filter(|_| live.owner == Some(self.player.id));
-        let (is_own, marks) = (exact.is_some(), self.marks(live, exact.is_some(), baseline));
+        let (is_own, marks) = (exact.is_some(), self.marks(live, exact.is_some(), tracked));
         let (rows, layout) = (exact.unwrap_or(&live.shared), self.rules.layout(live.kind, is_own));
         let (body, old) = if baseline != Frame::NEVER && frame.since(baseline) < BASELINES as u64 {
             (Body::Delta(baseline, marks), rows.row(baseline.0))
@@ -126,9 +128,11 @@ impl<'a> SnapshotBuilder<'a> {
         Some(Record { head, state: Some((layout, old, rows.row(frame.0))), account })
     }
 
-    fn marks(&self, live: &Live, is_own: bool, baseline: Frame) -> Marks {
-        let unseen = |stamp: Frame| if stamp > baseline { stamp } else { Frame::NEVER };
-        let (teleported, inputs) = (unseen(live.teleports.newest()), &self.player.inputs);
+    fn marks(&self, live: &Live, is_own: bool, tracked: &Tracked) -> Marks {
+        let unseen = |stamp: Frame| if stamp > tracked.baseline() { stamp } else { Frame::NEVER };
+        // Coming into interest counts as a jump, which also hides when the last real one was.
+        let entered = if tracked.since > live.renewed { tracked.since } else { Frame::NEVER };
+        let (teleported, inputs) = (unseen(live.teleports.newest().max(entered)), &self.player.inputs);
         if !is_own {
             return Marks { resting: live.changes.newest() < self.world.captured, teleported, ..Marks::default() };
         }

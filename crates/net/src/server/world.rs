@@ -139,6 +139,11 @@ impl World {
         self.get(entity).filter(|live| Some(live.kind) == rules.index_of(kind)).map(|live| T::from_words(&live.words))
     }
 
+    /// Those of a client's entities that it sees from. What it can spawn at will must not let it see round corners.
+    pub(crate) fn viewers(&self, owned: &[Entity]) -> impl Iterator<Item = Entity> {
+        owned.iter().copied().filter(|&entity| self.get(entity).is_some_and(|live| live.origin.is_none()))
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &Live> {
         self.slots.iter().flatten()
     }

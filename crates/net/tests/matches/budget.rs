@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use surefoot_net::*;
@@ -168,4 +168,59 @@ fn a_forecast_says_how_often_others_are_updated_when_they_do_not_fit() {
     let rate = forecast.see(toy.props, 190, &[]).unwrap().updates_per_second();
     assert!(!forecast.fits() && (rate - 20.0 * 20_000.0 / forecast.bytes_down()).abs() < 0.1);
     assert_eq!(forecast.see(toy.props, 1_000_000, &[]).unwrap().updates_per_second(), 1.0);
+}
+
+fn noise<const N: usize>(seed: u64) -> [u32; N] {
+    std::array::from_fn(|place| xxhash_rust::xxh3::xxh3_64_with_seed(&seed.to_le_bytes(), place as u64) as u32)
+}
+
+#[test]
+fn a_join_keeps_the_budget_when_records_are_large() {
+    let mut toy = Toy::new(|settings| settings.budget = 2000);
+    let signs = toy.protocol.add_kind::<[u32; 100]>("sign").unwrap();
+    let mut game = Match::of(toy, 1, link(100, 0, 0.0), 1);
+    game.script = idle;
+    (0..400).for_each(|seed| _ = game.server.spawn(signs, None, &noise(seed)).unwrap());
+    let before = game.play(1.0).server.stats().traffic.bytes_sent;
+    let rate = (game.play(10.0).server.stats().traffic.bytes_sent - before) / 10;
+    assert!(rate < 2200, "{rate} bytes a second of 2000");
+}
+
+#[test]
+fn what_128_datagrams_leave_out_goes_first_in_the_next_snapshot() {
+    let mut toy = Toy::new(|settings| settings.budget = u32::MAX);
+    let signs = toy.protocol.add_kind::<[u32; 150]>("sign").unwrap();
+    let mut game = Match::of(toy, 1, link(50, 0, 0.0), 1);
+    game.play(1.0);
+    let all: Vec<_> = (0..150).map(|seed| game.server.spawn(signs, None, &noise(seed)).unwrap()).collect();
+    game.play_with(6.0, |game| {
+        let tick = game.server.tick().0;
+        all.iter().for_each(|&sign| game.server.set(signs, sign, &noise(tick << 20 | sign.to_bits())).unwrap());
+    });
+    let stats = game.server.stats();
+    let shown = game.bots[0].client.entities(signs).count();
+    assert_eq!(
+        shown,
+        150,
+        "deferred {} {:?} {:?}",
+        stats.deferred,
+        stats.longest_wait,
+        game.server.diagnose(ClientId(0))
+    );
+}
+
+#[test]
+fn an_entity_of_priority_zero_enters_at_last() {
+    let mut game = Match::of(Toy::new(|settings| settings.budget = 3000), 1, link(100, 0, 0.0), 1);
+    let mut sparks = VecDeque::new();
+    let mut shower = |game: &mut Match| {
+        sparks.extend([1.0, 2.0].map(|x| game.add_prop(Prop::at(x))));
+        while sparks.len() > 120 {
+            game.server.despawn(sparks.pop_front().unwrap());
+        }
+    };
+    let scenery = game.play_with(4.0, &mut shower).add_prop(Prop::at(5.0));
+    game.server.set_priority(scenery, 0.0).unwrap();
+    game.play_with(60.0, &mut shower);
+    assert!(game.props_of(0).contains(&scenery), "longest_wait {:?}", game.server.stats().longest_wait);
 }

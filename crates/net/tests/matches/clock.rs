@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use surefoot_net::{ClientId, ServerEvent, Status};
+use surefoot_net::{ClientId, Departure, ServerEvent, Status};
 
 use crate::harness::{Match, bad_link, link};
 use crate::toy::Toy;
@@ -143,7 +143,7 @@ fn silence_times_both_ends_out() {
     game.play(1.0).set_link(link(0, 0, 1.0));
     assert_eq!(*game.play(2.9).bots[0].client.status(), Status::Playing);
     assert_eq!(*game.play(0.3).bots[0].client.status(), Status::TimedOut);
-    assert_eq!(game.events, [ServerEvent::Joined(ClientId(0)), ServerEvent::Left(ClientId(0))]);
+    assert_eq!(game.events, [ServerEvent::Joined(ClientId(0)), ServerEvent::Left(ClientId(0), Departure::TimedOut)]);
     assert_eq!(game.server.entities(game.toy.runners).count() + game.bots[0].client.owned().count(), 0);
 }
 

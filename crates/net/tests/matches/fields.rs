@@ -73,3 +73,39 @@ fn an_input_or_a_message_may_have_a_narrow_wide_integer_but_no_audience() {
     let error = protocol.add_channel::<Tank>("tanks", Direction::Both, Delivery::Latest).unwrap_err();
     assert_eq!(error.to_string(), "a message of `tanks` cannot have `owner_only` or `others_only` fields");
 }
+
+#[derive(Wire, Clone, Copy, Default)]
+struct Spy {
+    count: u32,
+    #[wire(others_only)]
+    disguise: u32,
+}
+
+#[test]
+fn setting_what_the_owner_never_gets_excuses_nothing() {
+    let mut protocol = Protocol::<()>::new(Settings::default()).unwrap();
+    let spies = protocol.add_kind::<Spy>("spy").unwrap();
+    let (mut server, mut client, id) = (Server::new(&protocol), Client::new(&protocol), ClientId(0));
+    server.connect(id).unwrap();
+    for now in (0..400).map(|frame| Duration::from_secs(frame) / 60) {
+        server.exchange_locally(now, id, &mut client);
+        if server.poll_event().is_some() {
+            server.spawn(spies, Some(id), &Spy::default()).unwrap();
+        }
+        while server.next_tick(now) {
+            server.step(spies, |spy, (), _| spy.count += 1);
+            for (entity, spy) in server.entities(spies).collect::<Vec<_>>() {
+                server.set(spies, entity, &Spy { disguise: spy.disguise + 1, ..spy }).unwrap();
+            }
+        }
+        while client.next_tick(now, |_| ()) {
+            client.step(spies, |spy, (), _| spy.count += 2);
+        }
+    }
+    assert!(
+        client.stats().corrections.unexplained > 0,
+        "{:?} {}",
+        client.stats().corrections,
+        client.diagnose().unwrap()
+    );
+}

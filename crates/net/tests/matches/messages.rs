@@ -261,3 +261,40 @@ fn a_channel_is_named_on_the_wire_by_its_declaration_alone() {
     let hello = Client::new(&typed).poll_datagram(Duration::ZERO).map(xxhash_rust::xxh3::xxh3_64);
     assert_eq!(hello, Some(5_045_998_465_389_381_281));
 }
+
+#[test]
+fn a_latest_channel_that_is_fed_every_tick_delivers_something() {
+    let mut toy = Toy::new(|_| {});
+    let board = toy.protocol.add_bytes_channel("board", Direction::Both, Delivery::Latest).unwrap();
+    let mut game = Match::of(toy, 1, link(50, 0, 0.0), 1);
+    let mut got = [0, 0];
+    game.play(1.0).play_with(2.0, |game| {
+        game.server.broadcast(board, &vec![1; 3000]).unwrap();
+        game.bots[0].client.send(board, &vec![1; 1300]).unwrap();
+        _ = (game.server.receive(board), game.bots[0].client.receive(board));
+    });
+    game.play_with(20.0, |game| {
+        game.server.broadcast(board, &vec![1; 3000]).unwrap();
+        game.bots[0].client.send(board, &vec![1; 1300]).unwrap();
+        got[0] += game.bots[0].client.receive(board).len();
+        got[1] += game.server.receive(board).len();
+    });
+    assert!(got[0] > 0 && got[1] > 0, "down and up: {got:?}, {:?}", game.server.stats().messages);
+}
+
+#[test]
+fn acknowledgements_do_not_starve_the_servers_messages() {
+    let mut results = Vec::new();
+    for (tick_rate, count, budget) in [(60, 1, 1000), (60, 3, 1000), (128, 1, 1000), (240, 1, 1500)] {
+        let mut toy = Toy::new(|s| (s.budget, s.tick_rate, s.ticks_per_snapshot) = (budget, tick_rate, tick_rate / 20));
+        let mut add = |name: &str, delivery| toy.protocol.add_channel::<u8>(name, Direction::Both, delivery).unwrap();
+        let ups: Vec<_> = (0..count).map(|number| add(&format!("cursor {number}"), Delivery::Latest)).collect();
+        let news = add("news", Delivery::Ordered);
+        let mut game = Match::of(toy, 1, link(50, 0, 0.0), 1);
+        game.frame_length = Duration::from_secs(1) / tick_rate;
+        let chatter = |game: &mut Match| ups.iter().for_each(|&up| game.bots[0].client.send(up, &1).unwrap());
+        game.play(1.0).play_with(5.0, chatter).server.broadcast(news, &7).unwrap();
+        results.push(game.play_with(30.0, chatter).bots[0].client.receive(news).len());
+    }
+    assert_eq!(results, [1; 4]);
+}

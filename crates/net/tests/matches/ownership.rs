@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use surefoot_net::*;
 
-use crate::harness::{Match, bad_link, chaos};
+use crate::harness::{Match, bad_link, chaos, link};
 use crate::toy::{Command, Prop, Runner, Toy};
 
 #[test]
@@ -57,4 +59,42 @@ fn an_entity_that_is_given_away_out_of_sight_is_hidden() {
     let scout = game.server.spawn(game.toy.props, Some(ClientId(0)), &Prop::at(900.0)).unwrap();
     game.play(1.0).server.set_owner(scout, None).unwrap();
     assert_eq!(game.play(1.0).bots[0].events.last(), Some(&ClientEvent::Hidden(scout)));
+}
+
+#[test]
+fn what_a_leaver_owned_can_be_saved_or_kept_when_the_game_hears_of_it() {
+    for departure in [Departure::Disconnected, Departure::TimedOut] {
+        let (mut game, leaver) = (Match::of(Toy::new(|_| {}), 2, bad_link(), 1), ClientId(0));
+        let runner = game.play(2.0).runner(0).0;
+        let cart = game.server.spawn(game.toy.props, Some(leaver), &Prop::at(1.0)).unwrap();
+        game.bots[0].stalled = true;
+        if departure == Departure::Disconnected {
+            game.server.disconnect(leaver);
+        }
+        while game.server.is_connected(leaver) {
+            game.frame();
+        }
+        assert_eq!(game.server.poll_event(), Some(ServerEvent::Left(leaver, departure)));
+        assert!(game.server.owned_by(leaver) == [runner, cart] && game.runner(0).1.steps > 60);
+        game.server.set_owner(cart, None).unwrap();
+
+        let client = &game.play(2.0).bots[1].client;
+        assert_eq!([runner, cart].map(|entity| client.kind_name(entity)), [None, Some("prop")]);
+        assert_eq!([runner, cart].map(|entity| game.server.kind_name(entity)), [None, Some("prop")]);
+    }
+}
+
+#[test]
+fn a_client_hears_within_the_bound_that_it_lost_an_entity() {
+    let mut game = Match::of(Toy::new(|settings| settings.budget = 4000), 1, link(100, 0, 0.0), 1);
+    game.play(1.0);
+    let cart = game.server.spawn(game.toy.runners, Some(ClientId(0)), &Runner::default()).unwrap();
+    game.play(1.0);
+    (0..2000).for_each(|place| _ = game.add_prop(Prop::at(place as f32)));
+    game.play(0.5).server.set_owner(cart, None).unwrap();
+    let start = game.now;
+    while game.bots[0].client.owner(cart).is_some() && game.now.as_secs() < 100 {
+        game.frame();
+    }
+    assert!(game.now - start < Duration::from_millis(1200), "drove it for {:?} more", game.now - start);
 }

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use glam::Vec3;
 use surefoot_net::{Cause, ClientEvent, Correction};
 
@@ -16,7 +18,6 @@ fn respawn(game: &mut Match) {
     game.server.teleport(game.toy.runners, entity, &Runner { position: Vec3::Y * 3.0, ..runner }).unwrap();
 }
 
-/// `cargo test -p surefoot-net sixteen -- --nocapture` prints the figures in docs/netcode.md.
 #[test]
 fn sixteen_restless_bots_on_a_bad_link_are_almost_never_corrected_and_cheap() {
     for seed in 1..=5 {
@@ -168,4 +169,33 @@ fn noted_interference_excuses_a_mismatch_but_is_no_correction_by_itself() {
     let [_, interference, unexplained] = game.play_with(2.0, jostle).corrections();
     assert!(interference > 10 && unexplained == 0);
     assert!(game.play(2.0).corrections()[2] > 10);
+}
+
+#[test]
+fn inputs_lost_while_joining_are_not_unexplained() {
+    let mut bad = Vec::new();
+    for (name, wait, conditions) in [
+        ("wait 0, chaos 0.2", 0, chaos(0.2)),
+        ("wait 0, chaos 0.5", 0, chaos(0.5)),
+        ("default, chaos 0.5", 100, chaos(0.5)),
+        ("default, 400 ms, jitter 150, 0.5", 100, link(400, 150, 0.5)),
+    ] {
+        let fails = |&seed: &u64| {
+            let toy = Toy::new(|settings| settings.input_wait = Duration::from_millis(wait));
+            Match::of(toy, 1, conditions, seed).play(3.0).corrections()[2] > 0
+        };
+        bad.push((name, (0..100).filter(fails).collect::<Vec<_>>()));
+    }
+    assert!(bad.iter().all(|(_, seeds)| seeds.is_empty()), "{bad:?}");
+}
+
+#[test]
+fn a_hiccup_while_joining_is_not_unexplained() {
+    // The hello waits 0.4 s for a busy server, and then the first 0.2 s of inputs are lost.
+    let mut game = Match::new(1, link(400, 0, 0.0));
+    game.network.set_conditions(link(900, 0, 0.0), link(40, 0, 0.0)).unwrap();
+    game.frame();
+    game.network.set_conditions(link(40, 0, 1.0), link(40, 0, 0.0)).unwrap();
+    game.play(0.8).set_link(link(40, 0, 0.0));
+    assert_eq!(game.play(3.0).corrections()[2], 0);
 }

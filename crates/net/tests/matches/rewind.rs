@@ -167,3 +167,58 @@ fn a_scoped_rewind_puts_the_present_back_even_after_a_panic() {
     assert!(catch_unwind(AssertUnwindSafe(|| past.rewind(game.toy.runners, &mut body, place, fail))).is_err());
     assert_eq!(body, now);
 }
+
+/// The worst distance between where a prop was drawn and where `past` puts it.
+fn worst_rewind(game: &mut Match, prop: Entity, seconds: f64, mut act: impl FnMut(&mut Match)) -> (f32, u32) {
+    let (mut shots, mut worst, mut bad) = (VecDeque::<(Tick, Seen, Vec3)>::new(), 0.0f32, 0);
+    game.play_with(seconds, |game| {
+        let time = (game.server.tick().0 + 1) as f32 / game.server.settings().tick_rate as f32;
+        // 7 m/s round a circle of 2 m.
+        let position = Vec3::new(libm::sinf(time * 3.5), 0.0, libm::cosf(time * 3.5)) * 2.0;
+        game.set_prop(prop, Prop { position, ..Prop::default() });
+        act(game);
+        while let Some((tick, seen, drawn)) = shots.pop_front_if(|shot| shot.0 <= game.ran[&ClientId(0)]) {
+            let past = game.server.past(ClientId(0), tick, seen);
+            let error = past.get(game.toy.props, prop).unwrap().position.distance(drawn);
+            if !past.was_cut() {
+                (worst, bad) = (error.clamp(worst, f32::MAX), bad + u32::from(error > 0.2));
+            }
+        }
+        let client = &game.bots[0].client;
+        if let Some(drawn) = client.view(game.toy.props, prop) {
+            shots.push_back((Tick(client.tick().0 + 1), client.seen(), drawn.position));
+        }
+    });
+    (worst, bad)
+}
+
+#[test]
+fn a_change_of_owner_does_not_move_the_target_of_a_rewind() {
+    let mut game = Match::new(2, link(100, 0, 0.0));
+    let prop = game.play(1.0).add_prop(Prop::default());
+    worst_rewind(&mut game, prop, 3.0, |_| {});
+    assert!(worst_rewind(&mut game, prop, 2.0, |_| {}).0 < 0.01);
+    let at = game.server.tick().0 + 60;
+    let (worst, bad) = worst_rewind(&mut game, prop, 3.0, |game| {
+        if game.server.tick().0 >= at {
+            game.server.set_owner(prop, Some(ClientId(1))).unwrap();
+        }
+    });
+    assert!(worst < 0.1, "{worst} m off, {bad} frames over 0.2 m");
+}
+
+#[test]
+fn at_240_snapshots_the_view_stays_within_the_samples_after_an_outage() {
+    let toy = Toy::new(|settings| (settings.tick_rate, settings.ticks_per_snapshot) = (240, 1));
+    let mut game = Match::of(toy, 1, link(40, 0, 0.0), 1);
+    game.frame_length /= 4;
+    let prop = game.play(1.0).add_prop(Prop::default());
+    worst_rewind(&mut game, prop, 3.0, |_| {});
+    assert!(worst_rewind(&mut game, prop, 1.0, |_| {}).0 < 0.05);
+    game.network.set_conditions(link(40, 0, 0.0), link(40, 0, 1.0)).unwrap();
+    worst_rewind(&mut game, prop, 0.24, |_| {});
+    game.set_link(link(40, 0, 0.0));
+    worst_rewind(&mut game, prop, 2.0, |_| {});
+    let (worst, bad) = worst_rewind(&mut game, prop, 15.0, |_| {});
+    assert!(worst < 0.1, "{worst} m off, for {} s", bad as f32 / 240.0);
+}

@@ -1,11 +1,9 @@
-//! A setting that is declared and never read would leave a match as it was.
-
 use std::time::Duration;
 
 use surefoot_net::*;
 
-use crate::harness::{Match, bad_link};
-use crate::toy::{Prop, Toy};
+use crate::harness::{Match, bad_link, chaos, link};
+use crate::toy::{JAMMED, Prop, Toy};
 
 /// What can be seen of a match that uses everything, without its handshake, which would tell any two settings apart.
 fn observe(adjust: fn(&mut Settings)) -> String {
@@ -40,6 +38,7 @@ fn observe(adjust: fn(&mut Settings)) -> String {
     )
 }
 
+/// A setting that is declared and never read would leave a match as it was.
 #[test]
 fn every_setting_changes_a_match() {
     macro_rules! changes {
@@ -78,4 +77,50 @@ fn every_setting_changes_a_match() {
     let declared = printed.lines().filter_map(|line| line.strip_prefix("    ")?.split_once(':')).map(|(name, _)| name);
     let untried = declared.filter(|name| !name.starts_with(' ') && changes.iter().all(|(tried, _)| tried != name));
     assert!(untried.eq(["simulation_revision"]), "only the handshake reads that one");
+}
+
+#[test]
+fn any_legal_settings_play_without_unexplained_malformed_or_throttled() {
+    use rand::{RngExt, SeedableRng};
+    let mut bad = Vec::new();
+    for seed in 0..60 {
+        let random = &mut rand_pcg::Pcg32::seed_from_u64(seed);
+        let mut pick = |of: &[u64]| of[random.random_range(0..of.len())];
+        let ms = Duration::from_millis;
+        let toy = Toy::new(|s| {
+            s.tick_rate = pick(&[10, 60, 240]) as u32;
+            s.ticks_per_snapshot = pick(&[1, 3, u64::from(s.tick_rate / 2)]) as u32;
+            (s.input_wait, s.max_update_wait) = (ms(pick(&[0, 100, 500])), ms(pick(&[0, 1000, 60_000])));
+            (s.max_datagram, s.budget) = (pick(&[280, 1200]) as usize, pick(&[1000, 65_536]) as u32);
+            (s.smoothing, s.interest_refresh) = (ms(pick(&[0, 1000])), ms(pick(&[0, 10_000])));
+            (s.upload, s.interpolation_snapshots) = (1000, pick(&[1, 8]) as f32);
+        });
+        let toy = toy.armed(pick(&[1, 5, 40]) as u8, pick(&[0, 2]) as u8);
+        let settings = *toy.protocol.settings();
+        let mut game = Match::of(toy, 2, link(60, 0, 0.0), seed);
+        game.frame_length = Duration::from_secs(1) / pick(&[35, 60, 144]) as u32;
+        game.play(2.0).set_link(chaos(0.3));
+        for round in 0..8 {
+            game.disturb(round % 2, |runner| runner.spare[JAMMED] ^= 1);
+            game.bots[0].stalled = pick(&[0, 0, 1]) == 1;
+            game.server_stalled = pick(&[0, 0, 0, 0, 1]) == 1;
+            game.play(pick(&[1, 4, 15]) as f64 / 10.0);
+            (game.bots[0].stalled, game.server_stalled) = (false, false);
+            game.play(0.4);
+        }
+        game.bots.iter().for_each(|bot| _ = bot.entities_by_events());
+        let traffic = game.server.stats().traffic;
+        let counts = [game.corrections()[2], traffic.malformed, traffic.throttled, game.sum(|s| s.traffic.malformed)];
+        if counts != [0; 4] {
+            let first = game.bots.iter().flat_map(|bot| &bot.events).find_map(|event| match event {
+                ClientEvent::Corrected(it) if it.cause == Cause::Unexplained => Some(it.to_string()),
+                _ => None,
+            });
+            let Settings { tick_rate, ticks_per_snapshot, input_wait, max_datagram, .. } = settings;
+            bad.push(format!(
+                "{seed} {counts:?} {tick_rate}/{ticks_per_snapshot} {input_wait:?} {max_datagram} {first:?}"
+            ));
+        }
+    }
+    assert!(bad.is_empty(), "{}\n{}", bad.len(), bad[..bad.len().min(20)].join("\n"));
 }

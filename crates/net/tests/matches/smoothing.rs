@@ -3,7 +3,7 @@ use std::time::Duration;
 use surefoot_net::{Settings, Tick};
 
 use crate::harness::{Match, link};
-use crate::toy::{Runner, Toy, idle};
+use crate::toy::{Command, Runner, Toy, idle};
 
 /// The picture's z and the state's, every 4 ms from the frame before a correction shows.
 fn after(adjust: fn(&mut Settings), disturb: impl FnOnce(&mut Match)) -> Vec<(f32, f32)> {
@@ -56,4 +56,16 @@ fn a_replay_can_be_asked_for_and_goes_no_further_back_than_the_server_has_confir
     game.bots[0].client.replay_from(Tick(0));
     assert!((5 + 12..5 + 20).contains(&game.play(0.5).sum(|stats| stats.replayed_ticks)));
     assert_eq!(game.corrections(), [0; 3]);
+}
+
+#[test]
+fn replay_from_does_not_move_the_picture_before_the_next_step() {
+    let mut game = Match::new(1, link(200, 0, 0.0));
+    game.script = |_, _| Command { moves: [0, 31], ..Command::default() };
+    let (entity, runners) = (game.play(3.0).runner(0).0, game.toy.runners);
+    let client = &mut game.bots[0].client;
+    let before = client.view(runners, entity).unwrap().position;
+    client.replay_from(Tick(client.tick().0 - 12));
+    let jump = client.view(runners, entity).unwrap().position.distance(before);
+    assert!(jump < 0.01, "the picture jumped {jump} m");
 }

@@ -63,3 +63,12 @@ fn reading_what_the_owner_is_not_sent_is_found_though_writing_it_is_fine() {
         matches!(test(|spy| (spy.pace, spy.mark) = (spy.mark, 1)), Err(Error::Desync { field, .. }) if field == "pace")
     );
 }
+
+#[test]
+fn the_sync_test_finds_a_state_that_depends_on_once() {
+    let mut protocol = Protocol::<()>::new(Settings::default()).unwrap();
+    let counters = protocol.add_kind::<u32>("counter").unwrap();
+    let result =
+        protocol.sync_test(counters, &0, [(); 50], |count, (), step| *count += u32::from(step.once(1).is_some()));
+    assert!(result.is_err());
+}

@@ -45,7 +45,9 @@ fn a_mismatch_is_named_on_both_ends_and_frees_the_place() {
 #[test]
 fn a_client_that_disconnects_or_is_dropped_leaves_and_the_others_stay() {
     let mut party = Party::playing(3);
-    let leavers = [2, 1].map(|guest| ServerEvent::Left(party.guests[guest].client.id().unwrap()));
+    let leavers = [2, 1].map(|guest| {
+        ServerEvent::Left(party.guests[guest].client.id().unwrap(), surefoot_net::Departure::Disconnected)
+    });
     party.guests[2].client.disconnect();
     party.play_until(|party| party.events.contains(&leavers[0]));
     party.guests.truncate(1);
