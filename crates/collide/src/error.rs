@@ -75,6 +75,13 @@ pub enum ShapeError {
         /// What was given.
         solid: SolidId,
     },
+    /// A solid was to be added under an id that is not above all before it.
+    #[error("solid {} cannot be added: that id or a higher one has been used", solid.number())]
+    #[non_exhaustive]
+    UsedId {
+        /// What was given.
+        solid: SolidId,
+    },
     /// A scene's tick rate is out of range.
     #[error("tick_rate is {value}; it must be from 10 to 1000")]
     #[non_exhaustive]

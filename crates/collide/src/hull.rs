@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use crate::shape::Mesh;
 use crate::{Bounds, ShapeError};
 
-const MAX_POINTS: usize = 4096;
+pub(crate) const MAX_POINTS: usize = 4096;
 
 /// Points are snapped to a grid of this many cells across, so that the hull is found in exact integers: no rounding
 /// can fold it, or make it differ between machines. Its vertices are still the points as given.

@@ -1,7 +1,9 @@
 use std::ops::BitOr;
 
+use serde::{Deserialize, Serialize};
+
 /// Names a solid for as long as its world lasts, and on every machine that built the same world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SolidId(u32);
 
 impl SolidId {
@@ -29,7 +31,7 @@ impl SolidId {
 }
 
 /// A set out of 32 collision layers. A query sees the solids that share a layer with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layers(u32);
 
 impl Layers {
@@ -69,7 +71,7 @@ impl BitOr for Layers {
 /// What a solid is made of, such as `Tag::new("ice")`.
 ///
 /// It is a hash of the name, so a level and a controller agree on it without sharing a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tag(u32);
 
 impl Tag {

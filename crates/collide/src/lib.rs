@@ -43,6 +43,7 @@ mod rotation;
 mod scene;
 mod shape;
 mod solid;
+mod stored;
 mod tolerance;
 mod world;
 
@@ -59,7 +60,7 @@ pub use planes::slide;
 pub use pose::Pose;
 pub use queries::Queries;
 pub use rotation::Rotation;
-pub use scene::{Moment, Path, Scene, SceneAt};
+pub use scene::{Course, Moment, Path, Scene, SceneAt};
 pub use shape::Shape;
 pub use solid::Solid;
 pub use world::World;

@@ -1,10 +1,11 @@
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::Rotation;
 use crate::error::in_range;
 
 /// Where something is, and how it is turned.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// Of its origin.
     pub position: Vec3,

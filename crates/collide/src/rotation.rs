@@ -8,7 +8,7 @@ use crate::math;
 ///
 /// Multiply to turn a vector, or to chain: `a * b` turns by `b` first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rotation(Mat3);
+pub struct Rotation(pub(crate) Mat3);
 
 impl Rotation {
     /// No rotation.

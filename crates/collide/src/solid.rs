@@ -1,4 +1,5 @@
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::error::in_range;
 use crate::piece::Piece;
@@ -6,7 +7,7 @@ use crate::shape::Form;
 use crate::{Layers, Path, Pose, Rotation, Shape, ShapeError, SolidId, Tag};
 
 /// A [`Shape`] placed in the world, with its layers and its surface.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Solid {
     pub(crate) shape: Shape,
     pose: Pose,

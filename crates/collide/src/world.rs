@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -110,11 +111,13 @@ impl World {
         self.ray_among(origin.into(), motion.into(), layers, |_| true)
     }
 
-    pub(crate) fn solids(&self) -> &[Solid] {
+    /// Every solid, in the order of their ids.
+    pub fn solids(&self) -> &[Solid] {
         &self.solids
     }
 
-    pub(crate) fn ray_among(
+    /// Like [`ray`](Self::ray), as if there were only the solids for which `exists` holds.
+    pub fn ray_among(
         &self,
         origin: Vec3,
         motion: Vec3,
@@ -142,6 +145,41 @@ impl World {
             on_edge: false,
             solid,
             surface,
+        })
+    }
+
+    /// Whether [`ray_among`](Self::ray_among) would find nothing between any of these pairs of points. It stops at the first
+    /// such pair, and is several times faster than asking for each if they lie close together.
+    pub fn is_any_clear(
+        &self,
+        pairs: impl IntoIterator<Item = (Vec3, Vec3)>,
+        layers: Layers,
+        exists: impl Fn(SolidId) -> bool,
+    ) -> bool {
+        // What blocked one segment is likely to block the next. The latest is first.
+        let mut blockers = ArrayVec::<&Piece, 16>::new();
+        pairs.into_iter().any(|(origin, end)| {
+            let motion = end - origin;
+            if !(in_range(origin) && motion.is_finite()) {
+                return true;
+            }
+            let blocks = |piece: &Piece| ray::cast(piece, origin, motion).is_some();
+            if let Some(index) = blockers.iter().position(|piece| blocks(piece)) {
+                blockers[..=index].rotate_right(1);
+                return false;
+            }
+            let mut found = None;
+            dispatch!(Level::new(), simd => self.blocking.visit_along(simd, origin, motion, |item| {
+                if let (Item::Piece { piece, solid, index }, None) = (item, found)
+                    && self.source(*solid, *index, layers).is_some()
+                    && exists(*solid)
+                {
+                    found = Some(piece).filter(|piece| blocks(piece));
+                }
+                if found.is_some() { f32::NEG_INFINITY } else { 1.0 }
+            }));
+            blockers.truncate(blockers.capacity() - 1);
+            found.inspect(|piece| blockers.insert(0, piece)).is_none()
         })
     }
 

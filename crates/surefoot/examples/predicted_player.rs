@@ -7,6 +7,9 @@ use surefoot::level::Level;
 use surefoot::motion::{Buttons, Character, Command, FirstPerson, FirstPersonSettings};
 use surefoot::net::{Client, ClientId, Conditions, Protocol, Server, ServerEvent, Settings, SimulatedNetwork, Tick};
 
+/// Tells this effect from any other of the same player.
+const JUMP_SOUND: u32 = 0;
+
 fn circle_and_jump(Tick(tick): Tick) -> Command {
     Command::new([0.0, 1.0], tick as f32, 0.0, Buttons::JUMP.when(tick.is_multiple_of(50)))
 }
@@ -34,7 +37,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             players.step_server(&mut server, |_, _, _, _| ());
         }
         while client.next_tick(now, circle_and_jump) {
-            players.step_client(&mut client, |_, _, events, step| jumps += u32::from(events.jumped && !step.is_replay));
+            players.step_client(&mut client, |_, _, events, step| {
+                if events.jumped && step.once(JUMP_SOUND).is_some() {
+                    jumps += 1;
+                }
+            });
         }
     }
 

@@ -15,9 +15,13 @@
 #![doc = include_str!("../examples/predicted_player.rs")]
 //! ```
 
+mod changes;
+mod line_of_sight;
 mod players;
 
+pub use changes::ChangeError;
 pub use glam;
+pub use line_of_sight::{LineOfSight, SightSettings};
 pub use players::{Players, SetupError};
 pub use surefoot_collide as collide;
 pub use surefoot_level as level;
@@ -43,6 +47,8 @@ mod manual {
     struct Movement;
     #[doc = include_str!("../../../docs/netcode.md")]
     struct Netcode;
+    #[doc = include_str!("../../../docs/players.md")]
+    struct Players;
     #[doc = include_str!("../../../docs/settings.md")]
     struct Settings;
 }

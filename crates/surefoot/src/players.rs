@@ -2,14 +2,16 @@
 
 use surefoot_collide::{Body, Crowd, Layers, Moment, Queries, Scene, ShapeError, World};
 use surefoot_motion::{Character, Command, Controller, Events, SIMULATION_REVISION};
-use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step};
+use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::Value;
+
+use crate::changes::{Feed, History};
 
 /// A client sees others where they were a quarter of a second ago or so, and so may bump into one who is this many
 /// metres away on the server.
 const MISJUDGED: f32 = 5.0;
 
-/// Why [`Players`] could not be set up.
+/// Why [`Players`] or a [`LineOfSight`](crate::LineOfSight) could not be set up.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
@@ -21,6 +23,17 @@ pub enum SetupError {
         controller: u32,
         /// The protocol's.
         protocol: u32,
+    },
+    /// One of the [`SightSettings`](crate::SightSettings) is outside its range.
+    #[error("{field} is {value}; it must be from 0 to {max}")]
+    #[non_exhaustive]
+    Sight {
+        /// The setting's name.
+        field: &'static str,
+        /// What was given.
+        value: f32,
+        /// The most that is allowed.
+        max: f32,
     },
     /// The world cannot be a scene.
     #[error(transparent)]
@@ -34,16 +47,20 @@ pub enum SetupError {
 ///
 /// Make it in the same way on the server and on each client. A game's input type must hold a [`Command`], and say so
 /// with `AsRef`.
+///
+/// If nothing changes in mid-match, one can serve a server and any number of clients. Otherwise each end needs its own:
+/// see [`send_changes`](Self::send_changes).
 #[derive(Clone, Debug)]
 pub struct Players<C> {
-    controller: C,
-    scene: Scene,
+    pub(crate) history: History<C>,
+    pub(crate) feed: Feed,
     kind: Kind<Character>,
     form_crowd: bool,
 }
 
 impl<C: Controller> Players<C> {
-    /// Adds the kind `player` to a protocol, with fingerprints of the controller and the world.
+    /// Adds the kind `player` to a protocol, with fingerprints of the controller and the world, and the channel
+    /// `player changes`.
     pub fn new(protocol: &mut Protocol<impl Value>, controller: C, world: World) -> Result<Self, SetupError> {
         let tick_rate = protocol.settings().tick_rate;
         if controller.tick_rate() != tick_rate {
@@ -54,8 +71,8 @@ impl<C: Controller> Players<C> {
         protocol.add_fingerprint("level", world.fingerprint().to_le_bytes())?;
         Ok(Self {
             kind: protocol.add_kind("player")?,
-            controller,
-            scene: Scene::new(world, tick_rate)?,
+            feed: Feed::new(protocol, &world)?,
+            history: History::new(controller, Scene::new(world, tick_rate)?),
             form_crowd: false,
         })
     }
@@ -72,19 +89,19 @@ impl<C: Controller> Players<C> {
         self.kind
     }
 
-    /// The controller.
+    /// The controller that was in force when changes were last sent or received.
     pub fn controller(&self) -> &C {
-        &self.controller
+        self.controller_at(self.history.present)
+    }
+
+    /// The controller of a tick. Inside a step, ask with [`Step::tick`].
+    pub fn controller_at(&self, tick: Tick) -> &C {
+        self.history.controller_at(tick)
     }
 
     /// The world in time. Its moments are the netcode's ticks.
     pub fn scene(&self) -> &Scene {
-        &self.scene
-    }
-
-    /// For adding, moving and removing solids. The changes are not sent: make the same on every end.
-    pub fn scene_mut(&mut self) -> &mut Scene {
-        &mut self.scene
+        &self.history.scene
     }
 
     /// Steps every player on the server. Call it once in each tick.
@@ -95,25 +112,30 @@ impl<C: Controller> Players<C> {
         server: &mut Server<I>,
         mut after: impl FnMut(&mut Character, &I, &Events, &Step),
     ) {
-        let (mut crowd, mut jostled) = (self.crowd(server.entities(self.kind)), Vec::new());
+        self.feed.marks.note_stepped(server.tick());
+        let (mut crowd, mut disturbed) = (self.crowd(server.entities(self.kind), server.tick()), Vec::new());
+        let doubts = self.feed.doubts(server);
         server.step(self.kind, |character, input, step| {
+            let is_misinformed = doubts.concern(self.controller_at(step.tick), character, step);
             let events = self.step_among(&crowd, character, *input.as_ref(), step);
             after(character, input, &events, step);
             if let Some(crowd) = &mut crowd {
-                self.put(crowd, step.entity, character);
-                jostled.extend(is_near_another(crowd, step.entity, character).then_some(step.entity));
+                self.put(crowd, step.entity, character, step.tick);
+            }
+            if is_misinformed || crowd.as_ref().is_some_and(|crowd| is_near_another(crowd, step.entity, character)) {
+                disturbed.push(step.entity);
             }
         });
-        jostled.into_iter().for_each(|entity| server.note_interference(entity));
+        disturbed.into_iter().for_each(|entity| server.note_interference(entity));
     }
 
-    /// Predicts this client's players. Call it once in each tick. Skip effects in `after` if the step is a replay.
+    /// Predicts this client's players. Call it once in each tick. In `after`, put effects behind [`Step::once`].
     pub fn step_client<I: Value + AsRef<Command>>(
         &self,
         client: &mut Client<I>,
         mut after: impl FnMut(&mut Character, &I, &Events, &Step),
     ) {
-        let crowd = self.crowd(client.entities(self.kind));
+        let crowd = self.crowd(client.entities(self.kind), client.tick());
         client.step(self.kind, |character, input, step| {
             let events = self.step_among(&crowd, character, *input.as_ref(), step);
             after(character, input, &events, step);
@@ -121,21 +143,21 @@ impl<C: Controller> Players<C> {
     }
 
     fn step_among(&self, crowd: &Option<Crowd>, character: &mut Character, command: Command, step: &Step) -> Events {
-        let world = self.scene.at(Moment(step.tick.0));
+        let (controller, world) = (self.controller_at(step.tick), self.scene().at(Moment(step.tick.0)));
         match crowd {
-            Some(crowd) => self.controller.step(character, command, &crowd.around(number(step.entity), world)),
-            None => self.controller.step(character, command, &world),
+            Some(crowd) => controller.step(character, command, &crowd.around(number(step.entity), world)),
+            None => controller.step(character, command, &world),
         }
     }
 
-    fn crowd(&self, players: impl Iterator<Item = (Entity, Character)>) -> Option<Crowd> {
+    fn crowd(&self, players: impl Iterator<Item = (Entity, Character)>, tick: Tick) -> Option<Crowd> {
         let mut crowd = self.form_crowd.then(Crowd::default)?;
-        players.for_each(|(entity, character)| self.put(&mut crowd, entity, &character));
+        players.for_each(|(entity, character)| self.put(&mut crowd, entity, &character, tick));
         Some(crowd)
     }
 
-    fn put(&self, crowd: &mut Crowd, entity: Entity, character: &Character) {
-        match self.controller.body(character) {
+    fn put(&self, crowd: &mut Crowd, entity: Entity, character: &Character, tick: Tick) {
+        match self.controller_at(tick).body(character) {
             Some(body) => crowd.put(number(entity), body, character.position),
             None => crowd.remove(number(entity)),
         }

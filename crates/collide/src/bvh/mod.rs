@@ -66,7 +66,13 @@ impl<T> Bvh<T> {
     /// Visits the items whose boxes a ray may cross, the nearer branches first. `visit` returns the share of the motion
     /// beyond which nothing matters any more.
     #[inline(always)]
-    pub(crate) fn visit_along<S: Simd>(&self, simd: S, origin: Vec3, motion: Vec3, mut visit: impl FnMut(&T) -> f32) {
+    pub(crate) fn visit_along<'a, S: Simd>(
+        &'a self,
+        simd: S,
+        origin: Vec3,
+        motion: Vec3,
+        mut visit: impl FnMut(&'a T) -> f32,
+    ) {
         // Rounding must not make a ray miss the flat box of a level floor.
         const SLACK: f32 = 1.0 + 1e-6;
         let mut limit = 1.0;

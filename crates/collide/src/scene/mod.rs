@@ -1,10 +1,12 @@
 //! A world in time.
 
+mod course;
 mod path;
 mod track;
 
 use glam::Vec3;
 
+pub use self::course::Course;
 pub use self::path::Path;
 use self::track::{Leg, Track};
 use crate::world::Part;
@@ -91,15 +93,28 @@ impl Scene {
 
     /// Adds a solid from `moment` on, which is also when it sets out on its path. Ids follow the world's, and are never
     /// used again.
-    pub fn add(&mut self, solid: Solid, Moment(tick): Moment) -> Result<SolidId, ShapeError> {
-        self.make_room(tick)?;
-        if self.next_id == SolidId::CHARACTER {
+    pub fn add(&mut self, solid: Solid, moment: Moment) -> Result<SolidId, ShapeError> {
+        let id = self.next_id();
+        self.add_as(id, &solid, moment).map(|()| id)
+    }
+
+    /// Like [`add`](Self::add), under the id that another scene gave the solid. Ids may be skipped, but must rise.
+    pub fn add_as(&mut self, id: SolidId, solid: &Solid, Moment(tick): Moment) -> Result<(), ShapeError> {
+        if id < self.next_id() {
+            return Err(ShapeError::UsedId { solid: id });
+        }
+        if id.as_character().is_some() {
             return Err(ShapeError::TooMany { what: "solids ever added", limit: SolidId::CHARACTER as usize });
         }
-        let id = SolidId::new(self.next_id);
-        self.tracks.push(Track::new(id, &solid, tick, self.tick_rate)?);
-        self.next_id += 1;
-        Ok(id)
+        self.make_room(tick)?;
+        self.tracks.push(Track::new(id, solid, tick, self.tick_rate)?);
+        self.next_id = id.number() + 1;
+        Ok(())
+    }
+
+    /// The id that [`add`](Self::add) gives next.
+    pub fn next_id(&self) -> SolidId {
+        SolidId::new(self.next_id)
     }
 
     /// Takes a solid away from `moment` on.
@@ -191,6 +206,15 @@ impl<'a> SceneAt<'a> {
         }
         let track = &self.scene.tracks[self.scene.find(solid).ok()?];
         track.life.contains(&self.tick).then(|| track.pose(self.tick))
+    }
+
+    /// Where a solid goes from here if nothing changes it again, if it exists now.
+    pub fn course(&self, solid: SolidId) -> Option<Course> {
+        if self.is_still(solid) {
+            return self.scene.world.solid(solid).map(Course::still);
+        }
+        let track = &self.scene.tracks[self.scene.find(solid).ok()?];
+        track.life.contains(&self.tick).then(|| track.course(self.tick))
     }
 
     /// The first solid on a segment, as [`World::ray`] finds it.

@@ -1,4 +1,5 @@
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::error::in_range;
 use crate::{Bounds, MAX_COORDINATE, Pose, Rotation};
@@ -15,7 +16,7 @@ use crate::{Bounds, MAX_COORDINATE, Pose, Rotation};
 /// let lift = Path::default().to(2.0, up, none).wait(1.0).to(2.0, none, none).wait(1.0).eased().looped();
 /// let turntable = Path::steady(none, [0.0, 45.0, 0.0]);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Path {
     velocity: Vec3,
     spin: Vec3,
@@ -24,7 +25,7 @@ pub struct Path {
     looped: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Stop {
     /// Seconds since the start.
     arrival: f64,

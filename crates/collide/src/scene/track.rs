@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::Path;
+use super::{Course, Path};
 use crate::world::Part;
 use crate::{Bounds, Gather, Hit, Layers, Pose, Rotation, ShapeError, Solid, SolidId, World};
 
@@ -69,6 +69,10 @@ impl Track {
     pub(super) fn pose(&self, tick: u64) -> Pose {
         let leg = &self.legs[self.leg_index(tick)];
         leg.path.pose(leg.start, self.seconds(leg, tick))
+    }
+
+    pub(super) fn course(&self, tick: u64) -> Course {
+        Course::new(self.legs[self.leg_index(tick)].clone(), self.own_bounds(), self.tick_rate)
     }
 
     pub(super) fn gather(&self, part: Part, tick: u64, gather: &mut Gather) {

@@ -2,6 +2,7 @@
 
 mod against_oracle;
 mod behaviour;
+mod bundles;
 mod convex_bodies;
 mod oracle;
 mod refusals;

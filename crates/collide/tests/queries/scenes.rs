@@ -114,3 +114,24 @@ fn a_path_and_a_trigger_are_part_of_the_fingerprint() {
         solids.map(|solid| World::new([solid]).unwrap().fingerprint()).collect();
     assert_eq!(prints.len(), 4);
 }
+
+#[test]
+fn ids_may_be_skipped_but_never_reused() {
+    let mut scene = scene([cube()]);
+    scene.add_as(SolidId::new(5), &cube(), Moment(0)).unwrap();
+    assert_eq!(scene.add(cube(), Moment(0)), Ok(SolidId::new(6)));
+    let mut why = |id| scene.add_as(id, &cube(), Moment(0)).unwrap_err().to_string();
+    assert_eq!(why(SolidId::new(3)), "solid 3 cannot be added: that id or a higher one has been used");
+    assert_eq!(why(SolidId::new(u32::MAX)), "there are more than 2147483648 solids ever added");
+}
+
+#[test]
+fn a_course_goes_on_as_if_nothing_had_changed() {
+    let mut scene = scene([cube().on_path(Path::steady(Vec3::X, NONE)), cube().at([0.0, 9.0, 0.0])]);
+    let [mover, still] = [0, 1].map(|solid| scene.at(Moment(0)).course(SolidId::new(solid)).unwrap());
+    scene.remove(SolidId::new(0), Moment(1)).unwrap();
+    assert!(scene.at(Moment(1)).course(SolidId::new(0)).is_none());
+    let point = |x, y| Bounds { min: Vec3::new(x, y, 0.0), max: Vec3::new(x, y, 0.0) };
+    assert_eq!([500, 600, 700].map(|tick| mover.meets(point(10.0, 0.0), Moment(tick))), [false, true, false]);
+    assert_eq!([7.9, 8.1, 10.1].map(|y| still.meets(point(0.0, y), Moment(9))), [false, true, false]);
+}

@@ -1,0 +1,124 @@
+//! The server's side of the changes: keeps them, and gets them to each client.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry::{Occupied, Vacant};
+
+use surefoot_collide::{Course, Moment, Scene, SolidId, World};
+use surefoot_net::{Channel, ClientId, Delivery, Direction, Error, Protocol, Server, Settings, Tick};
+use surefoot_wire::Value;
+
+use super::ChangeError;
+use super::doubts::Doubts;
+use super::follower::Follower;
+use super::journal::{Entry, Journal};
+use super::marks::Marks;
+use crate::LineOfSight;
+
+/// A scene remembers four seconds before its latest change, which must reach back to every tick that is still stepped.
+const MAX_NOTICE_SECONDS: u64 = 3;
+const MAX_RECENT: usize = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Feed {
+    pub(super) channel: Channel<Vec<u8>>,
+    pub(crate) marks: Marks,
+    settings: Settings,
+    journal: Journal,
+    followers: BTreeMap<ClientId, Follower>,
+    /// Of the world's solids that have changed: where a client has them that has heard nothing.
+    original_courses: BTreeMap<SolidId, Course>,
+    has_lost_a_wall: bool,
+}
+
+impl Feed {
+    pub(crate) fn new(protocol: &mut Protocol<impl Value>, world: &World) -> Result<Self, Error> {
+        Ok(Self {
+            channel: protocol.add_bytes_channel("player changes", Direction::ToClient, Delivery::Ordered)?,
+            marks: Marks::new(world, protocol.settings().start_tick),
+            settings: *protocol.settings(),
+            journal: Journal::default(),
+            followers: BTreeMap::new(),
+            original_courses: BTreeMap::new(),
+            has_lost_a_wall: false,
+        })
+    }
+
+    pub(super) fn is_serving(&self) -> bool {
+        self.journal.end > 0 || !self.followers.is_empty()
+    }
+
+    /// Whether a change of `size` bytes can be made for `tick`.
+    pub(super) fn check(&self, tick: Tick, size: usize) -> Result<(), ChangeError> {
+        let earliest = Tick(self.marks.stepped().0 + 1);
+        let latest = Tick(earliest.0 + MAX_NOTICE_SECONDS * u64::from(self.settings.tick_rate));
+        if tick < earliest {
+            Err(ChangeError::TooLate { tick, earliest })
+        } else if tick > latest {
+            Err(ChangeError::TooEarly { tick, latest })
+        } else if size > self.settings.max_message {
+            Err(ChangeError::TooLarge { size, limit: self.settings.max_message, of: "`max_message`" })
+        } else if self.journal.recent() >= MAX_RECENT {
+            Err(ChangeError::TooMany { limit: MAX_RECENT })
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn record(&mut self, entry: Entry, original: &Scene) {
+        if let Some(solid) = entry.topic.solid() {
+            self.has_lost_a_wall |= self.marks.changed.insert(solid);
+            if let Vacant(vacant) = self.original_courses.entry(solid)
+                && let Some(course) = original.at(Moment(0)).course(solid)
+            {
+                vacant.insert(course);
+            }
+        }
+        self.journal.push(entry);
+    }
+
+    pub(super) fn send(&mut self, server: &mut Server<impl Value>, scene: &Scene) -> Result<(), ChangeError> {
+        // The game may not be stepping players yet, as in a lobby. The server's own tick can still be open.
+        self.marks.note_stepped(self.marks.stepped().max(Tick(server.tick().0.saturating_sub(1))));
+        if std::mem::take(&mut self.has_lost_a_wall) {
+            // Asking for the rule has all interest reviewed, whatever rule it is part of.
+            server.interest_mut::<LineOfSight>();
+        }
+        let (channel, clients) = (self.channel, server.clients().collect::<Vec<_>>());
+        self.followers.retain(|client, _| clients.binary_search(client).is_ok());
+        for client in clients {
+            let heard = server.client_stats(client).map_or(0, |stats| stats.traffic.datagrams_received);
+            let follower = match self.followers.entry(client) {
+                Occupied(known) if known.get().heard <= heard => known.into_mut(),
+                unknown => unknown.insert_entry(Follower::new()?).into_mut(),
+            };
+            follower.heard = heard;
+            follower.note_pending(server.pending(channel, client));
+            follower.send(&self.journal, |bytes| server.send(channel, client, bytes))?;
+        }
+        // A late input is stepped after its tick, and a step asks where solids were in the tick before.
+        let lateness = (self.settings.input_wait.as_secs_f64() * f64::from(self.settings.tick_rate)) as u64 + 3;
+        let readers = self.followers.values().map(|follower| follower.place);
+        self.journal.compact(Tick(server.tick().0.saturating_sub(lateness)), scene, readers);
+        Ok(())
+    }
+
+    /// What each client may be wrong about in the server's tick.
+    pub(crate) fn doubts(&self, server: &Server<impl Value>) -> Doubts<'_> {
+        let mut doubts = Doubts::default();
+        for client in server.clients().take_while(|_| self.is_serving()) {
+            let follower = self.followers.get(&client);
+            let belief = |solid| match follower.and_then(|follower| follower.known.get(&solid)) {
+                Some(entry) => entry.after.as_ref(),
+                None => self.original_courses.get(&solid),
+            };
+            match follower {
+                Some(follower) => {
+                    let outstanding = follower.outstanding(&self.journal, server.pending(self.channel, client));
+                    doubts.add(client, server.tick(), outstanding, belief);
+                }
+                None => doubts.add(client, server.tick(), self.journal.read_from(0).map(|e| (&**e, false)), belief),
+            }
+        }
+        doubts
+    }
+}

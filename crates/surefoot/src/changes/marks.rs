@@ -1,0 +1,51 @@
+//! What is written or read without `&mut Players`. A clone starts with the same marks, and then has its own.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use surefoot_collide::{Solid, SolidId, World};
+use surefoot_net::Tick;
+
+/// For each of the world's solids, whether it has a path or was ever given a change. Its clones follow it.
+#[derive(Clone, Debug)]
+pub(crate) struct ChangedSolids(Arc<[AtomicBool]>);
+
+#[derive(Debug)]
+pub(crate) struct Marks {
+    stepped: AtomicU64,
+    pub(crate) changed: ChangedSolids,
+}
+
+impl ChangedSolids {
+    pub(crate) fn contains(&self, solid: SolidId) -> bool {
+        self.0.get(solid.number() as usize).is_none_or(|changed| changed.load(Relaxed))
+    }
+
+    /// Returns whether it is one of the world's, and had not changed before.
+    pub(super) fn insert(&self, solid: SolidId) -> bool {
+        self.0.get(solid.number() as usize).is_some_and(|changed| !changed.swap(true, Relaxed))
+    }
+}
+
+impl Marks {
+    pub(super) fn new(world: &World, stepped: Tick) -> Self {
+        let changed = world.solids().iter().map(Solid::has_path).map(AtomicBool::new).collect();
+        Self { stepped: stepped.0.into(), changed: ChangedSolids(changed) }
+    }
+
+    pub(super) fn stepped(&self) -> Tick {
+        Tick(self.stepped.load(Relaxed))
+    }
+
+    pub(crate) fn note_stepped(&self, tick: Tick) {
+        self.stepped.store(tick.0, Relaxed);
+    }
+}
+
+impl Clone for Marks {
+    fn clone(&self) -> Self {
+        let changed = self.changed.0.iter().map(|changed| changed.load(Relaxed).into()).collect();
+        Self { stepped: self.stepped().0.into(), changed: ChangedSolids(changed) }
+    }
+}
