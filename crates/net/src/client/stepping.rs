@@ -7,6 +7,7 @@ use surefoot_wire::Value;
 use super::Client;
 use super::owned::News;
 use super::session::Session;
+use crate::protocol::Rules;
 use crate::step::Actor;
 use crate::{Cause, ClientEvent, Kind, Protocol, Step, Tick};
 
@@ -22,8 +23,12 @@ impl<I: Value> Client<I> {
         let mut place = 0;
         while let Some(own) = session.owned.list.get(place) {
             if own.kind == kind {
-                session.check(&self.protocol, place, news);
-                session.predict(&self.protocol, place, news, &mut step);
+                // A pending replay goes as far as the server's state first, so that it is checked like any prediction.
+                let through = session.start_pending(place);
+                session.predict(&self.protocol, place, through, news, &mut step);
+                session.check(&self.protocol.rules, place, news);
+                session.predict(&self.protocol, place, Tick(u64::MAX), news, &mut step);
+                session.conclude(place, news);
             }
             place += 1;
         }
@@ -52,9 +57,16 @@ impl Session {
         }
     }
 
-    fn check<I>(&mut self, Protocol { rules, .. }: &Protocol<I>, place: usize, news: &mut News) {
+    /// Returns the tick to replay through before the next check.
+    fn start_pending(&mut self, place: usize) -> Tick {
         let own = &mut self.owned.list[place];
+        let predicted = own.prediction.last;
         own.start_pending();
+        self.replicas.get(own.entity).map_or(Tick(0), |replica| replica.testimony.tick.min(predicted))
+    }
+
+    fn check(&mut self, rules: &Rules, place: usize, news: &mut News) {
+        let own = &mut self.owned.list[place];
         let replica =
             self.replicas.get(own.entity).filter(|replica| replica.is_mine && replica.identity.kind == own.kind);
         if let Some(correction) = replica.and_then(|replica| own.reconcile(rules, replica, news.stats)) {
@@ -63,21 +75,21 @@ impl Session {
             }
             news.events.push(ClientEvent::Corrected(correction));
         }
-        let own = &mut self.owned.list[place];
-        own.is_stepped = true;
-        if let (lineage, Some(tick)) = (own.lineage, own.rewound.take()) {
-            self.owned.doubt_children(lineage, tick);
-            self.stage.ledger.iter_mut().for_each(|ledger| ledger.get_mut().doubt_after(lineage, tick));
-        }
     }
 
     fn predict<I: Value, T: Value>(
         &mut self,
         Protocol { rules, input }: &Protocol<I>,
         place: usize,
+        through: Tick,
         news: &mut News,
         step: &mut impl FnMut(&mut T, &I, &Step),
     ) {
+        let own = &mut self.owned.list[place];
+        if let (lineage, Some(tick)) = (own.lineage, own.rewound.take()) {
+            self.owned.doubt_children(lineage, tick);
+            self.stage.ledger.iter_mut().for_each(|ledger| ledger.get_mut().doubt_after(lineage, tick));
+        }
         loop {
             let own = &mut self.owned.list[place];
             own.smooth(rules, self.clock.moment().now);
@@ -85,7 +97,7 @@ impl Session {
                 own.prediction.next_tick(),
                 Actor { entity: own.entity, owner: self.replicas.me, lineage: own.lineage },
             );
-            let Some(codes) = self.inputs.get(tick).filter(|_| !own.has_ended) else { break };
+            let Some(codes) = self.inputs.get(tick).filter(|_| !own.has_ended && tick <= through) else { break };
             let (words, is_replay) = own.prediction.advance();
             let deeds = self.stage.run(rules, actor, (tick, is_replay), words, |state, context| {
                 step(state, &input.decode(codes), context)
@@ -98,7 +110,12 @@ impl Session {
             }
             deeds.spawns.into_iter().for_each(|spawn| self.owned.spawn(rules, place, tick, spawn, news));
         }
+    }
+
+    /// Tells the game what has become of the entity and its effects.
+    fn conclude(&mut self, place: usize, news: &mut News) {
         let own = &mut self.owned.list[place];
+        own.is_stepped = true;
         own.announce(news.events);
         let through = if own.has_ended { Tick(u64::MAX) } else { own.prediction.last };
         if let Some(ledger) = &mut self.stage.ledger {

@@ -69,3 +69,12 @@ fn replay_from_does_not_move_the_picture_before_the_next_step() {
     let jump = client.view(runners, entity).unwrap().position.distance(before);
     assert!(jump < 0.01, "the picture jumped {jump} m");
 }
+
+#[test]
+fn replays_in_every_frame_do_not_keep_predictions_from_being_checked() {
+    let mut game = Match::new(2, link(0, 0, 0.0));
+    game.play(1.0).bots[0].speed = 7.5;
+    game.play_with(5.0, |game| game.bots.iter_mut().for_each(|bot| bot.client.replay_from(Tick(0))));
+    let [wrong, right] = [0, 1].map(|bot| game.bots[bot].client.stats());
+    assert!(wrong.corrections.unexplained > 90 && right.predictions_checked > 110 && right.corrections.total() == 0);
+}
