@@ -1,6 +1,8 @@
 //! The `surefoot` command.
 
+mod budget;
 mod demo;
+mod flags;
 mod inspect;
 mod json_file;
 mod open_level;
@@ -29,6 +31,8 @@ enum Command {
     Trace(trace::Args),
     /// Describe what the loader finds in a level
     Inspect(inspect::Args),
+    /// Work out what given settings cost a client each second
+    Budget(budget::Args),
 }
 
 fn main() -> ExitCode {
@@ -53,6 +57,7 @@ fn run() -> anyhow::Result<()> {
         Some(Command::Demo(args)) => demo::run(&args),
         Some(Command::Trace(args)) => trace::run(&args),
         Some(Command::Inspect(args)) => inspect::run(&args),
+        Some(Command::Budget(args)) => budget::run(&args),
     }
 }
 

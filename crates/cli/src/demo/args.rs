@@ -1,10 +1,10 @@
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
-use surefoot::net::Conditions;
+use surefoot::net::{Conditions, Settings};
 
+use crate::flags::{self, number};
 use crate::open_level::COURSE;
 
 const MOVEMENT_HELP: &str = "Any setting of movement is a flag or a variable too: --fps-run-speed 9, --fps-preset quake, \
@@ -35,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
     pub(super) seconds: Duration,
     /// The link's round trip: 0 to 1500
-    #[arg(long, value_name = "MS", default_value_t = 100.0, value_parser = |text: &str| number(text, 0.0..=1500.0))]
+    #[arg(long, value_name = "MS", default_value_t = 100.0, value_parser = flags::round_trip)]
     pub(super) rtt: f64,
     /// The most by which a packet is early or late, each way: 0 to 500
     #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = |text: &str| number(text, 0.0..=500.0))]
@@ -43,6 +43,15 @@ pub(crate) struct Args {
     /// The packets lost, each way: 0 to 90
     #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = |text: &str| number(text, 0.0..=90.0))]
     pub(super) loss: f64,
+    /// Lose those packets in outages of this mean length, and not one by one: 1 to 2000
+    #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 1.0..=2000.0))]
+    pub(super) burst: Option<f64>,
+    /// The bytes a second that a client may be sent: 1000 to 100000000
+    #[arg(long, value_name = "BYTES", default_value_t = Settings::default().budget, value_parser = flags::budget())]
+    budget: u32,
+    /// Judge shots by where the targets are on the server, to show what lag compensation is worth
+    #[arg(long)]
+    no_rewind: bool,
     /// Decides how the bots play and which packets are lost
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,
@@ -67,18 +76,25 @@ enum Game {
 
 impl Args {
     pub(super) fn conditions(&self) -> Conditions {
-        let [rtt, jitter] = [self.rtt, self.jitter].map(|milliseconds| Duration::from_secs_f64(milliseconds / 1e3));
-        Conditions::new(rtt, jitter, self.loss / 100.0)
+        let times = [self.rtt, self.jitter, self.burst.unwrap_or(0.0)];
+        let [rtt, jitter, burst] = times.map(|milliseconds| Duration::from_secs_f64(milliseconds / 1e3));
+        let mut conditions = Conditions::new(rtt, jitter, self.loss / 100.0);
+        conditions.burst = burst;
+        conditions
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.budget = self.budget;
+        if self.no_rewind {
+            settings.max_rewind = Duration::ZERO;
+        }
+        settings
     }
 
     pub(super) fn seed_of(&self, client: u64) -> u64 {
         self.seed.rotate_left(16) ^ client
     }
-}
-
-fn number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
-    let number = text.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

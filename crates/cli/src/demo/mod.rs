@@ -3,6 +3,7 @@
 mod args;
 mod network;
 mod report;
+mod shots;
 mod trail;
 
 use std::env;
@@ -18,6 +19,7 @@ use surefoot_games::shooter::{Bot, Host, Movement, Shooter};
 pub(crate) use self::args::Args;
 use self::network::Network;
 use self::report::Report;
+use self::shots::Tally;
 use self::trail::Trail;
 use crate::open_level::open_level;
 use crate::{picture, wrong_usage};
@@ -28,16 +30,18 @@ const JOIN_LIMIT: Duration = Duration::from_secs(30);
 pub(crate) fn run(args: &Args) -> Result<()> {
     let started = Instant::now();
     let level = open_level(&args.level, args.scale)?;
-    let game = Shooter::new(&level, movement(args)?).with_context(|| args.level.display().to_string())?;
+    let game =
+        Shooter::new(&level, movement(args)?, args.settings()).with_context(|| args.level.display().to_string())?;
     let sabotaged = args.sabotage.then(|| game.sabotaged()).transpose()?;
 
     let mut host = Host::new(&game);
     let bot = |index: u64| Bot::new(sabotaged.as_ref().unwrap_or(&game), args.seed_of(index));
     let mut bots: Vec<Bot> = (0..args.clients.into()).map(bot).collect();
     let mut network = Network::open(args, &mut host)?;
-    let trails = play(args, &mut network, &mut host, &mut bots)?;
+    let mut tally = Tally::default();
+    let trails = play(args, &mut network, &mut host, &mut bots, &mut tally)?;
 
-    let report = Report::new(args, &host, &bots, &network, started.elapsed());
+    let report = Report::new(args, &host, &bots, &network, tally.shots, started.elapsed());
     let text = if args.json { serde_json::to_string(&report)? } else { report.to_text(args) };
     writeln!(io::stdout(), "{text}")?;
     if let Some(file) = &args.picture {
@@ -72,28 +76,41 @@ fn blame(error: SettingsError) -> anyhow::Error {
     }
 }
 
-/// Lets every client join, and then plays for the time that was asked for.
-fn play(args: &Args, network: &mut Network, host: &mut Host, bots: &mut [Bot]) -> Result<Vec<Trail>> {
+/// Lets every client join, plays for the time that was asked for, and lets the last shots reach the server.
+fn play(
+    args: &Args,
+    network: &mut Network,
+    host: &mut Host,
+    bots: &mut [Bot],
+    tally: &mut Tally,
+) -> Result<Vec<Trail>> {
     let progress = ProgressBar::new(args.seconds.as_millis() as u64).with_prefix("joining");
     progress.set_style(ProgressStyle::with_template("{prefix} {bar:40} {percent:>3}%")?);
     if !args.json && progress.is_hidden() {
         eprintln!("playing for {} s...", args.seconds.as_secs_f64());
     }
+    let mut frame = |bots: &mut [Bot], tally: &mut Tally| -> Result<Duration> {
+        let now = network.frame(host, bots)?;
+        tally.count(host, bots);
+        check_connected(bots).map(|()| now)
+    };
     while bots.iter().any(|bot| bot.position().is_none()) {
-        ensure!(network.frame(host, bots)? < JOIN_LIMIT, "not every client could join in {JOIN_LIMIT:?}");
-        check_connected(bots)?;
+        ensure!(frame(bots, tally)? < JOIN_LIMIT, "not every client could join in {JOIN_LIMIT:?}");
     }
 
     progress.set_prefix("playing");
     let mut trails: Vec<Trail> = bots.iter().map(|_| Trail::default()).collect();
-    let (start, mut played) = (network.frame(host, bots)?, Duration::ZERO);
+    let (start, mut played) = (frame(bots, tally)?, Duration::ZERO);
     while played < args.seconds {
-        played = network.frame(host, bots)? - start;
-        check_connected(bots)?;
+        played = frame(bots, tally)? - start;
         if args.picture.is_some() {
             trails.iter_mut().zip(&*bots).for_each(|(trail, bot)| trail.extend(bot.position()));
         }
         progress.set_position(played.as_millis() as u64);
+    }
+    bots.iter_mut().for_each(|bot| bot.holds_fire = true);
+    while tally.is_waiting() {
+        frame(bots, tally)?;
     }
     progress.finish_and_clear();
     Ok(trails)

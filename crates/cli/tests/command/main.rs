@@ -1,5 +1,6 @@
 //! The `surefoot` command, run as a user runs it.
 
+mod budget;
 mod demo;
 mod inspect;
 mod settings;

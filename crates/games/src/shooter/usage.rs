@@ -12,6 +12,10 @@ const RESPAWN: f32 = 3.0;
 /// What a player has done, which shows what a match has put to the test. Times are in seconds.
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
+    /// The ticks through which its character was predicted. The client's own count includes its arms and rockets.
+    pub predicted_ticks: u64,
+    /// Those that were run again after a correction.
+    pub replayed_ticks: u64,
     /// Covered, as seen from above. Falls and respawns add nothing.
     pub metres: f64,
     /// On ground that has a path and does not turn.
@@ -35,6 +39,11 @@ pub struct Usage {
 
 impl Usage {
     pub(super) fn count(&mut self, game: &Shooter, player: &Character, events: &Events, step: &Step) {
+        if step.is_replay {
+            self.replayed_ticks += 1;
+            return;
+        }
+        self.predicted_ticks += 1;
         let ground = player.ground().and_then(|ground| game.level.world().solid(ground.solid()));
         let time_if = |condition: bool| if condition { f64::from(step.dt) } else { 0.0 };
         let moved = self.last_position.replace(player.position).map(|last| player.position - last);
