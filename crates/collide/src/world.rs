@@ -107,19 +107,20 @@ impl World {
     /// From inside a box or a hull it hits the wall on its way out; from inside a sphere or a capsule, it hits at once.
     /// An origin or a motion that is not finite finds nothing.
     pub fn ray(&self, origin: impl Into<Vec3>, motion: impl Into<Vec3>, layers: Layers) -> Option<Hit> {
-        self.ray_among(origin.into(), motion.into(), layers, |_| true)
+        self.ray_among(origin.into(), motion.into(), layers, &|_| true)
     }
 
     pub(crate) fn solids(&self) -> &[Solid] {
         &self.solids
     }
 
+    /// Not generic, so that its code for each instruction set is compiled here and not in every caller.
     pub(crate) fn ray_among(
         &self,
         origin: Vec3,
         motion: Vec3,
         layers: Layers,
-        exists: impl Fn(SolidId) -> bool,
+        exists: &dyn Fn(SolidId) -> bool,
     ) -> Option<Hit> {
         if !(in_range(origin) && motion.is_finite()) {
             return None;

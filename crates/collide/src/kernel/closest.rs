@@ -11,7 +11,7 @@ use crate::tolerance::{NO_DIRECTION, SAME_NORMAL, TINY};
 
 /// Lists every piece within `margin` of the capsule in `batch.found`.
 #[inline(always)]
-pub(crate) fn find_contacts<S: Simd>(simd: S, batch: &mut Batch, capsule: &Capsule, margin: f32) {
+pub(super) fn find_contacts<S: Simd>(simd: S, batch: &mut Batch, capsule: &Capsule, margin: f32) {
     let mut found = std::mem::take(&mut batch.found);
     let padded = Capsule { radius: capsule.radius + margin, ..*capsule };
     for (block, in_use) in batch.blocks() {

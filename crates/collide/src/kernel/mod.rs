@@ -6,13 +6,13 @@
 
 mod batch;
 mod closest;
+mod entry;
 mod lanes;
 mod sweep;
 
 pub(crate) use batch::{Batch, Capsule, Source};
-pub(crate) use closest::find_contacts;
+pub(crate) use entry::{find_contacts, first_hit};
 pub(crate) use lanes::{LANES, Lanes, set_lanes};
-pub(crate) use sweep::first_hit;
 
 #[cfg(test)]
 mod tests;

@@ -16,7 +16,7 @@ const NEVER: f32 = f32::INFINITY;
 
 /// The first piece that the capsule meets. One that it already overlaps blocks it only from going deeper.
 #[inline(always)]
-pub(crate) fn first_hit<S: Simd>(simd: S, batch: &Batch, capsule: &Capsule, motion: Vec3) -> Option<Hit> {
+pub(super) fn first_hit<S: Simd>(simd: S, batch: &Batch, capsule: &Capsule, motion: Vec3) -> Option<Hit> {
     let path = capsule.axis_bounds().swept(motion);
     let motions = Vectors::splat(simd, motion);
     let mut first: Option<(f32, u64, &Block, usize)> = None;

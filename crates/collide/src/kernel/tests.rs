@@ -1,4 +1,4 @@
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use glam::Vec3;
 use rand::{RngExt, SeedableRng};
 
@@ -18,8 +18,8 @@ fn levels() -> Vec<Level> {
 fn answers(level: Level, pieces: &[(Piece, Source)], capsule: &Capsule, motion: Vec3) -> String {
     let (mut batch, mut contacts) = (Batch::new(), Contacts::default());
     pieces.iter().for_each(|(piece, source)| batch.push(piece, Vec3::ZERO, *source));
-    let hit = dispatch!(level, simd => first_hit(simd, &batch, capsule, motion));
-    dispatch!(level, simd => find_contacts(simd, &mut batch, capsule, 0.3));
+    let hit = first_hit(level, &batch, capsule, motion);
+    find_contacts(level, &mut batch, capsule, 0.3);
     contacts.keep_distinct(&mut batch.found);
     // Debug prints floats without loss, and tells 0 from -0.
     format!("{hit:?} {contacts:?}")

@@ -5,7 +5,7 @@ mod triggers;
 use std::cell::Cell;
 use std::fmt;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use glam::Vec3;
 
 pub use self::ride::Ride;
@@ -99,7 +99,7 @@ impl<'a> Nearby<'a> {
             Some(polytope) => polytope::first_hit(batch, polytope, from, motion, margin, region),
             None => {
                 let capsule = Capsule { radius: body.radius + margin, ..place(body, from) };
-                dispatch!(level, simd => kernel::first_hit(simd, batch, &capsule, motion))
+                kernel::first_hit(level, batch, &capsule, motion)
             }
         }?;
         Some(if hit.on_edge { self.prefer_face(hit, body, from, motion, margin) } else { hit })
@@ -123,7 +123,7 @@ impl<'a> Nearby<'a> {
         match &body.polytope {
             _ if batch.is_empty() => {}
             Some(polytope) => polytope::find_contacts(batch, polytope, at, margin, region),
-            None => dispatch!(level, simd => kernel::find_contacts(simd, batch, &place(body, at), margin)),
+            None => kernel::find_contacts(level, batch, &place(body, at), margin),
         }
         &mut batch.found
     }

@@ -196,7 +196,7 @@ impl<'a> SceneAt<'a> {
     /// The first solid on a segment, as [`World::ray`] finds it.
     pub fn ray(&self, origin: impl Into<Vec3>, motion: impl Into<Vec3>, layers: Layers) -> Option<Hit> {
         let (origin, motion) = (origin.into(), motion.into());
-        let still = self.scene.world.ray_among(origin, motion, layers, |solid| self.is_still(solid));
+        let still = self.scene.world.ray_among(origin, motion, layers, &|solid| self.is_still(solid));
         let tracks = self.tracks_within(Bounds { min: origin, max: origin }.swept(motion));
         let hits = still.into_iter().chain(tracks.filter_map(|track| track.ray(self.tick, origin, motion, layers)));
         hits.reduce(|a, b| if (b.fraction, b.solid) < (a.fraction, a.solid) { b } else { a })
