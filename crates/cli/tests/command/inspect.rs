@@ -47,3 +47,11 @@ fn a_refused_file_exits_with_1_and_wrong_usage_with_2_after_one_line_on_stderr()
         assert_eq!(outcome.stderr.lines().count(), 1, "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn separate_processes_agree_on_the_fingerprint_of_the_course() {
+    let fingerprint = || surefoot(&[], &["inspect", "course", "--json"]).json()["fingerprint"].take();
+    let first = fingerprint();
+    assert!(first.is_string());
+    assert_eq!(fingerprint(), first);
+}
