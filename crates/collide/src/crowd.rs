@@ -85,7 +85,13 @@ impl<G: Geometry> Geometry for Around<'_, G> {
             gather.moved(Pose::default(), Pose::default());
             let place = |point: Vec3| *position + body.to_world(point);
             match &body.polytope {
-                Some(polytope) => polytope.triangles.iter().for_each(|corners| gather.triangle(corners.map(place))),
+                Some(polytope) => {
+                    polytope.triangles.iter().for_each(|corners| gather.triangle(corners.map(place)));
+                    // Its triangles alone would hold a body of the same shape inside it.
+                    if polytope.encloses(body.stance.unwrap_or_default().to_own(gather.centre() - *position)) {
+                        gather.bury();
+                    }
+                }
                 None => {
                     let [from, to] = [body.radius, body.radius + body.length()].map(|height| place(Vec3::Y * height));
                     gather.capsule(from, to, body.radius);

@@ -39,6 +39,29 @@ impl Nearby<'_> {
             at = self.way_out(body, at).unwrap_or(at);
             self.contacts(body, at, skin * TOUCHING, contacts);
         }
+        at = self.push_in_rounds(body, at, skin, contacts);
+        if body.polytope.is_some() && contacts.least_gap().abs() < skin * WORTHWHILE {
+            at = self.unstick(body, at, skin, contacts).unwrap_or(at);
+        }
+        at
+    }
+
+    /// A box that touches another of the same width seems squeezed between that one's sides, until it backs off its face.
+    #[cold]
+    fn unstick(&mut self, body: &Body, from: Vec3, skin: f32, contacts: &mut Contacts) -> Option<Vec3> {
+        let mut there = Contacts::default();
+        let free = contacts.iter().find_map(|contact| {
+            let at = from + contact.normal * (skin - contact.gap);
+            self.contacts(body, at, skin * TOUCHING, &mut there);
+            let at = self.push_in_rounds(body, at, skin, &mut there);
+            (there.least_gap() >= skin * TOLERATED).then_some(at)
+        })?;
+        *contacts = there;
+        Some(free)
+    }
+
+    /// `contacts` are those at `at`, before and after.
+    fn push_in_rounds(&mut self, body: &Body, mut at: Vec3, skin: f32, contacts: &mut Contacts) -> Vec3 {
         for _ in 0..ROUNDS {
             if contacts.least_gap() >= skin * TOLERATED {
                 break;

@@ -53,6 +53,13 @@ impl Polytope {
         Ok((Self { corners, triangles, normals, edges, centre, inner_radius }, feet, bounds.max - feet))
     }
 
+    pub(crate) fn encloses(&self, point: Vec3) -> bool {
+        self.triangles.iter().map(|triangle| triangle.map(Vec3::as_dvec3)).all(|[a, b, c]| {
+            let normal = (b - a).cross(c - a);
+            normal.dot(point.as_dvec3() - a) * normal.dot(self.centre - a) >= 0.0
+        })
+    }
+
     #[inline]
     pub(crate) fn furthest(&self, direction: DVec3) -> DVec3 {
         furthest(&self.corners, direction)

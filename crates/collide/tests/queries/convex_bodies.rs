@@ -131,3 +131,15 @@ fn colliders_that_cannot_be_a_character_are_refused_with_the_reason() {
     let body = Body::from_solids(&[trigger, capsule]).unwrap();
     assert!(body.to_world(Vec3::ZERO).length() < 1e-6 && (body.height() - 1.7).abs() < 1e-6);
 }
+
+#[test]
+fn a_box_gets_clear_of_its_twin_however_far_they_overlap() {
+    let size = [0.7, 1.8, 0.7];
+    let twin = Solid::new(Shape::cuboid(size).unwrap()).at([0.0, 0.9, 0.0]);
+    let floor = Solid::new(Shape::cuboid([9.0, 1.0, 9.0]).unwrap()).at([0.0, -0.5, 0.0]);
+    let (world, body) = (World::new([floor, twin]).unwrap(), Body::cuboid(size).unwrap());
+    for x in [0.0, 0.07, 0.3, 0.5, 0.69, 0.7] {
+        let free = world.depenetrate(&body, [x, 0.0, 0.0], 0.02, Layers::ALL);
+        assert!((0.71..0.75).contains(&free.x.abs()) && (0.01..0.03).contains(&free.y), "{x}: {free}");
+    }
+}
