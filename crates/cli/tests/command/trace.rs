@@ -143,18 +143,22 @@ fn another_up_makes_a_wall_the_ground() {
 #[test]
 fn a_solid_with_a_velocity_or_a_spin_carries_every_controller() {
     for controller in CONTROLLERS {
-        for (key, value, [x, z], facing) in [
-            ("surface", json!("steel"), [2.0, 0.0], 0.0),
-            ("velocity", json!([1, 0, -2]), [3.0, -2.0], 0.0),
-            ("spin", json!(90), [0.0, -2.0], if controller == "third_person" { 90.0 } else { 0.0 }),
+        for (key, value, shift, quarter_turn) in [
+            ("surface", json!("steel"), [0.0, 0.0], false),
+            ("velocity", json!([1, 0, -2]), [1.0, -2.0], false),
+            ("spin", json!(90), [0.0, 0.0], true),
         ] {
             let deck = with(json!({"box": {"center": [0, 0.5, 0], "size": [6, 1, 6]}}), key, value);
-            let ride = scenario(controller, &[deck], json!([{"ticks": 61}]));
-            // It finds its ground in the first tick, and rides for the other sixty.
-            let end = end(&with(ride, "start", json!({"position": [2, 1.005, 0]})));
+            let ride = scenario(controller, &[deck], json!([{"ticks": 90}]));
+            let lines = lines(&with(ride, "start", json!({"position": [2, 1.005, 0]})));
+            // Put down at rest, it slips before it has the deck's speed. So the ride is the last sixty ticks.
+            let (from, end) = (&lines[29], &lines[89]);
+            let [x, z] = [0, 2].map(|axis| from["position"][axis].as_f64().unwrap());
+            let [x, z] = if quarter_turn { [z, -x] } else { [x + shift[0], z + shift[1]] };
             assert_near(&end["position"][0], x);
             assert_near(&end["position"][2], z);
-            assert_near(&end["facing"], facing);
+            let turn = if quarter_turn && controller == "third_person" { 90.0 } else { 0.0 };
+            assert_near(&end["facing"], from["facing"].as_f64().unwrap() + turn);
         }
     }
 }

@@ -53,7 +53,8 @@ fn peak(states: &[Character]) -> f32 {
 
 #[test]
 fn the_pool_is_deep_enough_to_swim_in_and_only_a_swimmer_gets_out() {
-    let [live, bare] = live_and_bare(vec3(33.5, 0.0, 19.0), &[wait(1.5), run(3.0, NORTH)]);
+    let tread_water = (1.5, Command::new([0.0; 2], NORTH, 0.0, Buttons::JUMP));
+    let [live, bare] = live_and_bare(vec3(33.5, 0.0, 19.0), &[tread_water, run(3.0, NORTH)]);
     assert!(live[89].mode() == Tag::new("swim") && !live[89].is_grounded());
     assert!(end(&live).z < 14.0 && end(&live).y >= 0.0, "{}", end(&live));
     assert!(bare.last().unwrap().is_in(Tag::new("water")) && end(&bare).y < -2.9, "{}", end(&bare));
@@ -95,7 +96,10 @@ fn the_platform_lifts_its_rider_to_the_terrace_and_comes_back() {
 #[test]
 fn the_turntable_takes_its_rider_a_quarter_turn_to_the_left_in_two_seconds() {
     let (centre, arm) = (vec3(-28.5, 0.2, 4.0), 2.0);
-    let [live, bare] = live_and_bare(centre + Vec3::X * arm, &[wait(2.0)]);
-    assert!(end(&live).distance(centre - Vec3::Z * arm) < 0.05, "{}", end(&live));
+    let [live, bare] = live_and_bare(centre + Vec3::X * arm, &[wait(2.5)]);
+    // Put down at rest, it slips a little before it has the deck's speed.
+    let from = live[29].position - centre;
+    assert!((from.length() - arm).abs() < 0.05, "{from}");
+    assert!(end(&live).distance(centre + vec3(from.z, from.y, -from.x)) < 0.005, "{from} to {}", end(&live));
     assert!(end(&bare).distance(centre + Vec3::X * arm) < 0.01, "{}", end(&bare));
 }

@@ -17,7 +17,7 @@ fn other_tunables_are_named_and_another_level_is_refused() {
     assert_eq!(status_of(&End::new([floor()], |_| {})), "Playing");
     assert_eq!(
         status_of(&End::new([floor()], |settings| settings.run_speed = 9.0)),
-        "fingerprint `tunables` differs in run_speed (9.0 here)"
+        "fingerprint `tunables` differs in run_speed (9 here)"
     );
     assert_eq!(status_of(&End::new([floor(), block([1.0; 3], [9.0; 3])], |_| {})), "fingerprint `level` differs");
 }
