@@ -181,6 +181,12 @@ impl<S: Simd> View<S> {
         }
     }
 
+    /// The ends of the edge that starts at a corner.
+    #[inline(always)]
+    pub(super) fn edge(&self, corner: usize) -> (Vectors<S>, Vectors<S>) {
+        (self.corners[corner], self.corners[(corner + 1) % 3])
+    }
+
     /// The lanes whose own box comes within reach of `bounds`.
     #[inline(always)]
     pub(super) fn near(&self, bounds: Bounds) -> Mask<S> {
@@ -211,8 +217,12 @@ impl<S: Simd> View<S> {
         let (depth, rise) = (self.reach - self.plane_distance + SPOT_ROUNDING, self.winding.y * self.winding.y);
         // At least the spot's radius squared, times `rise`.
         let spot = (self.reach * rise * 4.0 + depth * 2.0) * depth;
-        let [a, b, c] = self.corners;
-        !(self.beyond_edge(a, b, rise, spot) | self.beyond_edge(b, c, rise, spot) | self.beyond_edge(c, a, rise, spot))
+        let mut beyond = Mask::splat(rise.simd, false);
+        for corner in 0..3 {
+            let (from, to) = self.edge(corner);
+            beyond |= self.beyond_edge(from, to, rise, spot);
+        }
+        !beyond
     }
 
     #[inline(always)]

@@ -47,8 +47,11 @@ impl Closest {
         let mut distance = view.plane_distance;
         let mut point = origin.lowered(-view.nearest_height) - view.normal * within(distance, f32::INFINITY);
         if lanes & !over_face.to_bitmask() != 0 {
-            let [a, b, c] = view.corners;
-            let on_edge = nearer(nearer(to_edge(a, b, length), to_edge(b, c, length)), to_edge(c, a, length));
+            let mut on_edge = (origin, Floats::splat(simd, f32::INFINITY));
+            for corner in 0..3 {
+                let (from, to) = view.edge(corner);
+                on_edge = nearer(on_edge, to_edge(from, to, length));
+            }
             distance = over_face.select(distance, on_edge.1.sqrt());
             point = Vectors::select(over_face, point, on_edge.0);
         }

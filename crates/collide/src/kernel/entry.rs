@@ -8,7 +8,7 @@ use super::{Batch, Capsule, closest, sweep};
 use crate::Hit;
 
 #[inline(never)]
-pub(crate) fn first_hit(level: Level, batch: &Batch, capsule: &Capsule, motion: Vec3) -> Option<Hit> {
+pub(crate) fn first_hit(level: Level, batch: &Batch, capsule: &Capsule, &motion: &Vec3) -> Option<Hit> {
     dispatch!(level, simd => sweep::first_hit(simd, batch, capsule, motion))
 }
 

@@ -121,15 +121,21 @@ impl<S: Simd> Mul<Floats<S>> for Vectors<S> {
     }
 }
 
-/// By compare and select: the processors' own minimum instructions disagree about zeros and NaNs.
+/// The processors' own minimum instructions disagree about zeros and NaNs. That of x86 is exactly a compare and a
+/// select, so the others spell that out.
+#[inline(always)]
+fn has_x86_minimum(simd: impl Simd) -> bool {
+    cfg!(any(target_arch = "x86", target_arch = "x86_64")) && !simd.level().is_fallback()
+}
+
 #[inline(always)]
 pub(super) fn least<S: Simd>(a: Floats<S>, b: Floats<S>) -> Floats<S> {
-    a.simd_lt(b).select(a, b)
+    if has_x86_minimum(a.simd) { a.min(b) } else { a.simd_lt(b).select(a, b) }
 }
 
 #[inline(always)]
 pub(super) fn greatest<S: Simd>(a: Floats<S>, b: Floats<S>) -> Floats<S> {
-    a.simd_gt(b).select(a, b)
+    if has_x86_minimum(a.simd) { a.max(b) } else { a.simd_gt(b).select(a, b) }
 }
 
 /// Clamped between 0 and `limit`. A NaN becomes 0.

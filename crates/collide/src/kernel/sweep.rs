@@ -70,11 +70,17 @@ fn arrivals<S: Simd>(
         return at_plane;
     }
     let sweep = Sweep { motion, length, reach: view.reach };
-    let [a, b, c] = view.corners;
-    let mut first = least(least(sweep.to_edge(a, b), sweep.to_edge(b, c)), sweep.to_edge(c, a));
+    let (mut first, mut near_corner) = (Floats::splat(closing.simd, NEVER), 0);
+    for corner in 0..3 {
+        let (from, to) = view.edge(corner);
+        first = least(first, sweep.to_edge(from, to));
+        near_corner |= view.near_point(from, path).to_bitmask();
+    }
     // Of a large triangle, no corner is near.
-    if (view.near_point(a, path) | view.near_point(b, path) | view.near_point(c, path)).to_bitmask() & lanes != 0 {
-        first = least(first, least(least(sweep.to_corner(a), sweep.to_corner(b)), sweep.to_corner(c)));
+    if near_corner & lanes != 0 {
+        for corner in 0..3 {
+            first = least(first, sweep.to_corner(view.corners[corner]));
+        }
     }
     on_face.select(at_plane, first)
 }

@@ -1,10 +1,11 @@
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 use glam::Vec3;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::Contacts;
 use crate::piece::Piece;
+use crate::{Contacts, math};
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -18,7 +19,7 @@ fn levels() -> Vec<Level> {
 fn answers(level: Level, pieces: &[(Piece, Source)], capsule: &Capsule, motion: Vec3) -> String {
     let (mut batch, mut contacts) = (Batch::new(), Contacts::default());
     pieces.iter().for_each(|(piece, source)| batch.push(piece, Vec3::ZERO, *source));
-    let hit = first_hit(level, &batch, capsule, motion);
+    let hit = first_hit(level, &batch, capsule, &motion);
     find_contacts(level, &mut batch, capsule, 0.3);
     contacts.keep_distinct(&mut batch.found);
     // Debug prints floats without loss, and tells 0 from -0.
@@ -50,4 +51,19 @@ fn every_instruction_set_and_every_order_of_pieces_gives_the_same_bits() {
         }
     }
     assert!(hits > 300);
+}
+
+#[test]
+fn every_instruction_set_picks_alike_between_zeros_and_nans() {
+    let values = std::hint::black_box([0.0, -0.0, f32::NAN, 1.0, f32::NEG_INFINITY]);
+    for (level, a) in levels().into_iter().flat_map(|level| values.map(|a| (level, a))) {
+        for b in values {
+            let picked = dispatch!(level, simd => {
+                let (a, b) = (f32x8::splat(simd, a), f32x8::splat(simd, b));
+                [lanes::least(a, b)[0], lanes::greatest(a, b)[0]]
+            });
+            let wanted = [math::min(b, a), math::max(b, a)];
+            assert_eq!(picked.map(f32::to_bits), wanted.map(f32::to_bits), "{level:?} {a} {b}");
+        }
+    }
 }

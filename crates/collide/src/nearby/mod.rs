@@ -91,22 +91,24 @@ impl<'a> Nearby<'a> {
     /// `motion`. What it already overlaps only stops it from going deeper.
     #[inline(always)]
     pub fn sweep(&mut self, body: &Body, from: Vec3, motion: Vec3, margin: f32) -> Option<Hit> {
-        let region = body.bounds().moved(from).swept(motion).grown(math::max(margin, 0.0));
-        self.cover(region);
+        self.cover(body.bounds().moved(from).swept(motion).grown(math::max(margin, 0.0)));
         let (level, batch) = (self.simd, &self.findings().batch);
+        if batch.is_empty() {
+            return None;
+        }
+        let cast = Cast { from, motion, margin };
         let hit = match &body.polytope {
-            _ if batch.is_empty() => None,
-            Some(polytope) => polytope::first_hit(batch, polytope, from, motion, margin, region),
+            Some(polytope) => cast.with_polytope(batch, body, polytope),
             None => {
                 let capsule = Capsule { radius: body.radius + margin, ..place(body, from) };
-                kernel::first_hit(level, batch, &capsule, motion)
+                kernel::first_hit(level, batch, &capsule, &cast.motion)
             }
         }?;
-        Some(if hit.on_edge { self.prefer_face(hit, body, from, motion, margin) } else { hit })
+        Some(if hit.on_edge { self.prefer_face(hit, body, &cast) } else { hit })
     }
 
     /// Rounding can let a seam arrive just before the face that it lies in.
-    fn prefer_face(&mut self, hit: Hit, body: &Body, from: Vec3, motion: Vec3, margin: f32) -> Hit {
+    fn prefer_face(&mut self, hit: Hit, body: &Body, &Cast { from, motion, margin }: &Cast) -> Hit {
         let mut contacts = Contacts::default();
         self.contacts(body, from + motion * hit.fraction, margin + FACE_PREFERENCE, &mut contacts);
         let edge = hit.contact(margin);
@@ -172,6 +174,21 @@ impl<'a> Nearby<'a> {
     #[inline(always)]
     fn findings(&mut self) -> &mut Findings {
         self.findings.get_or_insert_with(borrow_spare)
+    }
+}
+
+/// A sweep's arguments. Its out-of-line parts share this one copy, which is measurably faster than passing them singly.
+struct Cast {
+    from: Vec3,
+    motion: Vec3,
+    margin: f32,
+}
+
+impl Cast {
+    #[inline(never)]
+    fn with_polytope(&self, batch: &kernel::Batch, body: &Body, polytope: &polytope::Polytope) -> Option<Hit> {
+        let region = body.bounds().moved(self.from).swept(self.motion).grown(math::max(self.margin, 0.0));
+        polytope::first_hit(batch, polytope, self.from, self.motion, self.margin, region)
     }
 }
 

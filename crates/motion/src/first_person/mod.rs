@@ -59,7 +59,7 @@ impl FirstPerson {
             1.0
         };
         let pace = upright * (1.0 - crouch) + settings.crouch_scale * crouch;
-        motor.intent.direction() * (settings.run_speed * pace * motor.scales.speed)
+        motor.direction * (settings.run_speed * pace * motor.scales.speed)
     }
 
     #[inline]

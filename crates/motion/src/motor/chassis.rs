@@ -1,4 +1,4 @@
-use surefoot_collide::{Body, Layers};
+use surefoot_collide::{Body, Contacts, Layers};
 
 use crate::mover::Rules;
 use crate::settings::{check_range, require};
@@ -38,9 +38,10 @@ impl Chassis {
     /// Runs a tick, in the middle of which the controller has its say.
     #[inline(always)]
     pub(crate) fn run(&self, character: &mut Character, tick: &Drive, control: impl FnOnce(&mut Motor)) -> Events {
+        let mut contacts = Contacts::default();
         let mut events = Events::default();
         {
-            let mut motor = Motor::new(self, character, tick, &mut events);
+            let mut motor = Motor::new(self, character, tick, &mut contacts, &mut events);
             motor.begin();
             control(&mut motor);
             motor.finish();

@@ -26,6 +26,8 @@ pub struct Motor<'a> {
     pub(crate) mover: Mover<'a>,
     pub(crate) character: &'a mut Character,
     pub(crate) intent: Intent,
+    /// The intent's, worked out first so that the processor does its trigonometry while the gather waits for memory.
+    pub(crate) direction: Vec3,
     pub(crate) scales: Scales,
     chassis: &'a Chassis,
     world: &'a dyn Geometry,
@@ -120,7 +122,7 @@ impl Motor<'_> {
 
     /// What it touches.
     pub fn contacts(&self) -> &[Contact] {
-        &self.mover.contacts
+        self.mover.contacts
     }
 
     /// A point of its own frame, in the world.

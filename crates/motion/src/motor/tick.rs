@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use surefoot_collide::{Tag, math};
+use surefoot_collide::{Contacts, Tag, math};
 
 use super::{Chassis, Motor, Scales};
 use crate::character::MAX_TRIGGERS;
@@ -18,14 +18,16 @@ impl<'a> Motor<'a> {
         chassis: &'a Chassis,
         character: &'a mut Character,
         tick: &Drive<'a>,
+        contacts: &'a mut Contacts,
         events: &'a mut Events,
     ) -> Self {
         let (position, ground) = (character.position, character.ground);
         Self {
-            mover: Mover::new(tick.world, &chassis.rules, chassis.body(character), position, ground, events),
+            mover: Mover::new(tick.world, &chassis.rules, chassis.body(character), position, ground, contacts, events),
             rotation: character.orientation.rotation(),
             character,
             intent: tick.intent,
+            direction: tick.intent.direction(),
             scales: Scales { speed: 1.0, acceleration: 1.0, friction: 1.0, gravity: 1.0, jump: 1.0 },
             chassis,
             world: tick.world,
@@ -134,6 +136,7 @@ impl<'a> Motor<'a> {
             self.intent.without(Buttons::JUMP.when(modifier.deny_jump) | Buttons::CROUCH.when(modifier.deny_crouch));
         if modifier.deny_move {
             self.intent.movement = Vec2::ZERO;
+            self.direction = self.intent.direction();
         }
         if is_fresh {
             let (impulse, velocity) = (self.own_direction(modifier.impulse.into()), self.mover.velocity);

@@ -54,11 +54,11 @@ impl Mover<'_> {
     pub(crate) fn steer_level(&mut self, mut wanted: Vec3) {
         let most = (wanted.length_squared() + level(self.velocity).length_squared()).sqrt();
         // Between two faces, the way down is along their crease.
-        let along_all = level(slide_along(Vec3::NEG_Y, &self.contacts));
+        let along_all = level(slide_along(Vec3::NEG_Y, self.contacts));
         for downhill in (along_all.length() > UPRIGHT)
             .then(|| along_all.normalize())
             .into_iter()
-            .chain(self.downhills(&self.contacts))
+            .chain(self.downhills(self.contacts))
         {
             let sliding = self.velocity.dot(downhill);
             if sliding > 0.0 {

@@ -76,7 +76,8 @@ pub(crate) struct Mover<'a> {
     pub(crate) at: Vec3,
     /// Relative to the ground, if it began the tick on any.
     pub(crate) velocity: Vec3,
-    pub(crate) contacts: Contacts,
+    /// Borrowed, since building a mover would otherwise copy its empty buffer.
+    pub(crate) contacts: &'a mut Contacts,
     footing: Option<Footing>,
     pub(crate) ground_before: Option<Ground>,
     /// The velocity of the platform that it began the tick on.
@@ -94,6 +95,7 @@ impl<'a> Mover<'a> {
         body: Body,
         position: Vec3,
         ground: Option<Ground>,
+        contacts: &'a mut Contacts,
         events: &'a mut Events,
     ) -> Self {
         Self {
@@ -102,7 +104,7 @@ impl<'a> Mover<'a> {
             body,
             at: Vec3::ZERO,
             velocity: Vec3::ZERO,
-            contacts: Contacts::default(),
+            contacts,
             footing: None,
             ground_before: ground,
             carried: Vec3::ZERO,
@@ -208,7 +210,7 @@ impl<'a> Mover<'a> {
     /// Restores the skin, and notes what the body touches here.
     #[inline]
     fn touch(&mut self) {
-        self.at = self.nearby.depenetrate(&self.body, self.at, self.rules.skin, &mut self.contacts);
+        self.at = self.nearby.depenetrate(&self.body, self.at, self.rules.skin, self.contacts);
     }
 
     /// How much larger than the body a sweep is, given a share of the skin.

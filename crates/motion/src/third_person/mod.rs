@@ -61,7 +61,7 @@ impl ThirdPerson {
         let (settings, held, crouch) = (&self.settings, motor.intent.held, motor.character.crouch());
         let runs = held.contains(Buttons::SPRINT) && !held.intersects(Buttons::WALK | Buttons::AIM);
         let upright = if runs { settings.run_speed } else { settings.walk_speed };
-        motor.intent.direction() * ((upright * (1.0 - crouch) + settings.crouch_speed * crouch) * motor.scales.speed)
+        motor.direction * ((upright * (1.0 - crouch) + settings.crouch_speed * crouch) * motor.scales.speed)
     }
 
     fn steer(&self, motor: &mut Motor, wish: Vec3) {
