@@ -3,7 +3,7 @@
 use anyhow::Result;
 use surefoot::collide::World;
 use surefoot::glam::Vec3;
-use surefoot::motion::{Buttons, Command, Controller, FirstPerson, FirstPersonSettings, Character};
+use surefoot::motion::{Buttons, Character, Command, Controller, FirstPerson, FirstPersonSettings};
 
 use super::race::{Contender, Entrant, Stance};
 use super::wishes::Wish;
