@@ -5,7 +5,7 @@
 //! | [`collide`] | Worlds, and exact sweeps through them |
 //! | [`level`] | Worlds from level files |
 //! | [`motion`] | Controllers, whose tick is a pure function of a state, a command and a world |
-//! | [`net`] | Replication, prediction and interpolation |
+//! | [`net`] | Replication, prediction, interest, lag compensation and messages |
 //! | [`transport`] | UDP for `net` |
 //! | [`wire`] | Schemas of replicated values |
 //!
@@ -37,18 +37,28 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../../../docs/collision.md")]
     struct Collision;
+    #[doc = include_str!("../../../docs/declaring.md")]
+    struct Declaring;
+    #[doc = include_str!("../../../docs/diagnostics.md")]
+    struct Diagnostics;
     #[doc = include_str!("../../../docs/extending.md")]
     struct Extending;
     #[doc = include_str!("../../../docs/input-and-cameras.md")]
     struct InputAndCameras;
+    #[doc = include_str!("../../../docs/interest.md")]
+    struct Interest;
     #[doc = include_str!("../../../docs/levels.md")]
     struct Levels;
+    #[doc = include_str!("../../../docs/messages.md")]
+    struct Messages;
     #[doc = include_str!("../../../docs/movement.md")]
     struct Movement;
     #[doc = include_str!("../../../docs/netcode.md")]
     struct Netcode;
     #[doc = include_str!("../../../docs/players.md")]
     struct Players;
+    #[doc = include_str!("../../../docs/prediction.md")]
+    struct Prediction;
     #[doc = include_str!("../../../docs/settings.md")]
     struct Settings;
 }

@@ -11,7 +11,7 @@ use crate::tolerance::{NO_DIRECTION, SAME_NORMAL, TINY};
 
 /// Lists every piece within `margin` of the capsule in `batch.found`.
 #[inline(always)]
-pub(crate) fn find_contacts<S: Simd>(simd: S, batch: &mut Batch, capsule: &Capsule, margin: f32) {
+pub(super) fn find_contacts<S: Simd>(simd: S, batch: &mut Batch, capsule: &Capsule, margin: f32) {
     let mut found = std::mem::take(&mut batch.found);
     let padded = Capsule { radius: capsule.radius + margin, ..*capsule };
     for (block, in_use) in batch.blocks() {
@@ -47,8 +47,11 @@ impl Closest {
         let mut distance = view.plane_distance;
         let mut point = origin.lowered(-view.nearest_height) - view.normal * within(distance, f32::INFINITY);
         if lanes & !over_face.to_bitmask() != 0 {
-            let [a, b, c] = view.corners;
-            let on_edge = nearer(nearer(to_edge(a, b, length), to_edge(b, c, length)), to_edge(c, a, length));
+            let mut on_edge = (origin, Floats::splat(simd, f32::INFINITY));
+            for corner in 0..3 {
+                let (from, to) = view.edge(corner);
+                on_edge = nearer(on_edge, to_edge(from, to, length));
+            }
             distance = over_face.select(distance, on_edge.1.sqrt());
             point = Vectors::select(over_face, point, on_edge.0);
         }

@@ -15,7 +15,7 @@ fn a_bundle_is_clear_exactly_if_one_of_its_rays_is() {
     for _ in 0..500 {
         let (from, to) = (point(15.0), point(15.0));
         let pairs = [(); 40].map(|()| (from + point(1.5), to + point(1.5)));
-        let expected = pairs.iter().any(|&(from, to)| world.ray_among(from, to - from, Layers::ALL, exists).is_none());
+        let expected = pairs.iter().any(|&(from, to)| world.ray_among(from, to - from, Layers::ALL, &exists).is_none());
         assert_eq!(world.is_any_clear(pairs, Layers::ALL, exists), expected);
         assert!(world.is_any_clear(pairs, Layers::NONE, exists));
         clear += u32::from(expected);

@@ -41,6 +41,6 @@ impl Walls {
     }
 
     fn first(&self, from: Vec3, motion: Vec3) -> Option<Hit> {
-        self.world.ray_among(from, motion, self.layers, |solid| !self.changed.contains(solid))
+        self.world.ray_among(from, motion, self.layers, &|solid| !self.changed.contains(solid))
     }
 }
