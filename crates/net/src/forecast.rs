@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use surefoot_wire::{BitWriter, Layout, Value};
 
+use crate::limits::CATCH_UP_EVERY;
 use crate::protocol::Rules;
 use crate::rows::ZEROS;
 use crate::{Error, Kind, Protocol};
@@ -62,8 +63,10 @@ impl Forecast {
         let newest = mean_bits(input.layout(), rows.iter().skip(1).map(|row| (&input.neutral, row)));
         let older = mean_bits(input.layout(), rows.iter().skip(1).zip(&rows)) + 1.0;
         // An input is repeated until a snapshot acknowledges it, or it would come too late.
-        let repeats = (trip as f64 + (settings.snapshot_ticks() - 1) as f64 / 2.0 - 1.0)
-            .clamp(0.0, (settings.wait_ticks() + USUAL_MARGIN) as f64);
+        let unacknowledged = trip as f64 + (settings.snapshot_ticks() - 1) as f64 / 2.0 - 1.0;
+        let [usual, most] = [settings.repeat_ticks(), settings.wait_ticks()]
+            .map(|ticks| unacknowledged.clamp(0.0, (ticks + USUAL_MARGIN) as f64));
+        let repeats = usual + (most - usual) / CATCH_UP_EVERY as f64;
         Self {
             rules: protocol.rules.clone(),
             baseline_age: (trip + 1).next_multiple_of(settings.snapshot_ticks()) as usize,

@@ -29,3 +29,7 @@ pub(crate) const REWIND_GAP_SECONDS: f64 = 0.25;
 /// The least that a budget or a rate can be, in bytes a second.
 pub(crate) const MIN_BYTE_RATE: u32 = 1000;
 pub(crate) const MAX_DATAGRAM: usize = 1200;
+/// Every packet repeats the inputs of this long, and of the margin. That hides scattered loss.
+pub(crate) const REPEAT_SECONDS: f64 = 0.1;
+/// One packet in this many also has any older inputs that the server still waits for. That hides an outage.
+pub(crate) const CATCH_UP_EVERY: u64 = 4;

@@ -5,7 +5,7 @@ use surefoot_wire::Space;
 use crate::error::check;
 use crate::ids::Frame;
 use crate::limits::{
-    BASELINES, MAX_DATAGRAM, MAX_FIRST_TICK, MAX_LEAD_SECONDS, MAX_VIEW_DELAY_SECONDS, MIN_BYTE_RATE,
+    BASELINES, MAX_DATAGRAM, MAX_FIRST_TICK, MAX_LEAD_SECONDS, MAX_VIEW_DELAY_SECONDS, MIN_BYTE_RATE, REPEAT_SECONDS,
     REWIND_GAP_SECONDS,
 };
 use crate::{Error, Reach, Tick};
@@ -127,6 +127,11 @@ impl Settings {
 
     pub(crate) fn wait_ticks(&self) -> u64 {
         self.to_ticks(self.input_wait).round() as u64
+    }
+
+    /// The part of the wait that every packet's repeats cover.
+    pub(crate) fn repeat_ticks(&self) -> u64 {
+        self.wait_ticks().min((REPEAT_SECONDS * f64::from(self.tick_rate)).round() as u64)
     }
 
     pub(crate) fn lead_ticks(&self) -> u64 {

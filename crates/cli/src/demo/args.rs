@@ -46,6 +46,9 @@ pub(crate) struct Args {
     /// Lose those packets in outages of this mean length, and not one by one: 1 to 2000
     #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 1.0..=2000.0))]
     pub(super) burst: Option<f64>,
+    /// How long the server waits for a missing input before it guesses: 0 to 500
+    #[arg(long, value_name = "MS", default_value_t = 100.0, value_parser = |text: &str| number(text, 0.0..=500.0))]
+    input_wait: f64,
     /// The bytes a second that a client may be sent: 1000 to 100000000
     #[arg(long, value_name = "BYTES", default_value_t = Settings::default().budget, value_parser = flags::budget())]
     budget: u32,
@@ -85,7 +88,7 @@ impl Args {
 
     pub(super) fn settings(&self) -> Settings {
         let mut settings = Settings::default();
-        settings.budget = self.budget;
+        (settings.budget, settings.input_wait) = (self.budget, Duration::from_secs_f64(self.input_wait / 1e3));
         if self.no_rewind {
             settings.max_rewind = Duration::ZERO;
         }

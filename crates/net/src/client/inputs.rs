@@ -3,9 +3,10 @@
 use surefoot_wire::{BitWriter, Clamped, Value};
 
 use crate::input::InputCodec;
-use crate::packet::{fits, write_short};
+use crate::limits::CATCH_UP_EVERY;
+use crate::packet::{SnapshotHeader, fits, write_short};
 use crate::rows::Rows;
-use crate::{Settings, Tick};
+use crate::{Protocol, Settings, Tick};
 
 #[derive(Debug)]
 pub(super) struct InputHistory {
@@ -16,7 +17,10 @@ pub(super) struct InputHistory {
     first: u64,
     newest: u64,
     newest_sent: u64,
+    /// The newest that has arrived, and the last of those that need no repeating.
     acknowledged: u64,
+    settled: u64,
+    packets: u64,
 }
 
 impl InputHistory {
@@ -24,7 +28,16 @@ impl InputHistory {
     pub(super) fn new(settings: &Settings, columns: usize, tick: u64) -> Self {
         let slots = settings.input_slots();
         let (codes, sent_at) = (Rows::new(slots, columns), vec![None; slots]);
-        Self { codes, sent_at, first: tick + 1, newest: tick, newest_sent: tick, acknowledged: 0 }
+        Self {
+            codes,
+            sent_at,
+            first: tick + 1,
+            newest: tick,
+            newest_sent: tick,
+            acknowledged: 0,
+            settled: 0,
+            packets: 0,
+        }
     }
 
     pub(super) fn newest(&self) -> Tick {
@@ -53,8 +66,10 @@ impl InputHistory {
         }
     }
 
-    /// Notes that `tick` has arrived. If that is news, returns when it was sent.
-    pub(super) fn acknowledge(&mut self, tick: Tick) -> Option<f64> {
+    /// Notes what has arrived. If the newest is news, returns when it was sent.
+    pub(super) fn acknowledge(&mut self, header: &SnapshotHeader) -> Option<f64> {
+        let tick = header.input_received;
+        self.settled = self.settled.max(if header.has_gap { header.input_run.0 } else { tick.0.min(self.newest) });
         let is_news = tick.0 > self.acknowledged && self.get(tick).is_some();
         is_news.then(|| {
             self.acknowledged = tick.0;
@@ -62,16 +77,13 @@ impl InputHistory {
         })?
     }
 
-    /// Writes the unsent inputs and up to `repeats` unacknowledged ones before them, as far as `max_bits` allows.
-    pub(super) fn write<I: Value>(
-        &mut self,
-        codec: &InputCodec<I>,
-        repeats: u64,
-        now: f64,
-        max_bits: usize,
-        out: &mut BitWriter<'_>,
-    ) {
-        let oldest = (self.newest_sent + 1).saturating_sub(repeats).max(self.acknowledged + 1).max(self.first);
+    /// Writes the unsent inputs, and repeats those that could still come in time, as far as the datagram allows.
+    pub(super) fn write<I: Value>(&mut self, protocol: &Protocol<I>, margin: u64, now: f64, out: &mut BitWriter<'_>) {
+        let (settings, codec) = (protocol.settings(), &protocol.input);
+        self.packets += 1;
+        let repeats =
+            if self.packets.is_multiple_of(CATCH_UP_EVERY) { settings.wait_ticks() } else { settings.repeat_ticks() };
+        let oldest = (self.newest_sent + 1).saturating_sub(repeats + margin).max(self.settled + 1).max(self.first);
         *self.sent_at_mut(self.newest) = self.has_unsent().then_some(now);
         self.newest_sent = self.newest;
         write_short(self.newest, out);
@@ -81,7 +93,7 @@ impl InputHistory {
                 out.write_bool(true);
                 codec.layout().write(previous, row, out);
             };
-            if !fits(out, max_bits - 1, write) {
+            if !fits(out, settings.max_datagram * 8 - 1, write) {
                 break;
             }
             previous = row;

@@ -107,7 +107,7 @@ impl Session {
     pub(super) fn start_frame(&mut self, settings: &Settings, now: f64, events: &mut Events<ClientEvent>) {
         if let Some((header, arrived)) = self.untimed.take() {
             self.clock.note_snapshot(header.tick(settings) as f64, arrived);
-            if let Some(sent) = self.inputs.acknowledge(header.input_received) {
+            if let Some(sent) = self.inputs.acknowledge(&header) {
                 self.clock.note_input(sent, header.input_received.0 as f64 - header.margin);
                 self.chart.note_margin(header.margin / f64::from(settings.tick_rate), self.clock.has_leapt());
             }
@@ -129,14 +129,11 @@ impl Session {
     }
 
     pub(super) fn write_inputs<I: Value>(&mut self, protocol: &Protocol<I>, now: f64, out: &mut BitWriter<'_>) {
-        let settings = protocol.settings();
         PacketType::Inputs.write(out);
         out.write_bool(now < self.diverged_until);
         out.write_bool(self.clock.has_leapt());
         self.received.write_acks(out);
-        // An older input would arrive after the server had stopped waiting for it.
-        let repeats = settings.wait_ticks() + self.clock.margin() as u64;
-        self.inputs.write(&protocol.input, repeats, now, settings.max_datagram * 8, out);
+        self.inputs.write(protocol, self.clock.margin() as u64, now, out);
     }
 }
 

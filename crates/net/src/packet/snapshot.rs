@@ -14,7 +14,9 @@ pub(crate) struct SnapshotHeader {
     pub(crate) input_run: Tick,
     /// The newest input that has arrived.
     pub(crate) input_received: Tick,
-    /// How many ticks early it arrived.
+    /// Whether any before it is still waited for.
+    pub(crate) has_gap: bool,
+    /// How many ticks early the newest arrived.
     pub(crate) margin: f64,
     /// Whether the budget held anything back.
     pub(crate) starved: bool,
@@ -33,6 +35,7 @@ impl SnapshotHeader {
         out.write_varint(tick - self.input_run.0, 2);
         out.write_signed_varint(self.input_received.0 as i64 - tick as i64, 4);
         out.write_signed_varint((self.margin * TICK_PARTS) as i64, 8);
+        out.write_bool(self.has_gap);
         out.write_bool(self.starved);
     }
 
@@ -55,6 +58,7 @@ impl SnapshotHeader {
             input_run: Tick(tick - waiting),
             input_received,
             margin: f64::from(margin) / TICK_PARTS,
+            has_gap: input.read_bool()?,
             starved: input.read_bool()?,
         })
     }

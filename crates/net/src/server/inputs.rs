@@ -149,6 +149,10 @@ impl InputQueue {
         self.codes.row(tick.0)
     }
 
+    pub(super) fn has_gap(&self) -> bool {
+        (self.due.end..self.newest.0).any(|tick| !self.has(tick))
+    }
+
     pub(super) fn last_run(&self) -> Tick {
         Tick(self.due.end - 1)
     }

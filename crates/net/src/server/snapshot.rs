@@ -70,7 +70,8 @@ impl<'a> SnapshotBuilder<'a> {
         let Player { inputs, sent, receipts, owned, .. } = &mut *self.player;
         let (input_run, input_received, margin) = (inputs.last_run(), inputs.newest, inputs.margin);
         let (sequence, frame) = (sent.last_sent + 1, self.world.captured);
-        SnapshotHeader { sequence, frame, input_run, input_received, margin, starved }.write(&self.rules.settings, out);
+        SnapshotHeader { sequence, frame, input_run, input_received, has_gap: inputs.has_gap(), margin, starved }
+            .write(&self.rules.settings, out);
         if !with_receipts {
             Receipts::default().write(input_run, out);
             return 0;

@@ -199,3 +199,17 @@ fn a_hiccup_while_joining_is_not_unexplained() {
     game.play(0.8).set_link(link(40, 0, 0.0));
     assert_eq!(game.play(3.0).corrections()[2], 0);
 }
+
+#[test]
+fn a_wait_longer_than_the_outages_hides_them_for_little_more_upload() {
+    let mut bursts = bad_link();
+    bursts.burst = Duration::from_millis(100);
+    let [(short_late, short_up), (long_late, long_up)] = [100, 400].map(|wait| {
+        let mut game =
+            Match::of(Toy::new(|settings| settings.input_wait = Duration::from_millis(wait)), 8, bad_link(), 1);
+        game.play(3.0).set_link(bursts);
+        (game.play(60.0).corrections()[0], game.sum(|stats| stats.traffic.bytes_sent))
+    });
+    assert!(short_late > 200 && long_late <= 3, "{short_late} {long_late}");
+    assert!(long_up < short_up * 12 / 10, "{short_up} {long_up}");
+}
