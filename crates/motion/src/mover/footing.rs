@@ -124,7 +124,8 @@ impl Mover<'_> {
         for share in &[0.0, 0.5, 1.0][..if has_slant { 3 } else { 1 }] {
             let from =
                 (self.at + inward * (onto_edge + share * self.bank_depth())).with_y(limit + 2.0 * self.rules.skin);
-            let drop = Vec3::Y * math::min(0.0, self.at.y - from.y);
+            // An edge that is only just behind the sole is below the feet, by up to the skin.
+            let drop = Vec3::Y * math::min(0.0, math::min(self.at.y, contact.point.y) - from.y);
             let hit =
                 self.nearby.sweep(&self.body, from, drop, margin).filter(|hit| hit.point.y <= limit + STEP_SLACK)?;
             let top = hit.contact(margin);

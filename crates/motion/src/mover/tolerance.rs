@@ -10,6 +10,12 @@ pub(super) const SWEEP_SKIN: f32 = 0.5;
 /// creeps over the edge of a step is caught by it instead of being returned to where it was.
 pub(super) const DROP_SKIN: f32 = 0.9;
 
+/// Sinking onto an edge keeps this share of the skin from a steep face beside it: depenetration pushes back at 0.75.
+pub(super) const SINK_SKIN: f32 = 0.8;
+
+/// It sinks at most this share of the skin in a tick, so that what it did not touch cannot push back either.
+pub(super) const MAX_SINK: f32 = 0.5;
+
 /// A sweep's body stays this share of the skin inside the nearest contact, however near that is.
 pub(super) const CONTACT_CLEARANCE: f32 = 0.125;
 

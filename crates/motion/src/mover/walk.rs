@@ -6,7 +6,7 @@ use surefoot_collide::{Contact, math};
 
 use super::footing::{Arrival, Footing};
 use super::steer::steer;
-use super::tolerance::{DROP_SKIN, MAX_SLIDES, NO_PROGRESS, STEP_SLACK};
+use super::tolerance::{DROP_SKIN, MAX_SINK, MAX_SLIDES, NO_PROGRESS, SINK_SKIN, STEP_SLACK, UPRIGHT};
 use super::{Mover, Planes, level, slide_along};
 
 /// What a walk has met so far, since it began or last stepped up.
@@ -38,6 +38,9 @@ impl Mover<'_> {
             self.at = start;
             return;
         }
+        if distance < self.rules.skin && footing.on_edge && climb == 0.0 && !fast && !route.was_blocked {
+            self.sink_onto_edge(self.at - start);
+        }
         self.touch();
         if fast && !route.lifted {
             self.keep_ground_or_launch(steered);
@@ -61,6 +64,21 @@ impl Mover<'_> {
         {
             self.events.stepped += self.at.y - start.y;
         }
+    }
+
+    /// Closes the gap that a level move off an edge has opened. A creep would otherwise stay in touch for several ticks
+    /// and then drop all at once, again and again. The contacts from before the move tell the room, which saves a query.
+    #[cold]
+    fn sink_onto_edge(&mut self, moved: Vec3) {
+        let skin = self.rules.skin;
+        let below = || self.contacts.iter().filter(|contact| contact.normal.y > UPRIGHT);
+        let flattest = below().map(|contact| contact.normal).reduce(|a, b| if b.y > a.y { b } else { a });
+        let Some(edge) = flattest.filter(|edge| edge.dot(moved) > 0.0) else { return };
+        let room = below().map(|contact| {
+            let holds = contact.normal == edge || self.rules.is_walkable(contact);
+            (contact.gap + moved.dot(contact.normal) - if holds { skin } else { skin * SINK_SKIN }) / contact.normal.y
+        });
+        self.at.y -= math::max(0.0, room.fold(skin * MAX_SINK, math::min));
     }
 
     /// Goes as far as the time allows, and returns the velocity along the floor at the end.

@@ -69,6 +69,20 @@ fn every_shape_takes_a_step_up_to_the_limit_and_no_higher() {
 }
 
 #[test]
+fn every_shape_creeps_down_a_step_without_leaving_the_ground() {
+    for height in [0.1, 0.3] {
+        for (stick, yaw) in [(0.1, -90.0), (0.1, -150.0), (0.4, -90.0), (1.0, -140.0)] {
+            for mut stage in each(&[floor(), block([-90.0, 0.1], [0.0, height], [-90.0, 90.0])]) {
+                stage.state.position.y = height + 0.02;
+                let path = stage.run(4.0, Command::new([0.0, stick], yaw, 0.0, NONE));
+                let is_down = stage.state.position.y < 0.03;
+                assert!(is_down && stays_grounded(&path), "{height} m at {stick}, {yaw}°, {}", name(&stage));
+            }
+        }
+    }
+}
+
+#[test]
 fn every_shape_takes_stairs_and_hills_at_full_speed() {
     let stairs =
         (0..8).map(|n| n as f32).map(|n| block([2.0 + 0.3 * n, 9.0 - 0.3 * n], [0.0, 0.2 + 0.2 * n], [-9.0, 9.0]));

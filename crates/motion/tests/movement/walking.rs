@@ -174,6 +174,31 @@ fn a_drop_of_more_than_a_step_is_a_fall() {
 }
 
 #[test]
+fn a_creep_over_an_edge_sinks_evenly_and_never_turns_back() {
+    // Far out, a tilted up shows an uneven descent as a shake, once the position is rounded.
+    let places = [(Vec3::ZERO, 0.0), (Vec3::new(5000.0, 50.0, -5000.0), 3.0), (Vec3::new(5000.0, 50.0, -5000.0), 50.0)];
+    for (centre, tilt) in places {
+        // The edge is walkable within the first limit, and a perch beyond the second.
+        for (rate, slope_limit) in [(60, 60.0), (128, 20.0), (240, 46.0)] {
+            let turn = Rotation::about(Vec3::Z, tilt);
+            let step = Solid::new(Shape::cuboid([2.0; 3]).unwrap()).at(centre + turn * Vec3::new(-1.0, -1.0, 0.0));
+            let mut rig =
+                Rig::new([step.turned(turn)]).tuned(rate, |s| (s.run_speed, s.slope_limit) = (0.015, slope_limit));
+            rig.state = Character::at(centre + turn * Vec3::X * 0.18).with_up(turn * Vec3::Y);
+            let (ticks, case) = (rate as usize, format!("{centre}, {tilt}°, {rate} Hz"));
+            let path = &rig.run(3 * ticks, go(0.0, NONE))[ticks..];
+            let moves: Vec<Vec3> = path.windows(2).map(|pair| pair[1].position - pair[0].position).collect();
+            let moves: Vec<Vec3> = moves.into_iter().filter(|step| *step != Vec3::ZERO).collect();
+            let whole = turn.inverse() * moves.iter().sum::<Vec3>();
+            assert!(stays_grounded(path) && (whole.x - 0.03).abs() < 0.002 && whole.y < -0.015, "{case}: {whole}");
+            assert!(moves.windows(2).all(|pair| pair[0].dot(pair[1]) >= 0.0), "{case} turns back");
+            let rounding = 2.0 * f32::EPSILON * centre.x;
+            assert!(moves.iter().all(|step| step.length() < 0.03 / rate as f32 + rounding), "{case} drops in jerks");
+        }
+    }
+}
+
+#[test]
 fn rest_is_no_motion_at_all() {
     let corner = [-12.0, 12.0]
         .map(|degrees| block([-9.0, 9.0], [0.0, 3.0], [-0.1, 0.1]).at([5.0, 1.5, 0.0]).turned(Rotation::yaw(degrees)));
