@@ -52,8 +52,11 @@ impl Mover<'_> {
 
         let Some(now) = self.footing else { return };
         let only_slid = !route.walls.is_empty() && !route.was_blocked;
-        if (self.at - start).dot(planned) <= 0.0 || (only_slid && self.would_turn_back(wanted, steered, now.normal)) {
-            // The skin has pushed it back as far as it came, or the next tick would. Doing that again and again would shake.
+        let moved = self.at - start;
+        let came_back = moved.dot(planned) <= 0.0 || (route.lifted && route.was_blocked && moved.dot(wanted) <= 0.0);
+        if came_back || (only_slid && self.would_turn_back(wanted, steered, now.normal)) {
+            // The skin or a failed step has pushed it back as far as it came, or the next tick would. Doing that again and
+            // again would shake.
             (self.at, self.velocity) = (start, Vec3::ZERO);
             self.touch();
             self.footing = Some(footing);
