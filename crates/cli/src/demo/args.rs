@@ -4,6 +4,7 @@ use std::time::Duration;
 use clap::value_parser;
 use surefoot::net::{Conditions, Settings};
 
+use super::choice::Choice;
 use crate::flags::{self, number};
 use crate::open_level::COURSE;
 
@@ -14,20 +15,14 @@ const MOVEMENT_HELP: &str = "Any setting of movement is a flag or a variable too
 #[command(allow_negative_numbers = true, after_help = MOVEMENT_HELP)]
 pub(crate) struct Args {
     /// The game to play
-    #[arg(long, value_enum, default_value_t = Game::Shooter)]
-    game: Game,
+    #[arg(long, value_enum, default_value_t = Choice::Shooter)]
+    pub(super) game: Choice,
     /// An .obj, .gltf or .glb file, or `course` for the built-in course
     #[arg(long, value_name = "FILE", default_value = COURSE)]
     pub(super) level: PathBuf,
     /// Metres per unit of the level file [default: 1]
     #[arg(long)]
     pub(super) scale: Option<f64>,
-    /// First-person settings, under the SUREFOOT_FPS_* variables and the --fps-* flags
-    #[arg(long, value_name = "FILE.json")]
-    pub(super) first_person: Option<PathBuf>,
-    /// Third-person settings, under the SUREFOOT_TPS_* variables and the --tps-* flags
-    #[arg(long, value_name = "FILE.json")]
-    pub(super) third_person: Option<PathBuf>,
     /// How many bots play, each a predicted client: 1 to 1000
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(1..=1000))]
     pub(super) clients: u16,
@@ -52,9 +47,6 @@ pub(crate) struct Args {
     /// The bytes a second that a client may be sent: 1000 to 100000000
     #[arg(long, value_name = "BYTES", default_value_t = Settings::default().budget, value_parser = flags::budget())]
     budget: u32,
-    /// Judge shots by where the targets are on the server, to show what lag compensation is worth
-    #[arg(long)]
-    no_rewind: bool,
     /// Decides how the bots play and which packets are lost
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,
@@ -70,11 +62,8 @@ pub(crate) struct Args {
     /// Draw the players' paths over the level
     #[arg(long, value_name = "FILE.png")]
     pub(super) picture: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Game {
-    Shooter,
+    #[command(flatten)]
+    pub(super) shooter: super::shooter::Flags,
 }
 
 impl Args {
@@ -89,9 +78,6 @@ impl Args {
     pub(super) fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         (settings.budget, settings.input_wait) = (self.budget, Duration::from_secs_f64(self.input_wait / 1e3));
-        if self.no_rewind {
-            settings.max_rewind = Duration::ZERO;
-        }
         settings
     }
 

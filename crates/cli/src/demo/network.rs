@@ -5,11 +5,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use surefoot::net::{ClientId, SimulatedNetwork};
+use surefoot::net::{ClientId, Server, SimulatedNetwork};
 use surefoot::transport::{Admission, UdpClient, UdpServer};
-use surefoot_games::shooter::{Bot, Host};
+use surefoot::wire::Value;
 
-use super::Args;
+use super::{Args, Game};
 
 /// Not a multiple of the tick rate, so that frames and ticks drift past each other as they do on a real screen.
 const SIMULATED_FRAME: Duration = Duration::from_micros(6944);
@@ -21,10 +21,10 @@ pub(super) enum Network {
 }
 
 impl Network {
-    pub(super) fn open(args: &Args, host: &mut Host) -> Result<Self> {
+    pub(super) fn open(args: &Args, server: &mut Server<impl Value>) -> Result<Self> {
         let (link, clients) = (args.conditions(), 0..u64::from(args.clients));
         if args.simulated {
-            clients.map(ClientId).try_for_each(|id| host.server.connect(id))?;
+            clients.map(ClientId).try_for_each(|id| server.connect(id))?;
             return Ok(Self::Simulated { links: SimulatedNetwork::new(link, link, args.seed)?, now: Duration::ZERO });
         }
         let listener = UdpServer::bind(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), Admission::Open)?;
@@ -38,27 +38,27 @@ impl Network {
     }
 
     /// Runs one frame of the server and of every client, and returns the time.
-    pub(super) fn frame(&mut self, host: &mut Host, bots: &mut [Bot]) -> Result<Duration> {
+    pub(super) fn frame<G: Game>(&mut self, game: &mut G, bots: &mut [G::Bot]) -> Result<Duration> {
         match self {
             Self::Simulated { links, now } => {
                 *now += SIMULATED_FRAME;
-                host.update(*now)?;
+                game.update_server(*now)?;
                 for (bot, id) in bots.iter_mut().zip((0..).map(ClientId)) {
-                    bot.update(*now);
-                    links.exchange(*now, &mut host.server, id, &mut bot.client);
+                    G::update_bot(bot, *now);
+                    links.exchange(*now, game.server(), id, G::client(bot));
                 }
                 Ok(*now)
             }
             Self::Udp { listener, sockets, start } => {
                 thread::sleep(REAL_PAUSE);
                 let now = start.elapsed();
-                listener.receive(now, &mut host.server)?;
-                host.update(now)?;
-                listener.send(&mut host.server);
+                listener.receive(now, game.server())?;
+                game.update_server(now)?;
+                listener.send(game.server());
                 for (bot, socket) in bots.iter_mut().zip(sockets) {
-                    socket.receive(now, &mut bot.client)?;
-                    bot.update(now);
-                    socket.send(now, &mut bot.client);
+                    socket.receive(now, G::client(bot))?;
+                    G::update_bot(bot, now);
+                    socket.send(now, G::client(bot));
                 }
                 Ok(now)
             }

@@ -5,27 +5,21 @@ use std::time::Duration;
 
 use serde::Serialize;
 use surefoot::net::{ClientStats, Correction, Diagnosis};
-use surefoot_games::shooter::{Bot, Host, Usage};
 
 use super::Args;
+use super::game::{Game, Progress};
 use super::network::Network;
-use super::shots::Shots;
 
 #[derive(Serialize)]
-pub(super) struct Report {
+pub(super) struct Report<Keys> {
     clients: usize,
     seconds: f64,
     predicted_ticks: u64,
     predictions_checked: u64,
     replayed_ticks: u64,
     distance_per_client_second: f64,
-    respawns: u64,
-    knock_backs: u64,
-    shots: Shots,
-    projectiles: Projectiles,
-    /// Of all players together.
-    seconds_spent: SecondsSpent,
-    launches: u64,
+    #[serde(flatten)]
+    of_game: Keys,
     corrections: Corrections,
     first_unexplained: Option<Unexplained>,
     bytes_down_per_client_second: f64,
@@ -44,24 +38,6 @@ pub(super) struct Report {
 }
 
 #[derive(Serialize)]
-struct Projectiles {
-    confirmed: u64,
-    adjusted: u64,
-    rejected: u64,
-}
-
-#[derive(Serialize)]
-struct SecondsSpent {
-    on_platforms: f64,
-    on_turntables: f64,
-    on_ice: f64,
-    on_ladders: f64,
-    swimming: f64,
-    sliding: f64,
-    in_third_person: f64,
-}
-
-#[derive(Serialize)]
 struct Corrections {
     late_input: u64,
     interference: u64,
@@ -76,56 +52,39 @@ struct Unexplained {
     actual: String,
 }
 
-impl Report {
-    pub(super) fn new(
+impl<Keys> Report<Keys> {
+    pub(super) fn new<G: Game<Keys = Keys>>(
         args: &Args,
-        host: &Host,
-        bots: &[Bot],
+        game: &mut G,
+        bots: &mut [G::Bot],
         network: &Network,
-        shots: Shots,
         wall_time: Duration,
     ) -> Self {
-        let sum = |count: fn(ClientStats) -> u64| bots.iter().map(|bot| count(bot.client.stats())).sum::<u64>();
-        let counted = |count: fn(&Usage) -> u64| bots.iter().map(|bot| count(bot.usage())).sum::<u64>();
-        let (server, predicted_ticks) = (host.server.stats(), counted(|usage| usage.predicted_ticks));
+        let (of_game, host) = (game.keys(bots), game.server());
+        let clients: Vec<_> = bots.iter_mut().map(G::client).map(|client| (client.id(), client.stats())).collect();
+        let progress: Vec<Progress> = bots.iter().map(G::progress).collect();
+        let sum = |count: fn(&ClientStats) -> u64| clients.iter().map(|(_, stats)| count(stats)).sum::<u64>();
+        let (server, predicted_ticks) = (host.stats(), progress.iter().map(|bot| bot.predicted_ticks).sum::<u64>());
         // Early clients play while late ones still join, so rates go by the time that each really played.
-        let client_seconds = predicted_ticks.max(1) as f64 / f64::from(host.server.settings().tick_rate);
+        let client_seconds = predicted_ticks.max(1) as f64 / f64::from(host.settings().tick_rate);
         let rate = |total: u64| total as f64 / client_seconds;
-        let used = |amount: fn(&Usage) -> f64| bots.iter().map(|bot| amount(bot.usage())).sum::<f64>();
         let [transport_down, transport_up] = network.overhead();
-        let diagnosed: Vec<Diagnosis> = bots.iter().filter_map(|bot| host.server.diagnose(bot.client.id()?)).collect();
+        let diagnosed: Vec<Diagnosis> = clients.iter().filter_map(|&(id, _)| host.diagnose(id?)).collect();
         let alike = |one: &Diagnosis| diagnosed.iter().filter(|other| other.verdict == one.verdict).count();
         Self {
             clients: bots.len(),
             seconds: args.seconds.as_secs_f64(),
             predicted_ticks,
             predictions_checked: sum(|stats| stats.predictions_checked),
-            replayed_ticks: counted(|usage| usage.replayed_ticks),
-            distance_per_client_second: used(|usage| usage.metres) / client_seconds,
-            respawns: host.respawns(),
-            knock_backs: host.knock_backs(),
-            shots,
-            projectiles: Projectiles {
-                confirmed: sum(|stats| stats.spawns_confirmed),
-                adjusted: sum(|stats| stats.spawns_adjusted),
-                rejected: sum(|stats| stats.spawns_rejected),
-            },
-            seconds_spent: SecondsSpent {
-                on_platforms: used(|usage| usage.on_platforms),
-                on_turntables: used(|usage| usage.on_turntables),
-                on_ice: used(|usage| usage.on_ice),
-                on_ladders: used(|usage| usage.on_ladders),
-                swimming: used(|usage| usage.swimming),
-                sliding: used(|usage| usage.sliding),
-                in_third_person: used(|usage| usage.in_third_person),
-            },
-            launches: counted(|usage| usage.launches),
+            replayed_ticks: progress.iter().map(|bot| bot.replayed_ticks).sum(),
+            distance_per_client_second: progress.iter().map(|bot| bot.distance).sum::<f64>() / client_seconds,
+            of_game,
             corrections: Corrections {
                 late_input: sum(|stats| stats.corrections.late_input),
                 interference: sum(|stats| stats.corrections.interference),
                 unexplained: sum(|stats| stats.corrections.unexplained),
             },
-            first_unexplained: bots.iter().find_map(Bot::first_unexplained).cloned().map(Unexplained::from),
+            first_unexplained: progress.iter().find_map(|bot| bot.first_unexplained).cloned().map(Unexplained::from),
             bytes_down_per_client_second: rate(server.traffic.bytes_sent),
             bytes_up_per_client_second: rate(sum(|stats| stats.traffic.bytes_sent)),
             transport_bytes_down_per_client_second: rate(transport_down),
@@ -140,11 +99,9 @@ impl Report {
         }
     }
 
-    pub(super) fn to_text(&self, args: &Args) -> String {
-        let Self { clients, seconds, predicted_ticks, predictions_checked, respawns, launches, knock_backs, .. } = self;
-        let Projectiles { confirmed, adjusted, rejected } = self.projectiles;
+    pub(super) fn to_text<G: Game<Keys = Keys>>(&self, args: &Args, game: &G) -> String {
+        let Self { clients, seconds, predicted_ticks, predictions_checked, .. } = self;
         let Corrections { late_input, interference, unexplained } = self.corrections;
-        let (level, speed) = (args.level.display(), self.distance_per_client_second);
         let Args { rtt, jitter, loss, simulated, .. } = args;
         let way = if *simulated { "simulated" } else { "UDP on loopback" };
         let bursts = args.burst.map(|length| format!(", in bursts of {length} ms")).unwrap_or_default();
@@ -153,27 +110,23 @@ impl Report {
             let extra = if *simulated { String::new() } else { format!(", and {:.1} of transport", transport / 1e3) };
             format!("{:.1} kB/s a client{extra}", netcode / 1e3)
         };
-        let rows = [
-            ("match", format!("{clients} predicted clients for {seconds} s on {level}")),
+        let setting = [
+            ("match", format!("{clients} predicted clients for {seconds} s on {}", game.place(args))),
             ("link", format!("{way}: {rtt} ms round trip, {jitter} ms jitter, {loss}% loss each way{bursts}")),
-            ("movement", format!("{speed:.1} m/s a player, {respawns} respawns, {launches} launches")),
-            ("seconds", self.seconds_spent.to_text()),
-            ("shots", self.shots.to_text()),
-            (
-                "rockets",
-                format!("{confirmed} confirmed ({adjusted} adjusted), {rejected} rejected, {knock_backs} knock-backs"),
-            ),
+        ];
+        let results = [
             ("prediction", format!("{predicted_ticks} ticks, {predictions_checked} states compared with the server")),
             ("corrections", format!("{late_input} from late input")),
-            ("", format!("{interference} from the server's own changes: respawns and knock-backs")),
+            ("", format!("{interference} from the server's own changes: {}", G::INTERFERENCE)),
             ("", format!("{unexplained} unexplained")),
             ("down", traffic(self.bytes_down_per_client_second, self.transport_bytes_down_per_client_second)),
             ("up", traffic(self.bytes_up_per_client_second, self.transport_bytes_up_per_client_second)),
-            ("update", format!("{:.1} bytes for each other player that moved", self.bytes_per_entity_update)),
+            ("update", format!("{:.1} bytes for each {}", self.bytes_per_entity_update, G::UPDATED)),
             ("diagnosis", verdicts.collect::<Vec<_>>().join(", ")),
         ];
-        let table = rows.map(|(label, value)| format!("{label:<12} {value}")).join("\n");
-        format!("{table}\n\n{}", self.verdict())
+        let rows = setting.into_iter().chain(G::rows(&self.of_game, self.distance_per_client_second)).chain(results);
+        let table: String = rows.map(|(label, value)| format!("{label:<12} {value}\n")).collect();
+        format!("{table}\n{}", self.verdict())
     }
 
     fn verdict(&self) -> String {
@@ -191,19 +144,5 @@ impl Report {
 impl From<Correction> for Unexplained {
     fn from(Correction { tick, field, predicted, actual, .. }: Correction) -> Self {
         Self { tick: tick.0, field, predicted, actual }
-    }
-}
-
-impl SecondsSpent {
-    fn to_text(&self) -> String {
-        let all = [
-            (self.in_third_person, "in third person"),
-            (self.on_platforms + self.on_turntables, "riding"),
-            (self.on_ice, "on ice"),
-            (self.on_ladders, "climbing"),
-            (self.swimming, "swimming"),
-            (self.sliding, "sliding"),
-        ];
-        all.map(|(seconds, what)| format!("{seconds:.0} {what}")).join(", ")
     }
 }

@@ -11,16 +11,24 @@ const JUMP: f32 = 5.0;
 /// Some 20 minutes of running. More would only be a blot.
 const MAX_POINTS: usize = 32_768;
 
-#[derive(Default)]
-pub(super) struct Trail(Vec<Vec3>);
+pub(super) struct Trail {
+    points: Vec<Vec3>,
+    units_per_metre: f32,
+}
 
 impl Trail {
+    pub(super) fn new(units_per_metre: f32) -> Self {
+        Self { points: Vec::new(), units_per_metre }
+    }
+
     pub(super) fn extend(&mut self, position: Option<Vec3>) {
-        let is_new = |position: &Vec3| self.0.last().is_none_or(|last| last.distance(*position) >= SPACING);
-        self.0.extend(position.filter(|position| self.0.len() < MAX_POINTS && is_new(position)));
+        let spacing = SPACING * self.units_per_metre;
+        let is_new = |position: &Vec3| self.points.last().is_none_or(|last| last.distance(*position) >= spacing);
+        self.points.extend(position.filter(|position| self.points.len() < MAX_POINTS && is_new(position)));
     }
 
     pub(super) fn into_path(self) -> PlayerPath {
-        self.0.chunk_by(|from, to| from.distance(*to) < JUMP).map(<[Vec3]>::to_vec).collect()
+        let jump = JUMP * self.units_per_metre;
+        self.points.chunk_by(|from, to| from.distance(*to) < jump).map(<[Vec3]>::to_vec).collect()
     }
 }

@@ -13,7 +13,7 @@ pub(super) struct Tally {
     pending: BTreeMap<(Tick, ClientId), Outcome>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub(super) struct Shots {
     fired: u64,
     hit_on_client: u64,
@@ -24,7 +24,7 @@ pub(super) struct Shots {
 }
 
 /// Each counts under the first cause that applies.
-#[derive(Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize)]
 struct Unconfirmed {
     input_lost: u64,
     shooter_corrected: u64,

@@ -1,0 +1,62 @@
+//! The games that there are, and which flags go with which.
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use surefoot::motion::SettingsError;
+
+use super::game::Listing;
+use crate::wrong_usage;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Choice {
+    Shooter,
+}
+
+impl Choice {
+    pub(super) fn listing(self) -> Listing {
+        match self {
+            Self::Shooter => super::shooter::LISTING,
+        }
+    }
+
+    /// Refuses a flag that only other games have.
+    pub(super) fn check_flags(self, arguments: impl Iterator<Item = OsString>) -> Result<()> {
+        for argument in arguments {
+            let argument = argument.to_string_lossy();
+            let Some(flag) = argument.strip_prefix("--").and_then(|rest| rest.split('=').next()) else { continue };
+            let games: Vec<_> = Self::all().filter(|game| game.has_flag(flag)).map(Self::name).collect();
+            if !games.is_empty() && !self.has_flag(flag) {
+                let (games, chosen) = (games.join(" or "), self.name());
+                return Err(wrong_usage(&format!("--{flag} is for --game {games}, not {chosen}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        Self::value_variants().iter().copied()
+    }
+
+    fn has_flag(self, flag: &str) -> bool {
+        self.listing().flags.iter().any(|&own| flag == own || (own.ends_with('-') && flag.starts_with(own)))
+    }
+
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+}
+
+/// Takes the flags of the movement settings out of a command line, since the parser of the rest does not know them.
+pub(crate) fn take_movement_flags(arguments: &mut Vec<OsString>) -> Result<()> {
+    Choice::all().try_for_each(|game| (game.listing().take_settings)(arguments)).map_err(blame)
+}
+
+/// A bad flag is wrong usage, and anything else a refused file.
+pub(super) fn blame(error: SettingsError) -> anyhow::Error {
+    match &error {
+        SettingsError::In { place, .. } if place.starts_with("--") => wrong_usage(&error.to_string()),
+        _ => error.into(),
+    }
+}
