@@ -1,15 +1,17 @@
 //! Where movement meets netcode.
 
-use surefoot_collide::{Body, Crowd, Layers, Moment, Queries, Scene, ShapeError, World};
-use surefoot_motion::{Character, Command, Controller, Events, SIMULATION_REVISION};
+use surefoot_collide::{Body, Bounds, Crowd, Layers, Moment, Queries, Scene, ShapeError, World};
+use surefoot_motion::{Character, Command, Controller, Events};
 use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::Value;
 
-use crate::changes::{Feed, History};
+use crate::changes::Changes;
 
 /// A client sees others where they were a quarter of a second ago or so, and so may bump into one who is this many
 /// metres away on the server.
 const MISJUDGED: f32 = 5.0;
+/// How much further than its body and its motion a step feels, in metres: for steps, the ground and ladders.
+const FEELERS: f32 = 1.0;
 
 /// Why [`Players`] or a [`LineOfSight`](crate::LineOfSight) could not be set up.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -52,8 +54,7 @@ pub enum SetupError {
 /// see [`send_changes`](Self::send_changes).
 #[derive(Clone, Debug)]
 pub struct Players<C> {
-    pub(crate) history: History<C>,
-    pub(crate) feed: Feed,
+    pub(crate) changes: Changes<Scene, C>,
     kind: Kind<Character>,
     form_crowd: bool,
 }
@@ -62,19 +63,9 @@ impl<C: Controller> Players<C> {
     /// Adds the kind `player` to a protocol, with fingerprints of the controller and the world, and the channel
     /// `player changes`.
     pub fn new(protocol: &mut Protocol<impl Value>, controller: C, world: World) -> Result<Self, SetupError> {
-        let tick_rate = protocol.settings().tick_rate;
-        if controller.tick_rate() != tick_rate {
-            return Err(SetupError::TickRate { controller: controller.tick_rate(), protocol: tick_rate });
-        }
-        protocol.add_fingerprint_of_fields("movement", [("revision", SIMULATION_REVISION)])?;
-        protocol.add_fingerprint_of_fields("tunables", controller.fingerprint().fields())?;
-        protocol.add_fingerprint("level", world.fingerprint().to_le_bytes())?;
-        Ok(Self {
-            kind: protocol.add_kind("player")?,
-            feed: Feed::new(protocol, &world)?,
-            history: History::new(controller, Scene::new(world, tick_rate)?),
-            form_crowd: false,
-        })
+        let scene = Scene::new(world, protocol.settings().tick_rate)?;
+        let (changes, kind) = Changes::new(protocol, controller, scene)?;
+        Ok(Self { changes, kind, form_crowd: false })
     }
 
     /// Lets the players meet each other, which a controller with `blocked_by_characters` needs. Nobody can predict another
@@ -91,17 +82,17 @@ impl<C: Controller> Players<C> {
 
     /// The controller that was in force when changes were last sent or received.
     pub fn controller(&self) -> &C {
-        self.controller_at(self.history.present)
+        self.controller_at(self.changes.history.present)
     }
 
     /// The controller of a tick. Inside a step, ask with [`Step::tick`].
     pub fn controller_at(&self, tick: Tick) -> &C {
-        self.history.controller_at(tick)
+        self.changes.history.controller_at(tick)
     }
 
     /// The world in time. Its moments are the netcode's ticks.
     pub fn scene(&self) -> &Scene {
-        &self.history.scene
+        &self.changes.history.scene
     }
 
     /// Steps every player on the server. Call it once in each tick.
@@ -112,11 +103,11 @@ impl<C: Controller> Players<C> {
         server: &mut Server<I>,
         mut after: impl FnMut(&mut Character, &I, &Events, &Step),
     ) {
-        self.feed.marks.note_stepped(server.tick());
+        self.changes.feed.marks.note_stepped(server.tick());
         let (mut crowd, mut disturbed) = (self.crowd(server.entities(self.kind), server.tick()), Vec::new());
-        let doubts = self.feed.doubts(server);
+        let doubts = self.changes.feed.doubts(server);
         server.step(self.kind, |character, input, step| {
-            let is_misinformed = doubts.concern(self.controller_at(step.tick), character, step);
+            let is_misinformed = doubts.concern(step, || self.felt(character, step));
             let events = self.step_among(&crowd, character, *input.as_ref(), step);
             after(character, input, &events, step);
             if let Some(crowd) = &mut crowd {
@@ -140,6 +131,12 @@ impl<C: Controller> Players<C> {
             let events = self.step_among(&crowd, character, *input.as_ref(), step);
             after(character, input, &events, step);
         });
+    }
+
+    fn felt(&self, character: &Character, step: &Step) -> Bounds {
+        let size = self.controller_at(step.tick).body(character).map_or(0.0, |body| body.height() + body.radius());
+        Bounds { min: character.position, max: character.position }
+            .grown(size + character.velocity.length() * step.dt + FEELERS)
     }
 
     fn step_among(&self, crowd: &Option<Crowd>, character: &mut Character, command: Command, step: &Step) -> Events {

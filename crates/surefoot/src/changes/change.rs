@@ -1,16 +1,19 @@
 //! A change as it travels.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use surefoot_collide::{Path, Pose, Solid, SolidId};
+use surefoot_collide::SolidId;
 use surefoot_net::Tick;
 
-use super::ChangeError;
+use super::{ChangeError, Stage};
 
 /// A scene keeps a move for each tick of four seconds, so each must be small. This is about 120 stops of a path.
 const MAX_MOVE_BYTES: usize = 4096;
 
+pub(super) type ChangeTo<S> = Change<<S as Stage>::Solid, <S as Stage>::Pose, <S as Stage>::Path>;
+
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Change {
+pub(super) enum Change<Solid, Pose, Path> {
     /// Comes first on each connection, and undoes what an earlier one left.
     Begin,
     Settings {
@@ -33,7 +36,10 @@ pub(super) enum Topic {
     Removal(SolidId),
 }
 
-impl Change {
+impl<Solid, Pose, Path> Change<Solid, Pose, Path>
+where
+    Self: Serialize + DeserializeOwned,
+{
     pub(super) fn encode(&self, tick: Tick) -> Result<Vec<u8>, ChangeError> {
         postcard::to_allocvec(&(self, tick.0)).map_err(|_| ChangeError::Malformed)
     }

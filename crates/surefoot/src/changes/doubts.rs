@@ -3,13 +3,9 @@
 use std::collections::BTreeMap;
 
 use surefoot_collide::{Bounds, Course, Moment, SolidId};
-use surefoot_motion::{Character, Controller};
 use surefoot_net::{ClientId, Step, Tick};
 
 use super::journal::Entry;
-
-/// How much further than its body and its motion a step feels, in metres: for steps, the ground and ladders.
-const FEELERS: f32 = 1.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Doubts<'a>(BTreeMap<ClientId, Vec<Doubt<'a>>>);
@@ -48,12 +44,11 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    /// Whether the step that a character is about to take could go otherwise on its client.
-    pub(crate) fn concern(&self, controller: &impl Controller, character: &Character, step: &Step) -> bool {
+    /// Whether the step that a character is about to take could go otherwise on its client. `felt` gives all the space
+    /// that the step depends on.
+    pub(crate) fn concern(&self, step: &Step, felt: impl FnOnce() -> Bounds) -> bool {
         let Some(doubts) = self.0.get(&step.owner) else { return false };
-        let size = controller.body(character).map_or(0.0, |body| body.height() + body.radius());
-        let felt = Bounds { min: character.position, max: character.position }
-            .grown(size + character.velocity.length() * step.dt + FEELERS);
+        let felt = felt();
         let is_felt = |course: &Course| course.meets(felt, Moment(step.tick.0));
         doubts.iter().any(|doubt| doubt.since <= step.tick && doubt.course.is_none_or(is_felt))
     }

@@ -54,7 +54,7 @@ pub enum ChangeError {
     /// The bytes are no change, or it has a shape or a rotation that cannot be.
     #[error("the change is malformed, or has a shape or a rotation that cannot be")]
     Malformed,
-    /// One [`Players`](crate::Players) was used for the changes of both a server and a client.
+    /// One [`Players`](crate::Players) or [`Players2d`](crate::Players2d) was used for the changes of both a server and a client.
     #[error("these `Players` hold a server's changes; give each client its own, made or cloned before any change")]
     BothEnds,
     /// The server was made from another protocol.

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 
-use surefoot_collide::{Course, Moment, Scene, SolidId, World};
+use surefoot_collide::{Course, Moment, SolidId};
 use surefoot_net::{Channel, ClientId, Delivery, Direction, Error, Protocol, Server, Settings, Tick};
 use surefoot_wire::Value;
 
-use super::ChangeError;
 use super::doubts::Doubts;
 use super::follower::Follower;
 use super::journal::{Entry, Journal};
 use super::marks::Marks;
+use super::{ChangeError, Stage};
 use crate::LineOfSight;
 
 /// A scene remembers four seconds before its latest change, which must reach back to every tick that is still stepped.
@@ -31,10 +31,10 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
-    pub(crate) fn new(protocol: &mut Protocol<impl Value>, world: &World) -> Result<Self, Error> {
+    pub(super) fn new(protocol: &mut Protocol<impl Value>, scene: &impl Stage) -> Result<Self, Error> {
         Ok(Self {
             channel: protocol.add_bytes_channel("player changes", Direction::ToClient, Delivery::Ordered)?,
-            marks: Marks::new(world, protocol.settings().start_tick),
+            marks: Marks::new(scene, protocol.settings().start_tick),
             settings: *protocol.settings(),
             journal: Journal::default(),
             followers: BTreeMap::new(),
@@ -64,11 +64,11 @@ impl Feed {
         }
     }
 
-    pub(super) fn record(&mut self, entry: Entry, original: &Scene) {
+    pub(super) fn record(&mut self, entry: Entry, original: &impl Stage) {
         if let Some(solid) = entry.topic.solid() {
             self.has_lost_a_wall |= self.marks.changed.insert(solid);
             if let Vacant(vacant) = self.original_courses.entry(solid)
-                && let Some(course) = original.at(Moment(0)).course(solid)
+                && let Some(course) = original.course(solid, Moment(0))
             {
                 vacant.insert(course);
             }
@@ -76,7 +76,7 @@ impl Feed {
         self.journal.push(entry);
     }
 
-    pub(super) fn send(&mut self, server: &mut Server<impl Value>, scene: &Scene) -> Result<(), ChangeError> {
+    pub(super) fn send(&mut self, server: &mut Server<impl Value>, scene: &impl Stage) -> Result<(), ChangeError> {
         // The game may not be stepping players yet, as in a lobby. The server's own tick can still be open.
         self.marks.note_stepped(self.marks.stepped().max(Tick(server.tick().0.saturating_sub(1))));
         if std::mem::take(&mut self.has_lost_a_wall) {

@@ -28,7 +28,8 @@ pub(super) struct Follower {
 
 impl Follower {
     pub(super) fn new() -> Result<Self, ChangeError> {
-        let (topic, tick, bytes) = (Change::Begin.topic(), Tick(0), Change::Begin.encode(Tick(0))?);
+        let change = Change::<(), (), ()>::Begin;
+        let (topic, tick, bytes) = (change.topic(), Tick(0), change.encode(Tick(0))?);
         let begin = Entry { topic, tick, bytes, before: None, after: None, is_doomed: false };
         Ok(Self { place: 0, outbox: [Arc::new(begin)].into(), sent: 0, known: BTreeMap::new(), heard: 0 })
     }

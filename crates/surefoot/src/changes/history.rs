@@ -3,12 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use surefoot_collide::{Moment, Scene};
-use surefoot_motion::Controller;
+use surefoot_collide::Moment;
 use surefoot_net::Tick;
 
-use super::ChangeError;
-use super::change::Change;
+use super::change::{Change, ChangeTo};
+use super::{ChangeError, Stage, Steering};
 
 /// As long as a scene remembers.
 const MEMORY_SECONDS: u64 = 4;
@@ -16,19 +15,19 @@ const MEMORY_SECONDS: u64 = 4;
 type Rebuild<C> = Arc<dyn Fn(&str) -> Result<C, String> + Send + Sync>;
 
 #[derive(Clone)]
-pub(crate) struct History<C> {
-    pub(crate) scene: Scene,
+pub(crate) struct History<S, C> {
+    pub(crate) scene: S,
     pub(crate) present: Tick,
     /// What the handshake compared.
-    original_scene: Scene,
+    original_scene: S,
     original_controller: C,
     /// Each from its tick on, oldest first.
     controllers: Vec<(Tick, C)>,
     rebuild: Option<Rebuild<C>>,
 }
 
-impl<C: Controller> History<C> {
-    pub(crate) fn new(controller: C, scene: Scene) -> Self {
+impl<S: Stage, C: Steering<S>> History<S, C> {
+    pub(super) fn new(controller: C, scene: S) -> Self {
         let (original_scene, controllers) = (scene.clone(), Vec::new());
         Self { scene, present: Tick(0), original_scene, original_controller: controller, controllers, rebuild: None }
     }
@@ -38,7 +37,7 @@ impl<C: Controller> History<C> {
         self.index_at(tick).map_or(&self.original_controller, |index| &self.controllers[index].1)
     }
 
-    pub(super) fn original(&self) -> &Scene {
+    pub(super) fn original(&self) -> &S {
         &self.original_scene
     }
 
@@ -56,7 +55,7 @@ impl<C: Controller> History<C> {
         Ok(controller)
     }
 
-    pub(super) fn apply(&mut self, change: Change, tick: Tick) -> Result<(), ChangeError> {
+    pub(super) fn apply(&mut self, change: ChangeTo<S>, tick: Tick) -> Result<(), ChangeError> {
         let (scene, moment) = (&mut self.scene, Moment(tick.0));
         match change {
             Change::Begin => {
@@ -94,7 +93,7 @@ impl<C: Controller> History<C> {
     }
 }
 
-impl<C: fmt::Debug> fmt::Debug for History<C> {
+impl<S: fmt::Debug, C: fmt::Debug> fmt::Debug for History<S, C> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut fields = formatter.debug_struct("History");
         fields.field("scene", &self.scene).field("original_controller", &self.original_controller);

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use surefoot_collide::{Course, Moment, Scene, SolidId};
+use surefoot_collide::{Course, Moment, SolidId};
 use surefoot_net::Tick;
 
+use super::Stage;
 use super::change::Topic;
 
 /// An entry's place in the order in which the changes were made.
@@ -53,13 +54,13 @@ impl Journal {
     }
 
     /// Drops what no tick from `horizon` on depends on. `readers` are the places that clients have got to.
-    pub(super) fn compact(&mut self, horizon: Tick, scene: &Scene, readers: impl Iterator<Item = Place> + Clone) {
+    pub(super) fn compact(&mut self, horizon: Tick, scene: &impl Stage, readers: impl Iterator<Item = Place> + Clone) {
         while let Some(&(tick, place)) = self.recent.first().filter(|(tick, _)| *tick <= horizon) {
             self.recent.pop_first();
             match self.entries[&place].topic {
                 Topic::Removal(solid) => self.bury(solid, place, scene),
                 // A removal that was made later can be for an earlier tick.
-                Topic::Motion(solid) if scene.at(Moment(tick.0)).pose(solid).is_none() => {
+                Topic::Motion(solid) if !scene.has(solid, Moment(tick.0)) => {
                     self.entries.remove(&place);
                 }
                 topic => self.settle(topic, place),
@@ -76,12 +77,12 @@ impl Journal {
         }
     }
 
-    fn bury(&mut self, solid: SolidId, removal: Place, scene: &Scene) {
+    fn bury(&mut self, solid: SolidId, removal: Place, scene: &impl Stage) {
         let [_, arrival] = [Topic::Motion(solid), Topic::Arrival(solid)]
             .map(|topic| self.settled.remove(&topic).inspect(|place| drop(self.entries.remove(place))));
         if let Some(arrival) = arrival {
             self.gone.push(arrival + 1..=removal);
-        } else if scene.world().solid(solid).is_some() && !self.settled.contains_key(&Topic::Removal(solid)) {
+        } else if scene.is_of_world(solid) && !self.settled.contains_key(&Topic::Removal(solid)) {
             self.settle(Topic::Removal(solid), removal);
         } else {
             // The solid was removed a second time, for an earlier tick.

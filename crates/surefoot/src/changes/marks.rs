@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use surefoot_collide::{Solid, SolidId, World};
+use surefoot_collide::SolidId;
 use surefoot_net::Tick;
+
+use super::Stage;
 
 /// For each of the world's solids, whether it has a path or was ever given a change. Its clones follow it.
 #[derive(Clone, Debug)]
@@ -29,8 +31,8 @@ impl ChangedSolids {
 }
 
 impl Marks {
-    pub(super) fn new(world: &World, stepped: Tick) -> Self {
-        let changed = world.solids().iter().map(Solid::has_path).map(AtomicBool::new).collect();
+    pub(super) fn new(scene: &impl Stage, stepped: Tick) -> Self {
+        let changed = scene.paths_of_world().map(AtomicBool::new).collect();
         Self { stepped: stepped.0.into(), changed: ChangedSolids(changed) }
     }
 

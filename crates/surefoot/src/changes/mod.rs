@@ -1,5 +1,6 @@
-//! Changes to the world and to settings in mid-match. This file has the calls that a game makes.
+//! Changes to the world and to settings in mid-match. All of it serves both 3D and 2D.
 
+mod calls;
 mod change;
 mod doubts;
 mod error;
@@ -8,86 +9,60 @@ mod follower;
 mod history;
 mod journal;
 mod marks;
-
-use std::fmt::Display;
+mod stage;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use surefoot_collide::{Moment, Path, Pose, ShapeError, Solid, SolidId};
-use surefoot_motion::Controller;
-use surefoot_net::{Client, Server, Tick};
-use surefoot_wire::Value;
+use surefoot_collide::{Moment, ShapeError};
+use surefoot_motion::SIMULATION_REVISION;
+use surefoot_net::{Client, Kind, Protocol, Server, Tick};
+use surefoot_wire::{Value, Wire};
 
-use self::change::Change;
+use self::change::{Change, ChangeTo};
 pub use self::error::ChangeError;
-pub(crate) use self::feed::Feed;
-pub(crate) use self::history::History;
+use self::feed::Feed;
+use self::history::History;
 use self::journal::Entry;
 pub(crate) use self::marks::ChangedSolids;
-use crate::Players;
+use self::stage::{Stage, Steering};
+use crate::SetupError;
 
-/// Changes in mid-match. The server makes each for a tick that it has not stepped yet, up to three seconds ahead. One
-/// that reaches a client before it predicts that tick costs it nothing; a later one makes it replay.
-impl<C: Controller> Players<C> {
-    /// Says how to make a controller from what [`change_settings`](Self::change_settings) is given. Every end needs the
-    /// same function.
-    #[must_use]
-    pub fn rebuilding_with<S: DeserializeOwned, E: Display>(
-        mut self,
-        rebuild: impl Fn(S) -> Result<C, E> + Send + Sync + 'static,
-    ) -> Self {
-        self.history.set_rebuild(move |json| {
-            rebuild(serde_json::from_str(json).map_err(|error| error.to_string())?).map_err(|error| error.to_string())
-        });
-        self
+/// One end's scene and controller through time, and the way that changes to them travel.
+#[derive(Clone, Debug)]
+pub(crate) struct Changes<S, C> {
+    pub(crate) history: History<S, C>,
+    pub(crate) feed: Feed,
+}
+
+impl<S: Stage, C: Steering<S>> Changes<S, C> {
+    /// Also adds the kind of the players, and puts the state from which the changes start into the handshake.
+    pub(crate) fn new<T: Wire>(
+        protocol: &mut Protocol<impl Value>,
+        controller: C,
+        scene: S,
+    ) -> Result<(Self, Kind<T>), SetupError> {
+        let tick_rate = protocol.settings().tick_rate;
+        if controller.tick_rate() != tick_rate {
+            return Err(SetupError::TickRate { controller: controller.tick_rate(), protocol: tick_rate });
+        }
+        protocol.add_fingerprint_of_fields("movement", [("revision", SIMULATION_REVISION)])?;
+        protocol.add_fingerprint_of_fields("tunables", controller.fingerprint().fields())?;
+        protocol.add_fingerprint("level", scene.world_fingerprint().to_le_bytes())?;
+        let kind = protocol.add_kind("player")?;
+        Ok((Self { feed: Feed::new(protocol, &scene)?, history: History::new(controller, scene) }, kind))
     }
 
-    /// Server: gives every player the controller of these settings, from `tick` on. They travel as JSON.
-    pub fn change_settings(&mut self, settings: &impl Serialize, tick: Tick) -> Result<(), ChangeError> {
+    fn change_settings(&mut self, settings: &impl Serialize, tick: Tick) -> Result<(), ChangeError> {
         let json = serde_json::to_string(settings).map_err(ChangeError::settings)?;
         let fingerprint = self.history.rebuild(&json)?.fingerprint().hash();
         self.make(Change::Settings { json, fingerprint }, tick)
     }
 
-    /// Server: adds a solid from `tick` on, which is also when it sets out on its path. Its id is the same on every end.
-    pub fn add_solid(&mut self, solid: Solid, tick: Tick) -> Result<SolidId, ChangeError> {
-        let id = self.scene().next_id();
-        self.make(Change::Add(id, solid), tick).map(|()| id)
-    }
-
-    /// Server: takes a solid away from `tick` on.
-    pub fn remove_solid(&mut self, solid: SolidId, tick: Tick) -> Result<(), ChangeError> {
-        self.make(Change::Remove(solid), tick)
-    }
-
-    /// Server: moves a solid to a pose during `tick`, carrying and pushing characters. There it stays.
-    pub fn move_solid_to(&mut self, solid: SolidId, tick: Tick, pose: Pose) -> Result<(), ChangeError> {
-        self.make(Change::Move(solid, pose, None), tick)
-    }
-
-    /// Server: like [`move_solid_to`](Self::move_solid_to), and from there the solid follows a path. For one that the
-    /// game moves in every tick, give [`Path::coasting`].
-    pub fn move_solid_along(&mut self, solid: SolidId, tick: Tick, pose: Pose, path: Path) -> Result<(), ChangeError> {
-        self.make(Change::Move(solid, pose, Some(path)), tick)
-    }
-
-    /// Server: puts a solid at a pose from `tick` on, without its riders and without passing through the space between.
-    pub fn teleport_solid(&mut self, solid: SolidId, tick: Tick, pose: Pose) -> Result<(), ChangeError> {
-        self.make(Change::Teleport(solid, pose), tick)
-    }
-
-    /// Server: sends each client the changes that it lacks, which for a new one is all that still matter. What finds no
-    /// room waits for a later call. Call it in every tick or every frame.
-    pub fn send_changes(&mut self, server: &mut Server<impl Value>) -> Result<(), ChangeError> {
+    fn send(&mut self, server: &mut Server<impl Value>) -> Result<(), ChangeError> {
         self.history.present = server.tick();
         self.feed.send(server, &self.history.scene)
     }
 
-    /// Client: takes in the changes that have come, and has the ticks that they alter replayed. Call it in every frame,
-    /// after handing the client its datagrams and before its ticks.
-    ///
-    /// A change that is refused is skipped, and the first such is returned. The ends then differ for good, so leave.
-    pub fn receive_changes(&mut self, client: &mut Client<impl Value>) -> Result<(), ChangeError> {
+    fn receive(&mut self, client: &mut Client<impl Value>) -> Result<(), ChangeError> {
         if self.feed.is_serving() {
             return Err(ChangeError::BothEnds);
         }
@@ -100,7 +75,7 @@ impl<C: Controller> Players<C> {
     }
 
     fn take_in(&mut self, bytes: &[u8]) -> Result<Tick, ChangeError> {
-        let (change, tick) = Change::decode(bytes)?;
+        let (change, tick) = ChangeTo::<S>::decode(bytes)?;
         match self.history.apply(change, tick) {
             // The arrival of a solid that is gone is no longer sent, though its last changes may be.
             Ok(()) | Err(ChangeError::Scene(ShapeError::UnknownSolid { .. })) => Ok(tick),
@@ -108,16 +83,16 @@ impl<C: Controller> Players<C> {
         }
     }
 
-    fn make(&mut self, change: Change, tick: Tick) -> Result<(), ChangeError> {
+    fn make(&mut self, change: ChangeTo<S>, tick: Tick) -> Result<(), ChangeError> {
         let bytes = change.encode(tick)?;
         self.feed.check(tick, bytes.len())?;
         // What clients would refuse is refused here.
-        Change::decode(&bytes)?;
+        ChangeTo::<S>::decode(&bytes)?;
         let (topic, moment) = (change.topic(), Moment(tick.0));
-        let course = |history: &History<C>| history.scene.at(moment).course(topic.solid()?);
+        let course = |history: &History<S, C>| history.scene.course(topic.solid()?, moment);
         let before = course(&self.history);
         self.history.apply(change, tick)?;
-        let is_doomed = topic.solid().is_some_and(|solid| self.scene().at(Moment(u64::MAX - 1)).pose(solid).is_none());
+        let is_doomed = topic.solid().is_some_and(|solid| !self.history.scene.has(solid, Moment(u64::MAX - 1)));
         let entry = Entry { topic, tick, bytes, before, after: course(&self.history), is_doomed };
         self.feed.record(entry, self.history.original());
         Ok(())

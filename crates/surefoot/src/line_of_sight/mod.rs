@@ -47,7 +47,7 @@ impl LineOfSight {
     /// A rule for the server's `players`. It follows the changes that are later made through them, not through a clone.
     pub fn new(players: &Players<impl Controller>, settings: SightSettings) -> Result<Self, SetupError> {
         settings.validate()?;
-        let (world, changed) = (players.scene().world().clone(), players.feed.marks.changed.clone());
+        let (world, changed) = (players.scene().world().clone(), players.changes.feed.marks.changed.clone());
         Ok(Self { walls: Walls { world, changed, layers: settings.layers }, kind: players.kind(), settings })
     }
 
