@@ -47,6 +47,13 @@ pub enum ShapeError {
     /// A hull's points enclose no volume.
     #[error("a hull needs four points that do not lie in one plane")]
     FlatHull,
+    /// A 2D shape, or a solid's one-way normal, cannot be used.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Outline {
+        /// What is wrong with it.
+        reason: String,
+    },
     /// An entity's colliders cannot serve as a character.
     #[error("the character cannot move: {reason}")]
     #[non_exhaustive]

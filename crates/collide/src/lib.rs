@@ -19,6 +19,8 @@
 //!
 //! Controllers ask for many answers in one place, so they gather the triangles within reach once, into a [`Nearby`],
 //! from anything that implements [`Geometry`].
+//!
+//! The types whose names end in `2d`, such as [`World2d`], do the same in a plane.
 
 mod body;
 mod bounds;
@@ -34,6 +36,7 @@ mod kernel;
 pub mod math;
 mod nearby;
 mod piece;
+mod planar;
 mod planes;
 mod polytope;
 mod pose;
@@ -56,6 +59,10 @@ pub use flat::FlatWorld;
 pub use geometry::{Gather, Geometry};
 pub use ids::{Layers, SolidId, Tag};
 pub use nearby::{Nearby, Ride};
+pub use planar::{
+    Body2d, Bounds2d, Contact2d, Gather2d, Geometry2d, Hit2d, Nearby2d, Obstacle2d, Path2d, Pose2d, Queries2d, Scene2d,
+    SceneAt2d, Shape2d, Solid2d, World2d,
+};
 pub use planes::slide;
 pub use pose::Pose;
 pub use queries::Queries;

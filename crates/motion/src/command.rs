@@ -5,7 +5,7 @@ use surefoot_wire::Wire;
 use crate::{Buttons, Look};
 
 /// Steps from a centred stick to a full one, so that 0 and ±1 are exact.
-const MOVE_STEPS: i8 = 31;
+pub(crate) const MOVE_STEPS: i8 = 31;
 const YAW_STEPS: u16 = 1 << 15;
 const PITCH_STEPS_PER_DEGREE: f32 = 92.0;
 const MAX_PITCH_STEPS: i16 = (Look::MAX_PITCH * PITCH_STEPS_PER_DEGREE) as i16;
@@ -17,14 +17,14 @@ const MAX_PITCH_STEPS: i16 = (Look::MAX_PITCH * PITCH_STEPS_PER_DEGREE) as i16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Wire)]
 pub struct Command {
     #[wire(bits = 6)]
-    right: i8,
+    pub(crate) right: i8,
     #[wire(bits = 6)]
-    forward: i8,
+    pub(crate) forward: i8,
     #[wire(bits = 15)]
     yaw: u16,
     #[wire(bits = 14)]
     pitch: i16,
-    buttons: Buttons,
+    pub(crate) buttons: Buttons,
 }
 
 impl Command {
@@ -81,7 +81,7 @@ impl Command {
 
 /// The nearest whole number of steps, within ±`most`. A cast saturates, and turns a NaN into 0.
 #[inline]
-fn steps(value: f32, per_unit: f64, most: i64) -> i64 {
+pub(crate) fn steps(value: f32, per_unit: f64, most: i64) -> i64 {
     let exact = f64::from(value) * per_unit;
     ((exact + 0.5f64.copysign(exact)) as i64).clamp(-most, most)
 }

@@ -21,12 +21,13 @@
 //! | To | See |
 //! |---|---|
 //! | Move a [`Character`] | [`FirstPerson`], [`ThirdPerson`], [`Kinematic`], a [`Controller`] of your own, or a [`Switch`] between them |
+//! | Move a [`Character2d`] | [`Platformer`], [`Kinematic2d`], a [`Controller2d`] of your own, or a [`Switch2d`] |
 //! | Add ice, launchers, ladders or water | [`Rulebook`], [`Mode`] |
 //! | Read settings from files, variables and flags | [`Layered`] |
 //! | Make commands from devices | [`Sampler`] |
 //! | Place the camera | [`FirstPersonView`], [`Orbit`] |
 //!
-//! Units are metres, seconds and degrees. +Y is up, -Z is forward, and a character's position is at its feet.
+//! In 3D, units are metres, seconds and degrees. +Y is up, -Z is forward, and a character's position is at its feet.
 
 mod buttons;
 mod camera;
@@ -40,6 +41,8 @@ mod look;
 mod modes;
 mod motor;
 mod mover;
+mod planar;
+mod roster;
 mod rulebook;
 mod sampler;
 mod settings;
@@ -57,11 +60,21 @@ pub use kinematic::{Kinematic, KinematicSettings, ShapeKind};
 pub use look::{Look, LookSettings};
 pub use modes::{CrouchSlide, Flow, Ladder, Mode, Noclip, Swim};
 pub use motor::{Motor, Scales};
+pub use planar::{
+    BodyShape2d, Character2d, CharacterHit, Command2d, Controller2d, Drive2d, Events2d, Ground2d, HitKind, Intent2d,
+    Kinematic2d, Kinematic2dSettings, MotionMode, Platformer, PlatformerSettings, Stride, Switch2d,
+};
 pub use rulebook::{Modifier, Rulebook, Surface};
 pub use sampler::{Action, Sampler, StickSettings, TouchLayout, Zone};
 pub use settings::{Fingerprint, Layerable, Layered, SettingsError};
 pub use switch::Switch;
 pub use third_person::{Orbit, OrbitSettings, ThirdPerson, ThirdPersonSettings};
+
+/// What `surefoot-arena` declares its settings with. It is no part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::settings::{Fields, Sources, check_range, deserialize, settings, taken_name, unknown_name};
+}
 
 /// Raised whenever the same state, command and world give another result. Peers must agree on it.
 pub const SIMULATION_REVISION: u32 = 1;

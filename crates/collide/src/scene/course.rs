@@ -1,6 +1,8 @@
+use glam::Vec3;
+
 use super::track::Leg;
 use super::{Moment, Path};
-use crate::{Bounds, Pose, Solid};
+use crate::{Bounds, Pose};
 
 /// The way of one solid from a change on, as if no other came after it. It is what someone believes who has not heard
 /// of the next.
@@ -18,11 +20,10 @@ impl Course {
         Self { reach: leg.path.reach(leg.start, own), leg, own, tick_rate }
     }
 
-    pub(super) fn still(solid: &Solid) -> Self {
-        let start = solid.pose();
-        let own = solid.pieces().map(|piece| piece.bounds()).reduce(Bounds::union);
-        let own = own.unwrap_or(Bounds::of_points([start.position])).moved(-start.position);
-        Self::new(Leg { since: 0, start: Pose::at(start.position), path: Path::default(), jumped: true }, own, 1.0)
+    /// Of a solid at `position`, with these bounds there.
+    pub(super) fn still(position: Vec3, placed: Option<Bounds>) -> Self {
+        let own = placed.unwrap_or(Bounds::of_points([position])).moved(-position);
+        Self::new(Leg { since: 0, start: Pose::at(position), path: Path::default(), jumped: true }, own, 1.0)
     }
 
     /// Whether the box around the solid passes through `bounds` in the tick that ends at `moment`.

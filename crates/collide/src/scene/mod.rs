@@ -2,15 +2,17 @@
 
 mod course;
 mod path;
+mod timeline;
 mod track;
 
 use glam::Vec3;
 
 pub use self::course::Course;
 pub use self::path::Path;
-use self::track::{Leg, Track};
+pub(crate) use self::timeline::{Stage, Timeline};
+use self::track::Track;
 use crate::world::Part;
-use crate::{Bounds, Gather, Geometry, Hit, Layers, Pose, ShapeError, Solid, SolidId, World};
+use crate::{Bounds, Gather, Geometry, Hit, Layers, Pose, Rotation, ShapeError, Solid, SolidId, World};
 
 /// The number of a tick, as a [`Scene`] counts them. Moment `n` is the end of tick `n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,60 +37,38 @@ pub struct Moment(pub u64);
 /// # Ok::<(), surefoot_collide::ShapeError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Scene {
-    world: World,
-    tick_rate: u32,
-    /// For each of the world's solids, the tick from which it is gone or its track stands in for it.
-    still_until: Vec<u64>,
-    /// In the order of their ids.
-    tracks: Vec<Track>,
-    next_id: u32,
-}
+pub struct Scene(Timeline<World>);
 
 /// A [`Scene`] at one moment: the [`Geometry`] to step that tick with.
 #[derive(Clone, Copy, Debug)]
 pub struct SceneAt<'a> {
-    scene: &'a Scene,
+    timeline: &'a Timeline<World>,
     tick: u64,
 }
 
 impl Scene {
     /// The most solids that may have been added or moved, counting those removed in the last four seconds.
-    pub const MAX_CHANGING: usize = 4096;
-
-    /// Twice the most that a client predicts ahead.
-    const MEMORY_SECONDS: u32 = 4;
+    pub const MAX_CHANGING: usize = timeline::MAX_CHANGING;
 
     /// A scene of `tick_rate` ticks a second, from 10 to 1,000. The world's solids set out on their paths at moment 0.
     pub fn new(world: World, tick_rate: u32) -> Result<Self, ShapeError> {
-        if !(10..=1000).contains(&tick_rate) {
-            return Err(ShapeError::TickRate { value: tick_rate });
-        }
-        let count = world.solids().len();
-        let mut scene =
-            Self { world, tick_rate, still_until: vec![u64::MAX; count], tracks: Vec::new(), next_id: count as u32 };
-        for index in 0..count {
-            if scene.world.solids()[index].path.is_some() {
-                scene.track(SolidId::new(index as u32), 0)?;
-            }
-        }
-        Ok(scene)
+        Timeline::new(world, tick_rate).map(Self)
     }
 
     /// The world that it began as.
     pub fn world(&self) -> &World {
-        &self.world
+        &self.0.world
     }
 
     /// Ticks a second.
     pub fn tick_rate(&self) -> u32 {
-        self.tick_rate
+        self.0.tick_rate
     }
 
     /// The scene at the end of a tick, with the motion that its solids made during it.
     #[inline]
     pub fn at(&self, Moment(tick): Moment) -> SceneAt<'_> {
-        SceneAt { scene: self, tick }
+        SceneAt { timeline: &self.0, tick }
     }
 
     /// Adds a solid from `moment` on, which is also when it sets out on its path. Ids follow the world's, and are never
@@ -99,34 +79,18 @@ impl Scene {
     }
 
     /// Like [`add`](Self::add), under the id that another scene gave the solid. Ids may be skipped, but must rise.
-    pub fn add_as(&mut self, id: SolidId, solid: &Solid, Moment(tick): Moment) -> Result<(), ShapeError> {
-        if id < self.next_id() {
-            return Err(ShapeError::UsedId { solid: id });
-        }
-        if id.as_character().is_some() {
-            return Err(ShapeError::TooMany { what: "solids ever added", limit: SolidId::CHARACTER as usize });
-        }
-        self.make_room(tick)?;
-        self.tracks.push(Track::new(id, solid, tick, self.tick_rate)?);
-        self.next_id = id.number() + 1;
-        Ok(())
+    pub fn add_as(&mut self, id: SolidId, solid: &Solid, moment: Moment) -> Result<(), ShapeError> {
+        self.0.add(id, solid, moment.0)
     }
 
     /// The id that [`add`](Self::add) gives next.
     pub fn next_id(&self) -> SolidId {
-        SolidId::new(self.next_id)
+        self.0.next_id
     }
 
     /// Takes a solid away from `moment` on.
     pub fn remove(&mut self, solid: SolidId, moment: Moment) -> Result<(), ShapeError> {
-        self.at(moment).pose(solid).ok_or(ShapeError::UnknownSolid { solid })?;
-        if let Some(until) = self.still_until.get_mut(solid.number() as usize) {
-            *until = moment.0.min(*until);
-        }
-        if let Ok(index) = self.find(solid) {
-            self.tracks[index].life.end = moment.0;
-        }
-        Ok(())
+        self.0.remove(solid, moment.0)
     }
 
     /// Moves a solid to a pose during the tick that ends at `moment`, carrying and pushing characters. There it stays.
@@ -137,108 +101,39 @@ impl Scene {
     /// Like [`move_to`](Self::move_to), and from there the solid follows a path. For a solid that the game moves on
     /// every tick, give [`Path::coasting`], so that clients can predict beyond the last pose that they know.
     pub fn move_along(&mut self, solid: SolidId, moment: Moment, pose: Pose, path: Path) -> Result<(), ShapeError> {
-        self.add_leg(solid, Leg { since: moment.0, start: pose, path, jumped: false })
+        self.0.move_along(solid, moment.0, pose, path)
     }
 
     /// Puts a solid at a pose from `moment` on, without its riders and without passing through the space between.
     pub fn teleport(&mut self, solid: SolidId, moment: Moment, pose: Pose) -> Result<(), ShapeError> {
-        self.add_leg(solid, Leg { since: moment.0, start: pose, path: Path::default(), jumped: true })
-    }
-
-    fn add_leg(&mut self, solid: SolidId, leg: Leg) -> Result<(), ShapeError> {
-        self.at(Moment(leg.since)).pose(solid).ok_or(ShapeError::UnknownSolid { solid })?;
-        if !leg.start.is_in_range() {
-            return Err(ShapeError::Placement { solid, point: leg.start.position });
-        }
-        if !leg.path.is_sound() {
-            return Err(ShapeError::Path { solid });
-        }
-        let memory = self.memory();
-        self.track(solid, leg.since)?.add_leg(leg, memory);
-        Ok(())
-    }
-
-    /// The track of a solid that exists at `tick`. For one of the world's, it takes over from then on.
-    fn track(&mut self, solid: SolidId, tick: u64) -> Result<&mut Track, ShapeError> {
-        if self.find(solid).is_err() {
-            self.make_room(tick)?;
-        }
-        let index = match self.find(solid) {
-            Ok(index) => index,
-            Err(index) => {
-                let original = self.world.solid(solid).ok_or(ShapeError::UnknownSolid { solid })?;
-                let mut track = Track::new(solid, original, 0, self.tick_rate)?;
-                track.life.end = self.still_until[solid.number() as usize];
-                self.tracks.insert(index, track);
-                index
-            }
-        };
-        if let Some(until) = self.still_until.get_mut(solid.number() as usize) {
-            *until = tick.min(*until);
-            self.tracks[index].life.start = *until;
-        }
-        Ok(&mut self.tracks[index])
-    }
-
-    fn make_room(&mut self, tick: u64) -> Result<(), ShapeError> {
-        let oldest = tick.saturating_sub(self.memory());
-        self.tracks.retain(|track| track.life.end >= oldest);
-        if self.tracks.len() >= Self::MAX_CHANGING {
-            return Err(ShapeError::TooMany { what: "solids that were added or moved", limit: Self::MAX_CHANGING });
-        }
-        Ok(())
-    }
-
-    fn find(&self, solid: SolidId) -> Result<usize, usize> {
-        self.tracks.binary_search_by_key(&solid, |track| track.id)
-    }
-
-    fn memory(&self) -> u64 {
-        (Self::MEMORY_SECONDS * self.tick_rate).into()
+        self.0.teleport(solid, moment.0, pose)
     }
 }
 
-impl<'a> SceneAt<'a> {
+impl SceneAt<'_> {
     /// Where a solid is, if it exists now.
     pub fn pose(&self, solid: SolidId) -> Option<Pose> {
-        if self.is_still(solid) {
-            return self.scene.world.solid(solid).map(Solid::pose);
-        }
-        let track = &self.scene.tracks[self.scene.find(solid).ok()?];
-        track.life.contains(&self.tick).then(|| track.pose(self.tick))
+        self.timeline.pose(solid, self.tick)
     }
 
     /// Where a solid goes from here if nothing changes it again, if it exists now.
     pub fn course(&self, solid: SolidId) -> Option<Course> {
-        if self.is_still(solid) {
-            return self.scene.world.solid(solid).map(Course::still);
-        }
-        let track = &self.scene.tracks[self.scene.find(solid).ok()?];
-        track.life.contains(&self.tick).then(|| track.course(self.tick))
+        self.timeline.course(solid, self.tick)
     }
 
     /// The first solid on a segment, as [`World::ray`] finds it.
     pub fn ray(&self, origin: impl Into<Vec3>, motion: impl Into<Vec3>, layers: Layers) -> Option<Hit> {
-        let (origin, motion) = (origin.into(), motion.into());
-        let still = self.scene.world.ray_among(origin, motion, layers, &|solid| self.is_still(solid));
-        let tracks = self.tracks_within(Bounds { min: origin, max: origin }.swept(motion));
-        let hits = still.into_iter().chain(tracks.filter_map(|track| track.ray(self.tick, origin, motion, layers)));
+        let (Self { timeline, tick }, origin, motion) = (*self, origin.into(), motion.into());
+        let still = timeline.world.ray_among(origin, motion, layers, &|solid| timeline.is_still(solid, tick));
+        let tracks = timeline.tracks_within(Bounds { min: origin, max: origin }.swept(motion), tick);
+        let hits = still.into_iter().chain(tracks.filter_map(|track| track.ray(tick, origin, motion, layers)));
         hits.reduce(|a, b| if (b.fraction, b.solid) < (a.fraction, a.solid) { b } else { a })
     }
 
-    #[inline(always)]
-    fn is_still(&self, solid: SolidId) -> bool {
-        self.scene.still_until.get(solid.number() as usize).is_some_and(|until| self.tick < *until)
-    }
-
-    fn tracks_within(&self, bounds: Bounds) -> impl Iterator<Item = &'a Track> {
-        let tick = self.tick;
-        self.scene.tracks.iter().filter(move |track| track.reach.meets(bounds) && track.life.contains(&tick))
-    }
-
     fn gather_part(&self, part: Part, gather: &mut Gather) {
-        self.scene.world.gather_among(part, gather, |solid| self.is_still(solid));
-        self.tracks_within(gather.bounds()).for_each(|track| track.gather(part, self.tick, gather));
+        let Self { timeline, tick } = *self;
+        timeline.world.gather_among(part, gather, |solid| timeline.is_still(solid, tick));
+        timeline.tracks_within(gather.bounds(), tick).for_each(|track| track.gather(part, tick, gather));
     }
 }
 
@@ -252,6 +147,54 @@ impl Geometry for SceneAt<'_> {
     }
 
     fn may_have_triggers(&self) -> bool {
-        self.scene.world.may_have_triggers() || !self.scene.tracks.is_empty()
+        self.timeline.world.may_have_triggers() || self.timeline.has_tracks()
+    }
+}
+
+impl Stage for World {
+    type Solid = Solid;
+    /// Of the solid alone.
+    type Loose = Self;
+
+    fn members(&self) -> &[Solid] {
+        self.solids()
+    }
+
+    fn start(solid: &Solid) -> (Pose, Option<&Path>) {
+        (solid.pose(), solid.path.as_ref())
+    }
+
+    fn placed_bounds(solid: &Solid) -> Option<Bounds> {
+        solid.pieces().map(|piece| piece.bounds()).reduce(Bounds::union)
+    }
+
+    fn loosen(id: SolidId, solid: &Solid) -> Result<(Self, Option<Bounds>), ShapeError> {
+        solid.check(id)?;
+        let alone = Self::new([solid.clone().at(Vec3::ZERO).turned(Rotation::IDENTITY)])?;
+        Ok((alone.clone(), alone.bounds()))
+    }
+}
+
+impl Track<World> {
+    fn gather(&self, part: Part, tick: u64, gather: &mut Gather) {
+        let solid = &self.loose.solids()[0];
+        if solid.is_trigger() != (part == Part::Triggers) || !solid.layers().intersects(gather.layers()) {
+            return;
+        }
+        let now = self.pose(tick);
+        let before = if part == Part::Triggers { now } else { self.pose_before(tick).unwrap_or(now) };
+        if self.passes_through(gather.bounds(), before, now) {
+            gather.solid(self.id, solid.surface());
+            if part == Part::Blocking {
+                gather.moved(before, now);
+            }
+            self.loose.gather_placed(part, gather, now);
+        }
+    }
+
+    fn ray(&self, tick: u64, origin: Vec3, motion: Vec3, layers: Layers) -> Option<Hit> {
+        let pose = self.pose(tick);
+        let hit = self.loose.ray(pose.to_own(origin), pose.rotation.inverse() * motion, layers)?;
+        Some(Hit { point: origin + motion * hit.fraction, normal: pose.rotation * hit.normal, solid: self.id, ..hit })
     }
 }

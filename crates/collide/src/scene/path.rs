@@ -115,6 +115,12 @@ impl Path {
         in_range(self.velocity) && in_range(self.spin) && departures.zip(&self.stops).all(is_sound)
     }
 
+    /// Whether it keeps to the XY plane.
+    pub(crate) fn is_planar(&self) -> bool {
+        let mut moves = self.stops.iter().map(|stop| (stop.offset, stop.turn)).chain([(self.velocity, self.spin)]);
+        moves.all(|(offset, turn)| offset.z == 0.0 && turn.x == 0.0 && turn.y == 0.0)
+    }
+
     /// All that defines it, for a fingerprint.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = f32> {
         let flags = Vec3::new(self.eased.into(), self.looped.into(), self.stops.len() as f32);

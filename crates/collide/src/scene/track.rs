@@ -5,18 +5,18 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::{Course, Path};
-use crate::world::Part;
-use crate::{Bounds, Gather, Hit, Layers, Pose, Rotation, ShapeError, Solid, SolidId, World};
+use crate::{Bounds, Pose, SolidId};
 
 #[derive(Clone, Debug)]
-pub(super) struct Track {
-    pub(super) id: SolidId,
+pub(crate) struct Track<Loose> {
+    pub(crate) id: SolidId,
     /// The ticks in which it exists.
     pub(super) life: Range<u64>,
     /// All the space that it passes through in the legs that are remembered.
     pub(super) reach: Bounds,
-    /// The solid alone, in its own frame.
-    own: World,
+    /// The solid and its bounds, in its own frame.
+    pub(crate) loose: Loose,
+    own: Bounds,
     /// Oldest first, and never empty.
     legs: Vec<Leg>,
     tick_rate: f64,
@@ -32,26 +32,13 @@ pub(super) struct Leg {
     pub(super) jumped: bool,
 }
 
-impl Track {
-    /// A solid that is where it was put at tick `since`, and follows its path from then on.
-    pub(super) fn new(id: SolidId, solid: &Solid, since: u64, tick_rate: u32) -> Result<Self, ShapeError> {
-        solid.check(id)?;
-        let own = World::new([solid.clone().at(Vec3::ZERO).turned(Rotation::IDENTITY)])?;
-        let leg = Leg { since, start: solid.pose(), path: solid.path.clone().unwrap_or_default(), jumped: true };
-        let mut track = Self {
-            id,
-            life: since..u64::MAX,
-            reach: Bounds::EMPTY,
-            own,
-            legs: Vec::new(),
-            tick_rate: tick_rate.into(),
-        };
-        track.add_leg(leg, 0);
-        Ok(track)
-    }
-
-    pub(super) fn solid(&self) -> &Solid {
-        &self.own.solids()[0]
+impl<Loose> Track<Loose> {
+    pub(super) fn new(id: SolidId, loose: Loose, own: Option<Bounds>, first: Leg, tick_rate: u32) -> Self {
+        let (life, own) = (first.since..u64::MAX, own.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO }));
+        let mut track =
+            Self { id, life, reach: Bounds::EMPTY, loose, own, legs: Vec::new(), tick_rate: tick_rate.into() };
+        track.add_leg(first, 0);
+        track
     }
 
     /// Also forgets the legs that ended more than `memory` ticks before the newest began.
@@ -62,41 +49,29 @@ impl Track {
         }
         let oldest = self.legs[self.legs.len() - 1].since.saturating_sub(memory);
         self.legs.drain(..self.leg_index(oldest));
-        let reaches = self.legs.iter().map(|leg| leg.path.reach(leg.start, self.own_bounds()));
+        let reaches = self.legs.iter().map(|leg| leg.path.reach(leg.start, self.own));
         self.reach = reaches.fold(Bounds::EMPTY, Bounds::union);
     }
 
-    pub(super) fn pose(&self, tick: u64) -> Pose {
+    pub(crate) fn pose(&self, tick: u64) -> Pose {
         let leg = &self.legs[self.leg_index(tick)];
         leg.path.pose(leg.start, self.seconds(leg, tick))
     }
 
     pub(super) fn course(&self, tick: u64) -> Course {
-        Course::new(self.legs[self.leg_index(tick)].clone(), self.own_bounds(), self.tick_rate)
+        Course::new(self.legs[self.leg_index(tick)].clone(), self.own, self.tick_rate)
     }
 
-    pub(super) fn gather(&self, part: Part, tick: u64, gather: &mut Gather) {
-        let solid = self.solid();
-        if solid.is_trigger() != (part == Part::Triggers) || !solid.layers().intersects(gather.layers()) {
-            return;
-        }
-        let now = self.pose(tick);
-        let before = if part == Part::Triggers || self.jumps_at(tick) { now } else { self.pose(tick - 1) };
-        let turns = before.rotation != now.rotation;
-        let own = if turns { self.own_bounds().under_any_turn() } else { self.own_bounds().turned(now.rotation) };
-        if own.moved(now.position).union(own.moved(before.position)).meets(gather.bounds()) {
-            gather.solid(self.id, solid.surface());
-            if part == Part::Blocking {
-                gather.moved(before, now);
-            }
-            self.own.gather_placed(part, gather, now);
-        }
+    /// Where it moved from in this tick, unless it jumped.
+    pub(crate) fn pose_before(&self, tick: u64) -> Option<Pose> {
+        (!self.jumps_at(tick)).then(|| self.pose(tick - 1))
     }
 
-    pub(super) fn ray(&self, tick: u64, origin: Vec3, motion: Vec3, layers: Layers) -> Option<Hit> {
-        let pose = self.pose(tick);
-        let hit = self.own.ray(pose.to_own(origin), pose.rotation.inverse() * motion, layers)?;
-        Some(Hit { point: origin + motion * hit.fraction, normal: pose.rotation * hit.normal, solid: self.id, ..hit })
+    /// Whether the box around it meets `bounds` on the way between two poses.
+    pub(crate) fn passes_through(&self, bounds: Bounds, before: Pose, now: Pose) -> bool {
+        let own =
+            if before.rotation == now.rotation { self.own.turned(now.rotation) } else { self.own.under_any_turn() };
+        own.moved(now.position).union(own.moved(before.position)).meets(bounds)
     }
 
     fn jumps_at(&self, tick: u64) -> bool {
@@ -114,9 +89,5 @@ impl Track {
 
     fn seconds(&self, leg: &Leg, tick: u64) -> f64 {
         tick.saturating_sub(leg.since) as f64 / self.tick_rate
-    }
-
-    fn own_bounds(&self) -> Bounds {
-        self.own.bounds().unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO })
     }
 }

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::{SettingsError, unknown_name};
 
 /// A struct of settings, by name.
-#[allow(unreachable_pub, reason = "it seals `Layerable`, and so must be as visible, with no path to it")]
 pub trait Fields: Default {
+    /// Of its fields.
     const NAMES: &[&str];
 
     /// `None` if there is no such field.
@@ -28,7 +28,8 @@ pub(super) fn set<S: Fields>(settings: &mut S, name: &str, value: &Value) -> Res
         .map_err(|error| SettingsError::unreadable(format_args!("{name}: {error}")))
 }
 
-pub(crate) fn deserialize<'de, S: Fields, D: Deserializer<'de>>(deserializer: D) -> Result<S, D::Error> {
+/// Reads an object of settings over the defaults.
+pub fn deserialize<'de, S: Fields, D: Deserializer<'de>>(deserializer: D) -> Result<S, D::Error> {
     let mut settings = S::default();
     for (name, value) in Entries::deserialize(deserializer)?.0 {
         set(&mut settings, &name, &value).map_err(Error::custom)?;

@@ -99,7 +99,13 @@ fn printable(text: &str) -> String {
     text.chars().map(|part| if part.is_control() { part.escape_debug().to_string() } else { part.into() }).collect()
 }
 
-pub(crate) fn unknown_name<'a>(what: &'static str, name: &str, known: impl Iterator<Item = &'a str>) -> SettingsError {
+/// The error for a name that is empty or in use.
+pub fn taken_name(name: &str) -> SettingsError {
+    SettingsError::Name { name: name.to_owned() }
+}
+
+/// The error for a name that is not `known`, with the nearest that is.
+pub fn unknown_name<'a>(what: &'static str, name: &str, known: impl Iterator<Item = &'a str>) -> SettingsError {
     let (name, known): (String, Vec<&str>) = (name.chars().take(QUOTED).collect(), known.collect());
     let likeness = known.iter().map(|known| (strsim::jaro_winkler(&name.to_lowercase(), known), known));
     let advice = match likeness.max_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -13,7 +13,7 @@ use super::{Fields, SettingsError, unknown_name};
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const PRESET: &str = "preset";
 
-/// The settings of one of the shipped controllers, which [`Layered`] can read. No other type can implement it.
+/// The settings of one of the shipped controllers, which [`Layered`] can read. It is not for other types.
 pub trait Layerable: Sources {
     /// Refuses values that are out of range, or that cannot work together.
     fn check(&self) -> Result<(), SettingsError>;
@@ -22,13 +22,14 @@ pub trait Layerable: Sources {
 type Preset<S> = (&'static str, fn() -> S);
 
 /// What the layers call a kind of settings.
-#[allow(unreachable_pub, reason = "it seals `Layerable`, and so must be as visible, with no path to it")]
 pub trait Sources: Fields + 'static {
     /// As in `--fps-gravity` and `SUREFOOT_FPS_GRAVITY`.
     const PREFIX: &str;
+    /// What `preset` can name.
     const PRESETS: &[Preset<Self>] = &[("default", Self::default)];
-    /// Of another controller's variables, and which of its names are which of ours.
+    /// Of another controller's variables.
     const OLD_PREFIX: Option<&str> = None;
+    /// Which of its names are which of ours.
     const OLD_NAMES: &[(&str, &str)] = &[];
 }
 

@@ -7,14 +7,13 @@ mod layered;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use self::entries::{Fields, deserialize};
-pub use self::error::SettingsError;
-pub(crate) use self::error::unknown_name;
+pub use self::entries::{Fields, deserialize};
+pub use self::error::{SettingsError, taken_name, unknown_name};
 pub use self::fingerprint::Fingerprint;
-pub(crate) use self::layered::Sources;
-pub use self::layered::{Layerable, Layered};
+pub use self::layered::{Layerable, Layered, Sources};
 
-pub(crate) fn check_range(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), SettingsError> {
+/// Refuses a value outside its range, and one that is not a number.
+pub fn check_range(field: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), SettingsError> {
     let (min, max) = (*range.start(), *range.end());
     if range.contains(&value) { Ok(()) } else { Err(SettingsError::OutOfRange { field, value, min, max }) }
 }
@@ -29,7 +28,9 @@ pub(crate) fn require(
 }
 
 /// Declares a struct of settings as `name: type = default, range;`, with its defaults, its JSON form and its range check.
-macro_rules! settings {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __settings {
     ($(#[$meta:meta])* pub struct $name:ident { $($(#[doc = $doc:literal])+ $field:ident: $type:ty = $default:expr $(, $range:expr)?;)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -57,12 +58,12 @@ macro_rules! settings {
             }
 
             pub(crate) fn check_ranges(&self) -> Result<(), $crate::SettingsError> {
-                $($($crate::settings::check_range(stringify!($field), self.$field.into(), $range)?;)?)+
+                $($($crate::__private::check_range(stringify!($field), self.$field.into(), $range)?;)?)+
                 Ok(())
             }
         }
 
-        impl $crate::settings::Fields for $name {
+        impl $crate::__private::Fields for $name {
             const NAMES: &[&str] = &[$(stringify!($field),)+];
 
             fn assign(&mut self, name: &str, value: &serde_json::Value) -> Option<serde_json::Result<()>> {
@@ -75,9 +76,9 @@ macro_rules! settings {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                $crate::settings::deserialize(deserializer)
+                $crate::__private::deserialize(deserializer)
             }
         }
     };
 }
-pub(crate) use settings;
+pub use __settings as settings;

@@ -1,0 +1,176 @@
+//! The collide-and-slide that all 2D controllers share.
+
+mod footing;
+mod overlap;
+mod slide;
+
+use glam::{DVec2, Vec2};
+use surefoot_collide::{Body2d, Contact2d, Geometry2d, Layers, MAX_COORDINATE, Nearby2d, Obstacle2d, SolidId, Tag};
+
+use super::character::{Inner, Normal};
+use crate::{Character2d, Events2d, HitKind};
+
+/// Shares of the skin. A gap may be this much smaller or larger than the skin, so that rounding starts no motion.
+const SLACK: f64 = 0.25;
+/// A surface that is nearer along the motion than this is not moved up to.
+const AT_REST: f64 = 0.125;
+/// A gap below this is an overlap.
+const OVERLAP: f64 = -0.0625;
+/// A dropping character ignores the one-way solids that are this near.
+const DROP_REACH: f64 = 2.0;
+/// A motion with a smaller share of up in it is level.
+const LEVEL: f64 = 1e-6;
+
+/// A controller's settings, ready for use.
+#[derive(Clone, Debug)]
+pub(super) struct Rules {
+    pub(super) body: Body2d,
+    pub(super) up: DVec2,
+    pub(super) is_free: bool,
+    /// The least of up in the normal of ground.
+    pub(super) least_ground: f64,
+    pub(super) snap: f64,
+    pub(super) step: f64,
+    pub(super) skin: f64,
+    pub(super) slides: u8,
+    pub(super) recoveries: u8,
+    pub(super) layers: Layers,
+    pub(super) tick_rate: u32,
+}
+
+/// One character during one tick.
+pub(super) struct Mover<'a> {
+    rules: &'a Rules,
+    nearby: Nearby2d<'a>,
+    events: &'a mut Events2d,
+    at: DVec2,
+    up: DVec2,
+    /// A line that keeps this gap from a surface passes it.
+    graze: f64,
+    /// A one-way solid with a smaller gap is passed through.
+    passing: f64,
+    /// While moving solids move the character, only the still ones stop it.
+    sees_movers: bool,
+    wall: Option<DVec2>,
+    is_on_ceiling: bool,
+}
+
+/// A surface that the character touches.
+#[derive(Clone, Copy)]
+struct Touch {
+    contact: Contact2d,
+    kind: HitKind,
+    solid: SolidId,
+    surface: Tag,
+    is_one_way: bool,
+}
+
+impl Rules {
+    pub(super) fn up_of(&self, character: &Character2d) -> DVec2 {
+        character.inner.up.and_then(|up| up.as_dvec2().try_normalize()).unwrap_or(self.up)
+    }
+}
+
+impl<'a> Mover<'a> {
+    /// Moves a character through one tick, and writes all of it but its velocity.
+    pub(super) fn run(
+        rules: &'a Rules,
+        character: &mut Character2d,
+        velocity: DVec2,
+        world: &'a dyn Geometry2d,
+        events: &'a mut Events2d,
+    ) {
+        let (Inner { is_placed, is_dropping, shove, .. }, before) = (character.inner, character.ground);
+        let motion = Some(velocity / f64::from(rules.tick_rate) + shove.as_dvec2()).filter(|motion| motion.is_finite());
+        let motion = motion.unwrap_or_default().clamp_length_max(MAX_COORDINATE.into());
+        let mut mover = Self {
+            rules,
+            nearby: Nearby2d::new(world, rules.layers, rules.body),
+            events,
+            at: character.position.as_dvec2(),
+            up: rules.up_of(character),
+            graze: rules.skin * (1.0 - SLACK),
+            passing: rules.skin * if is_dropping { DROP_REACH } else { OVERLAP },
+            sees_movers: true,
+            wall: None,
+            is_on_ceiling: false,
+        };
+        // Enough for slopes, a step and a snap, so that one gather serves the tick.
+        let reach = 2.0 * motion.abs().element_sum() + rules.snap + rules.step + 3.0 * rules.skin;
+        mover.nearby.cover(mover.at, mover.at, reach);
+        mover.ride(before);
+        mover.separate(!is_placed);
+        let start = if is_placed { character.position } else { mover.at.as_vec2() };
+
+        let is_rising = motion.dot(mover.up) > LEVEL * motion.abs().element_sum();
+        let from = mover.at;
+        mover.slide(motion, before.is_some() && !is_rising);
+        let ground = (!rules.is_free && !is_rising).then(|| mover.land(from, before, !is_placed)).flatten();
+        if ground.is_some() && before.is_none() && is_placed {
+            mover.events.landed = Some(-velocity.dot(mover.up) as f32);
+        }
+
+        character.position = mover.at.as_vec2();
+        character.ground = ground;
+        (character.wall, character.is_on_ceiling) =
+            (mover.wall.map(|normal| Normal(normal.as_vec2())), mover.is_on_ceiling);
+        let is_dropping = is_dropping && ground.is_none() && mover.is_over_a_one_way();
+        let stride = character.position - start;
+        character.inner = Inner { is_placed: true, is_dropping, shove: Vec2::ZERO, stride, ..character.inner };
+    }
+
+    /// Whether an obstacle can stop the character where it is now.
+    #[inline]
+    fn heeds(&self, obstacle: &Obstacle2d) -> bool {
+        let is_ignored = obstacle.is_mover() && (!self.sees_movers || self.events.crushed_by == Some(obstacle.solid()));
+        !is_ignored && (obstacle.one_way().is_none() || obstacle.contact(self.at, self.passing).is_none())
+    }
+
+    /// Once it is in it or has left it, the one-way rule needs no help.
+    fn is_over_a_one_way(&self) -> bool {
+        let contacts = self.nearby.obstacles().filter(|obstacle| obstacle.one_way().is_some());
+        contacts
+            .filter_map(|obstacle| obstacle.contact(self.at, self.passing))
+            .any(|contact| contact.gap > self.rules.skin * OVERLAP)
+    }
+
+    /// Moves until something stops it, and returns the share of `motion` that it made and what that was.
+    fn advance(&mut self, motion: DVec2) -> Option<(f64, Touch)> {
+        let skin = self.rules.skin;
+        self.nearby.cover(self.at, self.at + motion, skin * DROP_REACH);
+        let mut first: Option<(f64, Obstacle2d)> = None;
+        for obstacle in self.nearby.obstacles() {
+            let time = obstacle.sweep(self.at, motion, skin, self.graze);
+            let time = time.filter(|&time| first.is_none_or(|(best, _)| time < best) && self.heeds(&obstacle));
+            first =
+                time.filter(|&time| self.is_stopped(&obstacle, motion, time)).map(|time| (time, obstacle)).or(first);
+        }
+        let Some((time, obstacle)) = first else {
+            self.at += motion;
+            return None;
+        };
+        let there = self.at + motion * time.clamp(0.0, 1.0);
+        let touch = self.touch(&obstacle, there, obstacle.contact(there, f64::INFINITY)?);
+        if time * motion.length() < skin * AT_REST {
+            return Some((0.0, touch));
+        }
+        self.at = there;
+        Some((time, touch))
+    }
+
+    /// Whether a hit is on a side that blocks. The corner of a one-way solid does so only for what comes down on it.
+    #[inline]
+    fn is_stopped(&self, obstacle: &Obstacle2d, motion: DVec2, time: f64) -> bool {
+        let Some(side) = obstacle.one_way() else { return true };
+        let contact = obstacle.contact(self.at + motion * time.clamp(0.0, 1.0), f64::INFINITY);
+        contact.is_some_and(|contact| {
+            obstacle.blocks_along(contact.normal) && (contact.corner.is_none() || motion.dot(side) < 0.0)
+        })
+    }
+
+    /// The part of a motion that is across up.
+    #[inline]
+    fn level(&self, motion: DVec2) -> DVec2 {
+        self.up.perp() * self.up.perp_dot(motion)
+    }
+}
