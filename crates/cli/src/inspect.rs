@@ -1,5 +1,7 @@
 //! `surefoot inspect`: what the loader found in a level.
 
+mod planar;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -7,20 +9,22 @@ use anyhow::Result;
 use serde::Serialize;
 use surefoot::level::Level;
 
-use crate::open_level::open_level;
-use crate::picture;
+use crate::open_level::{MapArgs, is_2d, open_level};
+use crate::{picture, wrong_usage};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An .obj, .gltf or .glb file, or `course` for the built-in course
+    /// An .obj, .gltf, .glb, .tmx or .ldtk file, or `course` or `course2d` for a built-in course
     level: PathBuf,
-    /// Metres per unit of the file: 0.01 for a level in centimetres [default: 1]
+    /// Metres per unit of a 3D file: 0.01 for a level in centimetres [default: 1]
     #[arg(long, allow_negative_numbers = true)]
     scale: Option<f64>,
+    #[command(flatten)]
+    map: MapArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Draw the level from above
+    /// Draw the level with its spawns
     #[arg(long, value_name = "FILE.png")]
     picture: Option<PathBuf>,
 }
@@ -43,6 +47,13 @@ struct SpawnPoint {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
+    if is_2d(&args.level) {
+        return match args.scale {
+            Some(_) => Err(wrong_usage("--scale is for 3D levels; a 2D level is in its own pixels")),
+            None => planar::run(args),
+        };
+    }
+    args.map.refuse_any()?;
     let level = open_level(&args.level, args.scale)?;
     if let Some(file) = &args.picture {
         picture::save(&level, &[], file)?;
@@ -73,15 +84,17 @@ impl Report {
         let [min, max] = self.bounds;
         let point = |[x, y, z]: [f32; 3]| format!("({x:.2}, {y:.2}, {z:.2})").replace("-0.00", "0.00");
         let [width, height, depth] = [0, 1, 2].map(|axis| max[axis] - min[axis]);
-        [
+        labelled([
             ("triangles", self.triangles.to_string()),
             ("solids", self.solids.to_string()),
             ("bounds", format!("{} to {}", point(min), point(max))),
             ("size", format!("{width:.1} by {depth:.1} m, {height:.1} m high")),
             ("spawns", self.spawns.to_string()),
             ("fingerprint", self.fingerprint.clone()),
-        ]
-        .map(|(label, value)| format!("{label:<12} {value}"))
-        .join("\n")
+        ])
     }
+}
+
+fn labelled<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    rows.into_iter().map(|(label, value)| format!("{label:<12} {value}")).collect::<Vec<_>>().join("\n")
 }

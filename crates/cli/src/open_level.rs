@@ -1,15 +1,61 @@
-//! Turns the level and scale of a command line into a level.
+//! Turns the level of a command line, and the flags about it, into a level.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use surefoot::level::{Level, LoadErrorKind, LoadOptions};
+use surefoot::level::{Level, Level2d, LoadError, LoadErrorKind, LoadOptions, Options2d};
 
 use crate::wrong_usage;
 
 /// The word that names the built-in course.
 pub(crate) const COURSE: &str = "course";
+/// The word that names the built-in platformer course.
+pub(crate) const COURSE_2D: &str = "course2d";
+
+/// What to take from a 2D map.
+#[derive(clap::Args, Clone, Debug, Default, PartialEq)]
+pub(crate) struct MapArgs {
+    /// In a 2D map, only these layers, classes, properties or IntGrid values block [default: the usual names]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    solid: Vec<String>,
+    /// In a 2D map, these block only from above
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    one_way: Vec<String>,
+    /// In a 2D map, the objects or entities where players start [default: the usual names]
+    #[arg(long, value_name = "NAME")]
+    spawn: Option<String>,
+    /// The one level or world to take from an LDtk project [default: the first world]
+    #[arg(long, value_name = "NAME")]
+    ldtk_level: Option<String>,
+}
+
+impl MapArgs {
+    /// For a level that is not a 2D map, where these flags would do nothing.
+    pub(crate) fn refuse_any(&self) -> Result<()> {
+        if *self != Self::default() {
+            return Err(wrong_usage("--solid, --one-way, --spawn and --ldtk-level are for .tmx and .ldtk files"));
+        }
+        Ok(())
+    }
+}
+
+/// Whether the name is that of a 2D level.
+pub(crate) fn is_2d(level: &Path) -> bool {
+    let extension = level.extension().unwrap_or_default();
+    level == Path::new(COURSE_2D) || ["tmx", "ldtk"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Opens a 2D map, or the built-in platformer course. A name that matches nothing is a [`clap::Error`].
+pub(crate) fn open_level_2d(level: &Path, args: &MapArgs) -> Result<Level2d> {
+    if level == Path::new(COURSE_2D) {
+        return args.refuse_any().map(|()| Level2d::course());
+    }
+    let mut options = Options2d::default();
+    MapArgs { solid: options.solid, one_way: options.one_way, spawn: options.spawn, ldtk_level: options.level } =
+        args.clone();
+    Level2d::load(level, &options).map_err(refusal)
+}
 
 /// Opens a level file, or the built-in course. A scale that cannot be used is a [`clap::Error`].
 pub(crate) fn open_level(level: &Path, scale: Option<f64>) -> Result<Level> {
@@ -20,8 +66,12 @@ pub(crate) fn open_level(level: &Path, scale: Option<f64>) -> Result<Level> {
         };
     }
     let options = scale.map_or_else(LoadOptions::default, |scale| LoadOptions::default().with_scale(scale));
-    Level::load(level, &options).map_err(|error| match error.kind() {
+    Level::load(level, &options).map_err(refusal)
+}
+
+fn refusal(error: LoadError) -> anyhow::Error {
+    match error.kind() {
         LoadErrorKind::BadOption => wrong_usage(&error.to_string()),
         _ => error.into(),
-    })
+    }
 }

@@ -1,9 +1,10 @@
-//! Draws a level from above, with the paths of its players.
+//! Draws a 3D level from above or a 2D one from the side, with the paths of its players.
 
 #![allow(clippy::disallowed_methods, reason = "a picture is not part of the simulation")]
 
 mod frame;
 mod legend;
+mod planar;
 mod relief;
 mod scan;
 mod shading;
@@ -13,7 +14,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use surefoot::glam::{Vec2, Vec3};
-use surefoot::level::{Level, Spawn};
+use surefoot::level::{Level, Level2d, Spawn};
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use self::frame::Frame;
@@ -23,27 +24,43 @@ use self::relief::Relief;
 pub(crate) type PlayerPath = Vec<Vec<Vec3>>;
 
 const OUTLINE: Vec3 = Vec3::new(0.05, 0.06, 0.08);
+const SPAWN: Vec3 = Vec3::new(1.0, 0.72, 0.2);
 
 /// Writes a PNG of the level with -Z at the top. Without paths it marks the spawns.
 pub(crate) fn save(level: &Level, paths: &[PlayerPath], file: &Path) -> Result<()> {
-    let png = draw(level, paths).encode_png()?;
-    fs::write(file, png).with_context(|| format!("{}: cannot write the picture", file.display()))
+    write(&draw(level, paths), file)
+}
+
+/// Writes a PNG of a 2D level, with each player's polylines. Without any it marks the spawns.
+pub(crate) fn save_2d(level: &Level2d, paths: &[Vec<Vec<Vec2>>], file: &Path) -> Result<()> {
+    write(&planar::draw(level, paths), file)
+}
+
+fn write(canvas: &Pixmap, file: &Path) -> Result<()> {
+    fs::write(file, canvas.encode_png()?).with_context(|| format!("{}: cannot write the picture", file.display()))
 }
 
 fn draw(level: &Level, paths: &[PlayerPath]) -> Pixmap {
     let frame = Frame::around(level.bounds());
     let relief = Relief::of(level, &frame);
-    let mut canvas =
-        Pixmap::new(frame.width as u32, frame.height as u32 + legend::HEIGHT).expect("a frame has an area");
-    canvas.fill(colour(shading::VOID));
+    let mut canvas = blank_canvas(&frame);
     let heights = shading::paint(&relief, &frame, &mut canvas);
     if paths.is_empty() {
         level.spawns().iter().for_each(|spawn| draw_spawn(&mut canvas, &frame, spawn));
     }
     for (player, lives) in paths.iter().enumerate() {
-        lives.iter().for_each(|life| draw_life(&mut canvas, &frame, life, player_colour(player)));
+        for life in lives {
+            draw_life(&mut canvas, life.iter().map(|&point| frame.project(point)), player_colour(player));
+        }
     }
     legend::draw(&mut canvas, &frame, heights);
+    canvas
+}
+
+fn blank_canvas(frame: &Frame) -> Pixmap {
+    let mut canvas =
+        Pixmap::new(frame.width as u32, frame.height as u32 + legend::HEIGHT).expect("a frame has an area");
+    canvas.fill(colour(shading::VOID));
     canvas
 }
 
@@ -53,13 +70,13 @@ fn draw_spawn(canvas: &mut Pixmap, frame: &Frame, spawn: &Spawn) {
     let corners = [[0.0, -10.0], [7.0, 8.0], [0.0, 4.0], [-7.0, 8.0], [0.0, -10.0]];
     if let Some(arrow) = polyline(corners.into_iter().map(|corner| centre + turn.rotate(corner.into()))) {
         stroke(canvas, &arrow, OUTLINE, 3.0);
-        fill(canvas, &arrow, Vec3::new(1.0, 0.72, 0.2));
+        fill(canvas, &arrow, SPAWN);
     }
 }
 
 /// A line with a dot where it starts.
-fn draw_life(canvas: &mut Pixmap, frame: &Frame, life: &[Vec3], rgb: Vec3) {
-    let points = || life.iter().map(|&point| frame.project(point)).filter(|point| point.is_finite());
+fn draw_life(canvas: &mut Pixmap, life: impl Iterator<Item = Vec2> + Clone, rgb: Vec3) {
+    let points = || life.clone().filter(|point| point.is_finite());
     if let Some(line) = polyline(points()) {
         stroke(canvas, &line, OUTLINE, 3.6);
         stroke(canvas, &line, rgb, 2.2);

@@ -22,7 +22,7 @@ impl LoadError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadErrorKind {
-    /// The level, or a buffer that it names, could not be read.
+    /// The level, or a file that it names, could not be read.
     Unreadable,
     /// The file uses a format or a feature that the loader does not have.
     Unsupported,
@@ -32,7 +32,7 @@ pub enum LoadErrorKind {
     Empty,
     /// The level passes a limit on size or on distance from the origin.
     TooLarge,
-    /// A load option is out of range.
+    /// A load option is out of range, or names something that the level does not have.
     BadOption,
 }
 
@@ -50,6 +50,11 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    /// Adds advice after the cause.
+    pub(crate) fn and(self, advice: impl Display) -> Self {
+        self.kind.because(format_args!("{}; {advice}", self.message))
+    }
+
     pub(crate) fn at(self, place: impl Display) -> Self {
         self.kind.because(format_args!("{place}: {}", self.message))
     }

@@ -1,10 +1,11 @@
 //! Bytes from disk, and text from bytes.
 
 use std::borrow::Cow;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
-use crate::LoadErrorKind::Unreadable;
+use crate::LoadErrorKind::{Empty, Unreadable};
 use crate::error::Fault;
 use crate::limits::Budget;
 
@@ -16,7 +17,21 @@ pub(crate) fn read(path: &Path, bytes: &mut Budget) -> Result<Vec<u8>, Fault> {
         return Err(Unreadable.because("is not a regular file"));
     }
     bytes.spend(metadata.len())?;
-    fs::read(path).map_err(unreadable)
+    // Some of the system's files say that they are empty and then never end.
+    let mut contents = Vec::with_capacity(metadata.len() as usize);
+    File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut contents)).map_err(unreadable)?;
+    Ok(contents)
+}
+
+pub(crate) fn refuse_placeholder(bytes: &[u8]) -> Result<(), Fault> {
+    if bytes.trim_ascii().is_empty() {
+        return Err(Empty.because("the file is empty"));
+    }
+    // A clone made without Git LFS has these in place of its levels.
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Empty.because("this is a Git LFS pointer and not the level; run `git lfs pull`"));
+    }
+    Ok(())
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {

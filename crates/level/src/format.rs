@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::LoadErrorKind::{Empty, Unsupported};
+use crate::LoadErrorKind::Unsupported;
 use crate::draft::Draft;
 use crate::error::Fault;
-use crate::{LoadOptions, gltf, obj};
+use crate::{LoadOptions, file, gltf, obj};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
@@ -19,21 +19,16 @@ impl Format {
         let problem = match extension.to_ascii_lowercase().as_str() {
             "obj" => return Ok(Self::Obj),
             "gltf" | "glb" => return Ok(Self::Gltf),
+            "tmx" | "ldtk" => format!("the extension .{extension} is that of a 2D level"),
             "" => "the name has no extension".to_owned(),
             _ => format!("the extension .{extension} is unknown"),
         };
-        Err(Unsupported.because(format_args!("{problem}; a level is an .obj, .gltf or .glb file")))
+        Err(Unsupported.because(format_args!("{problem}; a 3D level is an .obj, .gltf or .glb file")))
     }
 
     /// `folder` is where the files that this one names are, if it came from disk.
     pub(crate) fn read(self, bytes: &[u8], folder: Option<&Path>, options: &LoadOptions) -> Result<Draft, Fault> {
-        if bytes.trim_ascii().is_empty() {
-            return Err(Empty.because("the file is empty"));
-        }
-        // A clone made without Git LFS has these in place of its levels.
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err(Empty.because("this is a Git LFS pointer and not the level; run `git lfs pull`"));
-        }
+        file::refuse_placeholder(bytes)?;
         let mut draft = Draft::new(options);
         match self {
             Self::Obj => obj::read(bytes, &mut draft)?,

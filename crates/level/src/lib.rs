@@ -2,6 +2,7 @@
 //!
 //! A [`Level`] comes from an OBJ, glTF or GLB file, from solids made in code, or is the built-in
 //! [course](Level::course). The same bytes and options give the same world and spawns on every machine.
+//! A [`Level2d`] comes from a Tiled or LDtk file in the same way.
 //!
 //! ```
 //! use surefoot_level::{Level, LoadOptions};
@@ -26,9 +27,11 @@ mod limits;
 mod names;
 mod obj;
 mod options;
+mod planar;
 mod spawn;
 
 pub use error::{LoadError, LoadErrorKind};
 pub use level::Level;
 pub use options::LoadOptions;
+pub use planar::{Contents, Item, ItemKind, ItemRole, Level2d, Options2d};
 pub use spawn::Spawn;

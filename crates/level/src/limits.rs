@@ -20,6 +20,25 @@ pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face
 pub(crate) const TRIGGERS: Limit = Limit { most: 4096, what: "triggers" };
 pub(crate) const TRIGGER_TRIANGLES: Limit = Limit { most: 1024, what: "triangles in one trigger" };
 
+/// A 2D map and the files that it names, together.
+pub(crate) const MAP_BYTES: Limit = Limit { most: 1 << 28, what: "bytes" };
+pub(crate) const MAP_FILES: Limit = Limit { most: 10_000, what: "files named by one map" };
+pub(crate) const CELLS: Limit = Limit { most: 20_000_000, what: "cells in all layers" };
+pub(crate) const SOLID_CELLS: Limit = Limit { most: 4_000_000, what: "solid cells" };
+pub(crate) const TILE_SHAPES: Limit = Limit { most: 2 * CELLS.most, what: "shapes in all placed tiles" };
+pub(crate) const SHAPE_CORNERS: Limit = Limit { most: 4_000_000, what: "corners in all shapes" };
+pub(crate) const OUTLINE_CORNERS: Limit = Limit { most: CORNERS.most, what: "corners in one polygon or polyline" };
+pub(crate) const LAYERS: Limit = Limit { most: 10_000, what: "layers" };
+/// Each cell searches them.
+pub(crate) const TILESETS: Limit = Limit { most: 512, what: "tilesets in one file" };
+pub(crate) const NAME_BYTES: Limit = Limit { most: 1024, what: "bytes in one name" };
+/// The parser recurses through both of these.
+pub(crate) const ELEMENT_DEPTH: Limit = Limit { most: 32, what: "elements inside each other" };
+pub(crate) const FILE_DEPTH: Limit = Limit { most: 5, what: "files inside each other; does a template name itself?" };
+/// Each instance is a copy of its template.
+pub(crate) const TEMPLATE_BYTES: Limit =
+    Limit { most: MAP_BYTES.most, what: "bytes for the instances of templates, at the size of the largest" };
+
 impl Limit {
     pub(crate) fn check(self, count: u64) -> Result<(), Fault> {
         if count > self.most {

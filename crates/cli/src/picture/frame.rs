@@ -11,25 +11,33 @@ const LEAST_WIDTH: f32 = 800.0;
 pub(super) struct Frame {
     pub(super) width: usize,
     pub(super) height: usize,
-    pub(super) pixels_per_metre: f32,
+    pub(super) pixels_per_unit: f32,
     centre: Vec2,
 }
 
 impl Frame {
     pub(super) fn around(bounds: Bounds) -> Self {
-        let metres = (bounds.max - bounds.min).xz().max(Vec2::splat(0.001));
-        let pixels_per_metre = LONGEST_SIDE / metres.max_element();
-        let size = (metres * pixels_per_metre + 2.0 * MARGIN).round();
-        let centre = bounds.min.midpoint(bounds.max).xz();
-        Self { width: size.x.max(LEAST_WIDTH) as usize, height: size.y as usize, pixels_per_metre, centre }
+        Self::between(bounds.min.xz(), bounds.max.xz())
+    }
+
+    pub(super) fn between(min: Vec2, max: Vec2) -> Self {
+        let extent = (max - min).max(Vec2::splat(0.001));
+        let pixels_per_unit = LONGEST_SIDE / extent.max_element();
+        let size = (extent * pixels_per_unit + 2.0 * MARGIN).round();
+        let centre = min.midpoint(max);
+        Self { width: size.x.max(LEAST_WIDTH) as usize, height: size.y as usize, pixels_per_unit, centre }
     }
 
     pub(super) fn project(&self, point: Vec3) -> Vec2 {
-        (point.xz() - self.centre) * self.pixels_per_metre + self.size() / 2.0
+        self.project_2d(point.xz())
+    }
+
+    pub(super) fn project_2d(&self, point: Vec2) -> Vec2 {
+        (point - self.centre) * self.pixels_per_unit + self.size() / 2.0
     }
 
     pub(super) fn unproject(&self, pixel: usize, height: f32) -> Vec3 {
-        ((self.centre_of(pixel) - self.size() / 2.0) / self.pixels_per_metre + self.centre).extend(height).xzy()
+        ((self.centre_of(pixel) - self.size() / 2.0) / self.pixels_per_unit + self.centre).extend(height).xzy()
     }
 
     /// The index, row by row, of the pixel under a point of the picture.

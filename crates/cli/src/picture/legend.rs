@@ -16,14 +16,29 @@ const LONGEST_SCALE_BAR: f32 = 200.0;
 const SPACE: usize = 10;
 
 pub(super) fn draw(canvas: &mut Pixmap, frame: &Frame, [low, high]: [f32; 2]) {
-    let mut pen = Pen { canvas, x: MARGIN as usize, top: frame.height };
-    let metres = round_length_below(LONGEST_SCALE_BAR / frame.pixels_per_metre);
-    pen.bar((metres * frame.pixels_per_metre).round() as usize, 4, |_| INK);
+    let (mut pen, metres) = draw_scale_bar(canvas, frame);
     pen.text(&format!("{metres} m   height {low:.1}"));
     pen.bar(120, 14, height_colour);
     pen.text(&format!("{high:.1} m  "));
     pen.bar(14, 14, |_| STEEP);
     pen.text("steep");
+}
+
+pub(super) fn draw_2d(canvas: &mut Pixmap, frame: &Frame, keys: &[(&str, Vec3)]) {
+    let (mut pen, length) = draw_scale_bar(canvas, frame);
+    pen.text(&format!("{length} px "));
+    for &(meaning, rgb) in keys {
+        pen.bar(14, 14, |_| rgb);
+        pen.text(meaning);
+    }
+}
+
+/// Returns the pen after the bar, and the length that the bar stands for.
+fn draw_scale_bar<'a>(canvas: &'a mut Pixmap, frame: &Frame) -> (Pen<'a>, f32) {
+    let mut pen = Pen { canvas, x: MARGIN as usize, top: frame.height };
+    let length = round_length_below(LONGEST_SCALE_BAR / frame.pixels_per_unit);
+    pen.bar((length * frame.pixels_per_unit).round() as usize, 4, |_| INK);
+    (pen, length)
 }
 
 /// The longest length of 1, 2 or 5 times a power of ten that fits.

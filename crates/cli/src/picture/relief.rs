@@ -59,7 +59,7 @@ fn overlay_where_players_are(
 ) {
     let spawns = level.spawns().iter().map(|spawn| spawn.position);
     let mut pending: Vec<_> = spawns.filter_map(|at| Some((frame.pixel_at(frame.project(at))?, at.y))).collect();
-    let reach = STEP + 1.0 / frame.pixels_per_metre;
+    let reach = STEP + 1.0 / frame.pixels_per_unit;
     while let Some((pixel, height)) = pending.pop() {
         if let Some(face) = upper[pixel].take_if(|face| (face.height - height).abs() < reach) {
             ground[pixel] = Some(face);

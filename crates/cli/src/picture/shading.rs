@@ -68,7 +68,7 @@ fn height_range(relief: &Relief) -> [f32; 2] {
 fn shadow(relief: &Relief, frame: &Frame, pixel: usize, ground: Ground) -> f32 {
     let blocks = |&step: &usize| {
         let other = pixel.checked_sub(step * (frame.width + 1)).and_then(|other| relief.ground[other]);
-        other.is_some_and(|other| other.height - ground.height > 3.0 * step as f32 / frame.pixels_per_metre + EDGE)
+        other.is_some_and(|other| other.height - ground.height > 3.0 * step as f32 / frame.pixels_per_unit + EDGE)
     };
     (1..=SHADOW_PIXELS).find(blocks).map_or(1.0, |step| 0.68 + 0.32 * step as f32 / SHADOW_PIXELS as f32)
 }
@@ -76,7 +76,7 @@ fn shadow(relief: &Relief, frame: &Frame, pixel: usize, ground: Ground) -> f32 {
 /// Outlines steps and ledges.
 fn edge(relief: &Relief, frame: &Frame, pixel: usize, ground: Ground) -> f32 {
     let rise_per_pixel =
-        |ground: Ground| ground.normal.with_y(0.0).length() / ground.normal.y.abs() / frame.pixels_per_metre;
+        |ground: Ground| ground.normal.with_y(0.0).length() / ground.normal.y.abs() / frame.pixels_per_unit;
     let is_step =
         |other: Ground| (other.height - ground.height).abs() > EDGE + rise_per_pixel(ground).max(rise_per_pixel(other));
     let neighbours = [1, frame.width].into_iter().filter_map(|offset| *relief.ground.get(pixel + offset)?);

@@ -55,3 +55,54 @@ fn separate_processes_agree_on_the_fingerprint_of_the_course() {
     assert!(first.is_string());
     assert_eq!(fingerprint(), first);
 }
+
+const MAP: &str = r#"<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+ <tileset firstgid="1" tilewidth="16" tileheight="16"/>
+ <layer name="Collision" width="3" height="1"><data encoding="csv">1,1,1</data></layer>
+ <objectgroup name="Things"><object type="crate" y="-8" width="8" height="8"/><object name="door" x="30"/></objectgroup>
+</map>"#;
+
+fn inspect_map(map: &str, args: &[&str]) -> Outcome {
+    surefoot(&[("map.tmx", map.as_bytes())], &[&["inspect"], args].concat())
+}
+
+#[test]
+fn a_2d_map_is_described_with_what_was_taken_and_what_was_not() {
+    let report = inspect_map(MAP, &["map.tmx", "--json"]).json();
+    assert_eq!([&report["solids"], &report["solid_cells"], &report["solid_objects"], &report["spawns"]], [1, 3, 0, 3]);
+    assert_eq!(report["bounds"], json!([[0.0, 0.0], [48.0, 16.0]]));
+    assert_eq!(
+        report["taken"],
+        json!([{"layer": "Collision", "name": "", "kind": "cell", "role": "solid", "count": 3}])
+    );
+    let text = inspect_map(MAP, &["map.tmx"]).stdout;
+    assert!(text.contains("not taken    1 object \"crate\" in \"Things\""), "{text}");
+}
+
+#[test]
+fn flags_name_what_to_take_from_a_2d_map() {
+    let flags = ["map.tmx", "--json", "--solid", "crate", "--one-way", "collision", "--spawn", "door"];
+    let report = inspect_map(MAP, &flags).json();
+    assert_eq!([0, 1, 2].map(|row| &report["taken"][row]["role"]), ["one_way", "solid", "spawn"]);
+    assert_eq!(report["spawn_points"], json!([{"position": [30.0, 0.0]}]));
+}
+
+#[test]
+fn a_2d_map_without_collision_exits_with_1_and_a_flag_that_does_not_fit_with_2() {
+    inspect_map(&MAP.replace("Collision", "Art"), &["map.tmx"]).assert_refused(1, "\"Art\", \"Things\"");
+    for (args, message) in [
+        (["map.tmx", "--solid", "rock"], "\"rock\" matches nothing"),
+        (["map.tmx", "--scale", "2"], "--scale is for 3D"),
+        (["course", "--solid", "rock"], "are for .tmx and .ldtk"),
+        (["course2d", "--spawn", "door"], "are for .tmx and .ldtk"),
+    ] {
+        inspect_map(MAP, &args).assert_refused(2, message);
+    }
+}
+
+#[test]
+fn the_word_course2d_names_the_platformer_course_which_can_be_drawn() {
+    let outcome = surefoot(&[], &["inspect", "course2d", "--json", "--picture", "map.png"]);
+    assert_eq!(outcome.json()["bounds"], json!([[0.0, 0.0], [1600.0, 384.0]]));
+    assert!(tiny_skia::Pixmap::load_png(outcome.folder.path().join("map.png")).is_ok());
+}

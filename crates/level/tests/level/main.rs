@@ -4,6 +4,7 @@ mod course;
 mod gltf;
 mod loading;
 mod obj;
+mod planar;
 mod sights;
 mod spawns;
 mod triggers;
@@ -18,8 +19,8 @@ fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<Level, LoadError> {
 }
 
 #[track_caller]
-fn assert_refused(outcome: Result<Level, LoadError>, kind: LoadErrorKind, words: &[&str]) {
-    let error = outcome.map(|level| level.triangle_count()).expect_err("the level should be refused");
+fn assert_refused<L>(outcome: Result<L, LoadError>, kind: LoadErrorKind, words: &[&str]) {
+    let error = outcome.map(drop).expect_err("the level should be refused");
     let message = error.to_string();
     assert_eq!(error.kind(), kind, "{message}");
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} should have {words:?}");

@@ -1,0 +1,117 @@
+//! What each 2D format's reader fills in.
+
+use std::collections::BTreeMap;
+
+use glam::{DAffine2, DVec2, UVec2, Vec2};
+use surefoot_collide::{Shape2d, Solid2d};
+
+use super::contents::Tally;
+use super::marks::Blocking;
+use super::outline::{Outline, in_range};
+use crate::LoadErrorKind::TooLarge;
+use crate::error::Fault;
+use crate::limits::{self, Budget};
+
+/// Cells of one size that line up. They become one solid, whatever their layer or level, so that no seam is left.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Lattice {
+    blocking: Blocking,
+    cell_size: [u32; 2],
+    /// The bits of the corner that is nearest the origin, right of it and below it.
+    phase: [u32; 2],
+}
+
+/// Placed shapes that will be one solid for each way of blocking.
+pub(super) type Shapes = BTreeMap<Blocking, Vec<Shape2d>>;
+
+pub(super) struct Draft {
+    lattices: BTreeMap<Lattice, Vec<[i32; 2]>>,
+    solids: Vec<Solid2d>,
+    cells: Budget,
+    corners: Budget,
+    pub(super) spawns: Vec<Vec2>,
+    pub(super) tally: Tally,
+}
+
+impl Draft {
+    pub(super) fn new() -> Self {
+        Self {
+            lattices: BTreeMap::new(),
+            solids: Vec::new(),
+            cells: limits::SOLID_CELLS.budget(),
+            corners: limits::SHAPE_CORNERS.budget(),
+            spawns: Vec::new(),
+            tally: Tally::default(),
+        }
+    }
+
+    /// Adds the cell whose top left is at `corner`.
+    pub(super) fn add_cell(&mut self, corner: DVec2, size: DVec2, blocking: Blocking) -> Result<(), Fault> {
+        self.cells.spend(1)?;
+        in_range(corner)?;
+        in_range(corner + size)?;
+        let index = (corner / size).floor();
+        let phase = (corner - index * size).as_vec2().to_array().map(f32::to_bits);
+        let lattice = Lattice { blocking, cell_size: size.as_uvec2().to_array(), phase };
+        self.lattices.entry(lattice).or_default().push(index.as_ivec2().to_array());
+        Ok(())
+    }
+
+    /// Counts the work of an outline towards the limit.
+    pub(super) fn spend_on(&mut self, outline: &Outline) -> Result<(), Fault> {
+        self.corners.spend(outline.corner_count() as u64)
+    }
+
+    /// Returns whether the outline came to anything.
+    pub(super) fn place(
+        &mut self,
+        outline: &Outline,
+        placement: DAffine2,
+        blocking: Blocking,
+        shapes: &mut Shapes,
+    ) -> Result<bool, Fault> {
+        self.spend_on(outline)?;
+        let placed = outline.shapes(placement)?;
+        if placed.is_empty() {
+            return Ok(false);
+        }
+        shapes.entry(blocking).or_default().extend(placed);
+        Ok(true)
+    }
+
+    pub(super) fn add_shapes(&mut self, shapes: Shapes) -> Result<(), Fault> {
+        for (blocking, shapes) in shapes {
+            self.add_solid(solid(Shape2d::union(shapes).map_err(|error| TooLarge.because(error))?, blocking));
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_solid(&mut self, solid: Solid2d) {
+        self.solids.push(solid);
+    }
+
+    /// Adds a spawn at the middle of the bottom of a box.
+    pub(super) fn add_spawn(&mut self, [min, max]: [DVec2; 2]) -> Result<(), Fault> {
+        self.spawns.push(in_range(min.midpoint(max).with_y(max.y))?);
+        Ok(())
+    }
+
+    /// The merged cells, and then the rest in the order in which they were added.
+    pub(super) fn take_solids(&mut self) -> Result<Vec<Solid2d>, Fault> {
+        let mut solids = Vec::new();
+        for (lattice, mut cells) in std::mem::take(&mut self.lattices) {
+            cells.sort_unstable();
+            cells.dedup();
+            let size = UVec2::from(lattice.cell_size).as_vec2();
+            let tiles = Shape2d::tiles(size, cells).and_then(|tiles| tiles.moved(lattice.phase.map(f32::from_bits)));
+            solids.push(solid(tiles.map_err(|error| TooLarge.because(error))?, lattice.blocking));
+        }
+        solids.append(&mut self.solids);
+        Ok(solids)
+    }
+}
+
+fn solid(shape: Shape2d, blocking: Blocking) -> Solid2d {
+    let solid = Solid2d::new(shape).with_surface(blocking.surface);
+    if blocking.one_way { solid.one_way(Vec2::NEG_Y) } else { solid }
+}
