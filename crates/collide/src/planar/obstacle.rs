@@ -8,6 +8,9 @@ use crate::{SolidId, Tag};
 /// A motion that closes on a surface by less than this share of its length runs along it.
 const PARALLEL: f64 = 1e-9;
 
+/// Two normals whose product is above this are of edges in one line, but for rounding.
+const IN_LINE: f64 = 1.0 - 1e-9;
+
 /// Of a grown part.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Corner {
@@ -114,7 +117,7 @@ impl Obstacle2d<'_> {
         }
         if enter > 0.0 {
             // With no reach there is no round corner, and rounding must not open a gap between two edges.
-            let end = self.corner_beside(edge, from + motion * enter).filter(|_| reach > 0.0);
+            let end = self.feature_beside(edge, from + motion * enter).1.filter(|_| reach > 0.0);
             return end.map_or(Some(enter), |end| arrival(from - end.at, motion, reach));
         }
         let contact = self.contact(from, f64::INFINITY)?;
@@ -166,21 +169,33 @@ impl Obstacle2d<'_> {
         (&self.corners[edge], self.corners.get(edge + 1).unwrap_or(&self.corners[0]))
     }
 
-    /// The end of an edge that a point lies beyond, if it does.
+    /// The edge that a point lies beside, or else the corner between two. The search starts from the edge whose line the
+    /// point is furthest outside, and moves on only where rounding could not tell that from a neighbour in line with it.
     #[inline]
-    fn corner_beside(&self, edge: usize, point: DVec2) -> Option<&Corner> {
-        let (from, to) = self.ends(edge);
-        if from.normal.perp_dot(point - from.at) < 0.0 {
-            Some(from)
-        } else {
-            (from.normal.perp_dot(point - to.at) > 0.0).then_some(to)
+    fn feature_beside(&self, mut edge: usize, point: DVec2) -> (usize, Option<&Corner>) {
+        let count = self.corners.len();
+        let along = |edge: usize, end: &Corner| self.corners[edge].normal.perp_dot(point - end.at);
+        for _ in 0..count {
+            let (from, to) = self.ends(edge);
+            let (neighbour, end, is_past) = match (along(edge, from) < 0.0, along(edge, to) > 0.0) {
+                (true, _) => ((edge + count - 1) % count, from, -1.0),
+                (_, true) => ((edge + 1) % count, to, 1.0),
+                _ => break,
+            };
+            let is_in_line = self.corners[neighbour].normal.dot(from.normal) > IN_LINE;
+            if !is_in_line || along(neighbour, end) * is_past <= 0.0 {
+                return (edge, Some(end));
+            }
+            edge = neighbour;
         }
+        (edge, None)
     }
 
     /// `edge` is the one whose line the body is furthest outside, by `height`. The nearest point is on it or at its end.
     fn contact_beside(&self, edge: usize, height: f64, at: DVec2) -> Contact2d {
         let GrownPart { thickness, radius, .. } = *self.part;
-        if let Some(end) = self.corner_beside(edge, at).filter(|_| height > 0.0) {
+        let (edge, end) = self.feature_beside(edge, at);
+        if let Some(end) = end.filter(|_| height > 0.0) {
             let (normal, distance) = (at - end.at).normalize_and_length();
             return Contact2d {
                 gap: distance - radius,

@@ -58,7 +58,9 @@ impl Outline {
 
 /// Of the edge that leaves this point.
 fn direction(points: &[Vec2], index: usize) -> DVec2 {
-    (points[(index + 1) % points.len()].as_dvec2() - points[index].as_dvec2()).normalize_or_zero()
+    let edge = points[(index + 1) % points.len()].as_dvec2() - points[index].as_dvec2();
+    // Dividing keeps an edge along an axis exact, which multiplying by the reciprocal does not.
+    if edge == DVec2::ZERO { edge } else { edge / edge.length() }
 }
 
 /// Drops the points that lie along an edge, and sets the winding.

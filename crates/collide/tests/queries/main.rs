@@ -5,5 +5,6 @@ mod behaviour;
 mod bundles;
 mod convex_bodies;
 mod oracle;
+mod planar;
 mod refusals;
 mod scenes;

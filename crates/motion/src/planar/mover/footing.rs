@@ -7,6 +7,7 @@ use surefoot_collide::{Contact2d, Obstacle2d};
 use super::{Mover, SLACK, Touch};
 use crate::{Ground2d, HitKind};
 
+const MAX_TOUCHES: usize = 32;
 /// The least of up in the normal of a step's corner that bears weight.
 const LEAST_LEDGE: f64 = 0.05;
 
@@ -49,26 +50,19 @@ impl Mover<'_> {
         Some(Ground2d { solid: solid.number(), surface: surface.bits(), normal: contact.normal.as_vec2(), is_one_way })
     }
 
+    /// What a character at `at` touches.
+    pub(super) fn touches(&self, at: DVec2) -> impl Iterator<Item = Touch> {
+        self.nearby.obstacles().filter_map(move |obstacle| {
+            let contact = obstacle.contact(at, self.rules.skin * (1.0 + SLACK))?;
+            (obstacle.blocks_along(contact.normal) && self.heeds(&obstacle)).then(|| self.touch(&obstacle, at, contact))
+        })
+    }
+
     /// The ground that it touches where it is.
     pub(super) fn footing(&self) -> Option<Touch> {
-        let (skin, mut touches) = (self.rules.skin, ArrayVec::<Touch, 16>::new());
-        for obstacle in self.nearby.obstacles() {
-            let contact = obstacle.contact(self.at, skin * (1.0 + SLACK));
-            if let Some(contact) =
-                contact.filter(|contact| obstacle.blocks_along(contact.normal) && self.heeds(&obstacle))
-            {
-                let _ = touches.try_push(self.touch(&obstacle, self.at, contact));
-            }
-        }
-        // A corner that lies in a face which it touches too is only a seam.
-        let hides = |face: &Contact2d, corner: &Contact2d| {
-            face.corner.is_none()
-                && face.gap <= corner.gap
-                && face.normal.dot(corner.point - face.point).abs() < skin * SLACK
-        };
-        let is_real = |touch: &&Touch| {
-            touch.contact.corner.is_none() || !touches.iter().any(|face| hides(&face.contact, &touch.contact))
-        };
+        let mut touches = ArrayVec::<Touch, MAX_TOUCHES>::new();
+        touches.extend(self.touches(self.at).take(MAX_TOUCHES));
+        let is_real = |touch: &&Touch| !touches.iter().any(|face| face.hides(touch, self.rules.skin));
         let ground = touches.iter().filter(|touch| touch.kind == HitKind::Ground).filter(is_real);
         // Solid ground first, so that it is not told that it can drop while it also stands on that.
         let rank = |touch: &Touch| touch.contact.normal.dot(self.up) - f64::from(u8::from(touch.is_one_way)) * 1e-3;

@@ -4,6 +4,8 @@ mod footing;
 mod overlap;
 mod slide;
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use glam::{DVec2, Vec2};
 use surefoot_collide::{Body2d, Contact2d, Geometry2d, Layers, MAX_COORDINATE, Nearby2d, Obstacle2d, SolidId, Tag};
 
@@ -63,6 +65,15 @@ struct Touch {
     solid: SolidId,
     surface: Tag,
     is_one_way: bool,
+}
+
+impl Touch {
+    /// Whether this is a face in which the other, a corner, lies. That is then only a seam.
+    fn hides(&self, other: &Self, skin: f64) -> bool {
+        let (face, corner) = (&self.contact, &other.contact);
+        let is_flush = face.normal.dot(corner.point - face.point).abs() < skin * SLACK;
+        face.corner.is_none() && corner.corner.is_some() && face.gap <= corner.gap && is_flush
+    }
 }
 
 impl Rules {
@@ -151,6 +162,11 @@ impl<'a> Mover<'a> {
         };
         let there = self.at + motion * time.clamp(0.0, 1.0);
         let touch = self.touch(&obstacle, there, obstacle.contact(there, f64::INFINITY)?);
+        // A shallow motion can pass the end of one piece of a surface, and come to the next by its corner.
+        let seam = touch.contact.corner.and_then(|_| {
+            self.touches(there).find(|face| face.hides(&touch, skin) && face.contact.normal.dot(motion) < 0.0)
+        });
+        let touch = seam.unwrap_or(touch);
         if time * motion.length() < skin * AT_REST {
             return Some((0.0, touch));
         }
@@ -158,13 +174,14 @@ impl<'a> Mover<'a> {
         Some((time, touch))
     }
 
-    /// Whether a hit is on a side that blocks. The corner of a one-way solid does so only for what comes down on it.
+    /// Whether a hit is on a side that blocks. The flank of a one-way corner does so only for what comes down on it.
     #[inline]
     fn is_stopped(&self, obstacle: &Obstacle2d, motion: DVec2, time: f64) -> bool {
         let Some(side) = obstacle.one_way() else { return true };
         let contact = obstacle.contact(self.at + motion * time.clamp(0.0, 1.0), f64::INFINITY);
         contact.is_some_and(|contact| {
-            obstacle.blocks_along(contact.normal) && (contact.corner.is_none() || motion.dot(side) < 0.0)
+            obstacle.blocks_along(contact.normal)
+                && (contact.corner.is_none() || contact.normal.dot(side) > FRAC_1_SQRT_2 || motion.dot(side) < 0.0)
         })
     }
 

@@ -32,10 +32,18 @@ impl Mover<'_> {
             let platform = self.nearby.obstacles().find(|obstacle| obstacle.solid() == ground.solid());
             self.shift(platform.map_or(DVec2::ZERO, |platform| platform.carry(feet)));
         }
-        for _ in 0..MAX_PUSHES {
-            let pushes = self.nearby.obstacles().filter_map(|obstacle| self.push_from(&obstacle, start));
-            let Some(push) = pushes.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { break };
-            self.shift(push);
+        for pushes in 0..=MAX_PUSHES {
+            let all =
+                self.nearby.obstacles().filter_map(|obstacle| Some((self.push_from(&obstacle, start)?, obstacle)));
+            let Some((push, obstacle)) = all.max_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))
+            else {
+                break;
+            };
+            if pushes < MAX_PUSHES {
+                self.shift(push);
+            } else if obstacle.one_way().is_none() && push.length() > self.rules.skin {
+                self.events.crushed_by = Some(obstacle.solid());
+            }
         }
         self.sees_movers = true;
         self.events.carried = (self.at - start).as_vec2();
@@ -71,7 +79,8 @@ impl Mover<'_> {
         if let Some(Pinch { contact, solid, is_mover }) = pinch {
             // In a passage as wide as itself, it must still slide past the seams.
             self.graze = (contact.gap + skin * OVERLAP).clamp(skin * OVERLAP, self.graze);
-            self.events.crushed_by = (is_mover && contact.gap < -skin * SLACK).then_some(solid);
+            self.events.crushed_by =
+                self.events.crushed_by.or((is_mover && contact.gap < -skin * SLACK).then_some(solid));
         }
     }
 

@@ -25,7 +25,7 @@ impl Mover<'_> {
             }
             planes.push(touch.contact.normal);
             self.report(&touch, distance);
-            next = self.deflect(&mut wish, &touch);
+            next = self.deflect(wish, &touch);
         }
     }
 
@@ -39,26 +39,24 @@ impl Mover<'_> {
         }
     }
 
-    /// How it goes on along a surface. It may give up a part of its wish for good.
-    fn deflect(&self, wish: &mut DVec2, &Touch { contact, kind, .. }: &Touch) -> DVec2 {
-        let (normal, rise) = (contact.normal, wish.dot(self.up));
+    /// How it goes on along a surface.
+    fn deflect(&self, wish: DVec2, &Touch { contact, kind, .. }: &Touch) -> DVec2 {
+        let (normal, rise, least) = (contact.normal, wish.dot(self.up), LEVEL * wish.abs().element_sum());
         let along =
             |motion: DVec2| if motion.dot(normal) < 0.0 { motion.reject_from_normalized(normal) } else { motion };
-        let least = LEVEL * wish.abs().element_sum();
+        let gain = along(wish).dot(self.up);
         match kind {
-            _ if self.rules.is_free => along(*wish),
+            _ if self.rules.is_free => along(wish),
             // Gravity must not slide it down a slope, nor a slope change its speed across up.
             HitKind::Ground if rise <= least => {
                 let steepness = normal.dot(self.up);
-                normal.perp() * self.up.perp_dot(*wish)
+                normal.perp() * self.up.perp_dot(wish)
                     / if steepness >= self.rules.least_ground { steepness } else { 1.0 }
             }
-            // A face that is too steep gives no height.
-            HitKind::Wall if along(*wish).dot(self.up) > rise.clamp(0.0, f64::MAX) + least => {
-                *wish = self.up * rise;
-                along(*wish)
-            }
-            _ => along(*wish),
+            // A face that is too steep gives no more height than was wished.
+            HitKind::Wall if gain > rise + least && rise > least => along(wish) * (rise / gain),
+            HitKind::Wall if gain > least && rise <= least => along(self.up * rise),
+            _ => along(wish),
         }
     }
 
