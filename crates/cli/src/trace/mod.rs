@@ -1,5 +1,6 @@
 //! `surefoot trace`: runs a scripted character and prints a line a tick.
 
+mod planar;
 mod scenario;
 mod scene;
 mod script;
@@ -33,13 +34,14 @@ struct Line {
     facing: f32,
 }
 
-type Lines = Box<dyn Iterator<Item = Line>>;
+/// Of JSON.
+type Lines = Box<dyn Iterator<Item = serde_json::Result<String>>>;
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let lines = open(&args.scenario).with_context(|| args.scenario.display().to_string())?;
     let mut out = BufWriter::new(io::stdout().lock());
     for line in lines {
-        writeln!(out, "{}", serde_json::to_string(&line)?)?;
+        writeln!(out, "{}", line?)?;
     }
     Ok(out.flush()?)
 }
@@ -65,22 +67,24 @@ fn open(path: &Path) -> Result<Lines> {
             let controller = Kinematic::new(scenario.tunables()?, scenario.tick_rate)?;
             play(controller.with_rulebook(scenario.rulebook()?), scenario, folder)
         }
+        ControllerName::Kinematic2d => planar::play_kinematic(file.parse()?, folder),
+        ControllerName::Platformer => planar::play_platformer(file.parse()?, folder),
     }
 }
 
 fn play<C: Controller + 'static>(controller: C, scenario: Scenario<impl Step<C>>, folder: &Path) -> Result<Lines> {
     let scene = Scene::new(scenario.level.build(folder)?, scenario.tick_rate).context("level")?;
     let mut character = scenario.start.character()?;
-    Ok(Box::new(script::each_tick(scenario.script)?.map(move |(tick, step)| {
+    Ok(Box::new(script::each_tick(scenario.script, Step::check)?.map(move |(tick, step)| {
         let command = step.ask(&controller, &mut character);
         controller.step(&mut character, command, &scene.at(Moment(tick)));
-        Line {
+        serde_json::to_string(&Line {
             tick,
             position: character.position.into(),
             velocity: character.velocity.into(),
             grounded: character.is_grounded(),
             height: controller.body(&character).map_or(0.0, |body| body.height()),
             facing: character.facing(),
-        }
+        })
     })))
 }

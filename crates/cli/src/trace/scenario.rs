@@ -30,6 +30,9 @@ pub(super) enum ControllerName {
     ThirdPerson,
     #[serde(rename = "kinematic_3d")]
     Kinematic3d,
+    #[serde(rename = "kinematic_2d")]
+    Kinematic2d,
+    Platformer,
 }
 
 #[derive(Deserialize)]
@@ -71,14 +74,18 @@ pub(super) struct Start {
     up: Option<[f32; 3]>,
 }
 
-fn usual_tick_rate() -> u32 {
+pub(super) fn usual_tick_rate() -> u32 {
     60
 }
 
+/// By the library's own parser, so a `preset` works too.
+pub(super) fn read_tunables<S: Layerable>(tunables: Option<&RawValue>) -> Result<S> {
+    Ok(Layered::new().json("tunables", tunables.map_or("{}", RawValue::get))?.finish()?)
+}
+
 impl<Step> Scenario<Step> {
-    /// By the library's own parser, so a `preset` works too.
     pub(super) fn tunables<S: Layerable>(&self) -> Result<S> {
-        Ok(Layered::new().json("tunables", self.tunables.as_deref().map_or("{}", RawValue::get))?.finish()?)
+        read_tunables(self.tunables.as_deref())
     }
 
     pub(super) fn rulebook(&self) -> Result<Rulebook> {
@@ -115,8 +122,9 @@ impl Start {
     }
 }
 
-pub(super) fn check_up(place: &str, up: Option<[f32; 3]>) -> Result<()> {
-    ensure!(up.is_none_or(|up| Vec3::from(up).try_normalize().is_some()), "{place} must be a direction, and not zero");
+pub(super) fn check_up<const AXES: usize>(place: &str, up: Option<[f32; AXES]>) -> Result<()> {
+    let is_direction = |up: [f32; AXES]| up.iter().map(|part| part * part).sum::<f32>().is_normal();
+    ensure!(up.is_none_or(is_direction), "{place} must be a direction, and not zero");
     Ok(())
 }
 

@@ -64,7 +64,7 @@ impl<C> Step<C> for Press {
 impl Step<Kinematic> for Push {
     fn check(&self, place: &str) -> Result<u32> {
         check_numbers(&format!("{place}.velocity"), &self.velocity.unwrap_or_default())?;
-        ensure!(self.jump >= 0.0 && self.jump.is_finite(), "{place}.jump is {}; it must be an upward speed", self.jump);
+        check_jump(place, self.jump)?;
         check_up(&format!("{place}.up"), self.up)?;
         Ok(self.ticks)
     }
@@ -77,11 +77,19 @@ impl Step<Kinematic> for Push {
     }
 }
 
-/// Each tick's number, from 1, with its step.
-pub(super) fn each_tick<C, S: Step<C>>(script: Vec<S>) -> Result<impl Iterator<Item = (u64, S)>> {
-    let check = |(index, step): (usize, &S)| step.check(&format!("script[{index}]"));
+/// Each tick's number, from 1, with its step. `check` is as [`Step::check`].
+pub(super) fn each_tick<S: Copy>(
+    script: Vec<S>,
+    check: fn(&S, &str) -> Result<u32>,
+) -> Result<impl Iterator<Item = (u64, S)>> {
+    let check = |(index, step): (usize, &S)| check(step, &format!("script[{index}]"));
     let lengths = script.iter().enumerate().map(check).collect::<Result<Vec<u32>>>()?;
     let total: u64 = lengths.iter().copied().map(u64::from).sum();
     ensure!(total <= MAX_TICKS, "script lasts {total} ticks; the most is {MAX_TICKS}");
     Ok((1..).zip(script.into_iter().zip(lengths).flat_map(|(step, ticks)| iter::repeat_n(step, ticks as usize))))
+}
+
+pub(super) fn check_jump(place: &str, jump: f32) -> Result<()> {
+    ensure!(jump >= 0.0 && jump.is_finite(), "{place}.jump is {jump}; it must be an upward speed");
+    Ok(())
 }
