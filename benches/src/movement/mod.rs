@@ -3,6 +3,7 @@
 mod ours;
 #[cfg(feature = "peers")]
 mod peers;
+pub mod planar;
 mod race;
 mod report;
 mod terrain;
@@ -61,7 +62,11 @@ pub fn run(args: &Args) -> Result<()> {
             let peers = args.peer.as_ref().map_or(Peer::value_variants(), std::slice::from_ref);
             entrants.extend(peers_at_their_best(&workload, peers)?);
         }
-        rows.push(Row::new(&workload, race(&workload, entrants, args.runs)?));
+        rows.push(Row::new(
+            &workload.name,
+            workload.level.triangle_count(),
+            race(&workload.field(), entrants, args.runs)?,
+        ));
     }
     println!("{}", if args.json { report::json(&rows) } else { report::table(&rows) });
     Ok(())

@@ -12,12 +12,18 @@ use surefoot::glam::{Vec3, Vec3Swizzles};
 
 use super::CHARACTERS;
 use super::wishes::{Wish, Wishes};
-use super::workload::Workload;
 
 /// Untimed seconds, in which the characters leave their spawns and the caches fill.
 const WARM_UP_RUNS: u32 = 1;
 /// A character this many metres below the level has fallen out.
 const FALL: f32 = 1.0;
+
+/// Where a race is run, in metres with +Y up.
+pub struct Field {
+    /// For each character.
+    pub starts: Vec<Vec3>,
+    pub lowest: f32,
+}
 
 /// A controller with all its characters.
 pub trait Contender {
@@ -67,15 +73,14 @@ struct Lane<'a> {
 }
 
 /// Returns an outcome for each entrant, in order.
-pub fn race(workload: &Workload, entrants: Vec<Entrant>, runs: u32) -> Result<Vec<Outcome>> {
-    let starts: Vec<_> = (0..CHARACTERS).map(|character| workload.start(character)).collect();
-    let lane = |entrant| Lane { entrant, feet: starts.clone(), tally: Tally::default() };
+pub fn race(field: &Field, entrants: Vec<Entrant>, runs: u32) -> Result<Vec<Outcome>> {
+    let lane = |entrant| Lane { entrant, feet: field.starts.clone(), tally: Tally::default() };
     let mut lanes: Vec<_> = entrants.into_iter().map(lane).collect();
     let mut wishes = Wishes::new();
     for run in 0..WARM_UP_RUNS.saturating_add(runs) {
         let second = wishes.next_second();
         for lane in &mut lanes {
-            lane.play(workload, &second)?;
+            lane.play(field, &second)?;
             if run < WARM_UP_RUNS {
                 lane.tally = Tally::default();
             }
@@ -85,15 +90,15 @@ pub fn race(workload: &Workload, entrants: Vec<Entrant>, runs: u32) -> Result<Ve
 }
 
 impl Lane<'_> {
-    fn play(&mut self, workload: &Workload, wishes: &[Wish]) -> Result<()> {
-        let lowest = workload.level.bounds().min.y - FALL;
+    fn play(&mut self, field: &Field, wishes: &[Wish]) -> Result<()> {
+        let lowest = field.lowest - FALL;
         let started = Clock::now();
         for (character, &wish) in (0..CHARACTERS).cycle().zip(wishes) {
             let Stance { mut feet, grounded } = self.entrant.contender.step(character, wish)?;
             self.tally.metres += f64::from(feet.xz().distance(self.feet[character].xz()));
             self.tally.grounded_steps += u64::from(grounded);
             if feet.y < lowest {
-                feet = workload.start(character);
+                feet = field.starts[character];
                 self.entrant.contender.place(character, feet)?;
                 self.tally.falls += 1;
             }

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::race::Outcome;
-use super::workload::Workload;
 
 #[derive(Serialize)]
 pub struct Row {
     workload: String,
-    triangles: usize,
+    /// Triangles, or in 2D tiles.
+    pieces: usize,
     ours_ns: f64,
     peers_ns: BTreeMap<&'static str, f64>,
     contenders: Vec<Outcome>,
@@ -18,10 +18,10 @@ pub struct Row {
 
 impl Row {
     /// Ours is the first of the `contenders`.
-    pub fn new(workload: &Workload, contenders: Vec<Outcome>) -> Self {
+    pub fn new(workload: &str, pieces: usize, contenders: Vec<Outcome>) -> Self {
         Self {
-            workload: workload.name.clone(),
-            triangles: workload.level.triangle_count(),
+            workload: workload.to_owned(),
+            pieces,
             ours_ns: contenders[0].ns,
             peers_ns: contenders[1..].iter().map(|peer| (peer.name, peer.ns)).collect(),
             contenders,

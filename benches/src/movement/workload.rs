@@ -6,7 +6,8 @@ use anyhow::{Result, bail, ensure};
 use surefoot::glam::Vec3;
 use surefoot::level::{Level, LoadOptions};
 
-use super::terrain;
+use super::race::Field;
+use super::{CHARACTERS, terrain};
 
 const GENERATED: &str = "terrain";
 pub const NAMES: [&str; 4] = ["dungeon", "nav_test", "undulating", GENERATED];
@@ -21,6 +22,13 @@ impl Workload {
         let level = Level::load(path, &LoadOptions::default())?;
         ensure!(!level.spawns().is_empty(), "{}: there is nowhere to stand", path.display());
         Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into(), level })
+    }
+
+    pub fn field(&self) -> Field {
+        Field {
+            starts: (0..CHARACTERS).map(|character| self.start(character)).collect(),
+            lowest: self.level.bounds().min.y,
+        }
     }
 
     /// Where a character's feet start, and return to after a fall. Characters pass through each other.

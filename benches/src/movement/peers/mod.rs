@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use self::scene::Scene;
 use super::Peer;
-use super::race::{Entrant, Outcome, race};
+use super::race::{Entrant, Field, Outcome, race};
 use super::workload::Workload;
 
 const HEAT_RUNS: u32 = 3;
@@ -16,20 +16,20 @@ const HEAT_RUNS: u32 = 3;
 const QUALIFYING_DISTANCE: f64 = 0.9;
 
 pub fn enter_best(workload: &Workload, peers: &[Peer]) -> Result<Vec<Entrant<'static>>> {
-    let scene = Scene::of(workload);
+    let (scene, field) = (Scene::of(workload), workload.field());
     let enter = |peer: &Peer| match peer {
-        Peer::Jolt => best(workload, &jolt::CONFIGURATIONS, |setup| jolt::enter(&scene, setup)),
-        Peer::Rapier => best(workload, &rapier::CONFIGURATIONS, |setup| rapier::enter(&scene, setup)),
+        Peer::Jolt => best(&field, &jolt::CONFIGURATIONS, |setup| jolt::enter(&scene, setup)),
+        Peer::Rapier => best(&field, &rapier::CONFIGURATIONS, |setup| rapier::enter(&scene, setup)),
     };
     peers.iter().map(enter).collect()
 }
 
-fn best<C>(
-    workload: &Workload,
+pub fn best<C>(
+    field: &Field,
     configurations: &[C],
     enter: impl Fn(&C) -> Result<Entrant<'static>>,
 ) -> Result<Entrant<'static>> {
-    let heat = race(workload, configurations.iter().map(&enter).collect::<Result<_>>()?, HEAT_RUNS)?;
+    let heat = race(field, configurations.iter().map(&enter).collect::<Result<_>>()?, HEAT_RUNS)?;
     for Outcome { name, configuration, ns, distance_per_second: speed, ground_share, falls } in &heat {
         let percent = ground_share * 100.0;
         eprintln!(
