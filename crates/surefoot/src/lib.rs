@@ -2,6 +2,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
+//! | [`arena`] | Top-down, thrust and blob movement in 2D, with a spatial hash and pellets |
 //! | [`collide`] | Worlds, and exact sweeps through them |
 //! | [`level`] | Worlds from level files |
 //! | [`motion`] | Controllers, whose tick is a pure function of a state, a command and a world |
@@ -9,7 +10,7 @@
 //! | [`transport`] | UDP for `net` |
 //! | [`wire`] | Schemas of replicated values |
 //!
-//! Movement and netcode each work alone. [`Players`] joins them:
+//! Movement and netcode each work alone. [`Players`] joins them, as [`Players2d`] does in 2D:
 //!
 //! ```
 #![doc = include_str!("../examples/predicted_player.rs")]
@@ -18,11 +19,16 @@
 mod changes;
 mod line_of_sight;
 mod players;
+mod players_2d;
+mod setup_error;
 
 pub use changes::ChangeError;
 pub use glam;
 pub use line_of_sight::{LineOfSight, SightSettings};
-pub use players::{Players, SetupError};
+pub use players::Players;
+pub use players_2d::Players2d;
+pub use setup_error::SetupError;
+pub use surefoot_arena as arena;
 pub use surefoot_collide as collide;
 pub use surefoot_level as level;
 pub use surefoot_motion as motion;
@@ -35,6 +41,8 @@ pub use surefoot_wire as wire;
 mod manual {
     #[doc = include_str!("../../../README.md")]
     struct Readme;
+    #[doc = include_str!("../../../docs/arena.md")]
+    struct Arena;
     #[doc = include_str!("../../../docs/collision.md")]
     struct Collision;
     #[doc = include_str!("../../../docs/declaring.md")]
@@ -49,10 +57,14 @@ mod manual {
     struct Interest;
     #[doc = include_str!("../../../docs/levels.md")]
     struct Levels;
+    #[doc = include_str!("../../../docs/levels-2d.md")]
+    struct Levels2d;
     #[doc = include_str!("../../../docs/messages.md")]
     struct Messages;
     #[doc = include_str!("../../../docs/movement.md")]
     struct Movement;
+    #[doc = include_str!("../../../docs/movement-2d.md")]
+    struct Movement2d;
     #[doc = include_str!("../../../docs/netcode.md")]
     struct Netcode;
     #[doc = include_str!("../../../docs/players.md")]

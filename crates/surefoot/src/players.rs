@@ -1,10 +1,11 @@
 //! Where movement meets netcode.
 
-use surefoot_collide::{Body, Bounds, Crowd, Layers, Moment, Queries, Scene, ShapeError, World};
+use surefoot_collide::{Body, Bounds, Crowd, Layers, Moment, Queries, Scene, World};
 use surefoot_motion::{Character, Command, Controller, Events};
 use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::Value;
 
+use crate::SetupError;
 use crate::changes::Changes;
 
 /// A client sees others where they were a quarter of a second ago or so, and so may bump into one who is this many
@@ -12,38 +13,6 @@ use crate::changes::Changes;
 const MISJUDGED: f32 = 5.0;
 /// How much further than its body and its motion a step feels, in metres: for steps, the ground and ladders.
 const FEELERS: f32 = 1.0;
-
-/// Why [`Players`] or a [`LineOfSight`](crate::LineOfSight) could not be set up.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SetupError {
-    /// The controller was made for another tick rate than the protocol's.
-    #[error("the controller runs {controller} ticks a second, and the protocol {protocol}")]
-    #[non_exhaustive]
-    TickRate {
-        /// The controller's.
-        controller: u32,
-        /// The protocol's.
-        protocol: u32,
-    },
-    /// One of the [`SightSettings`](crate::SightSettings) is outside its range.
-    #[error("{field} is {value}; it must be from 0 to {max}")]
-    #[non_exhaustive]
-    Sight {
-        /// The setting's name.
-        field: &'static str,
-        /// What was given.
-        value: f32,
-        /// The most that is allowed.
-        max: f32,
-    },
-    /// The world cannot be a scene.
-    #[error(transparent)]
-    Scene(#[from] ShapeError),
-    /// The protocol has no room, or has players already.
-    #[error(transparent)]
-    Protocol(#[from] surefoot_net::Error),
-}
 
 /// Characters as a predicted kind of entity: a controller and a scene, both of which the handshake compares.
 ///
@@ -78,21 +47,6 @@ impl<C: Controller> Players<C> {
     /// The kind of entity, for spawning and drawing.
     pub fn kind(&self) -> Kind<Character> {
         self.kind
-    }
-
-    /// The controller that was in force when changes were last sent or received.
-    pub fn controller(&self) -> &C {
-        self.controller_at(self.changes.history.present)
-    }
-
-    /// The controller of a tick. Inside a step, ask with [`Step::tick`].
-    pub fn controller_at(&self, tick: Tick) -> &C {
-        self.changes.history.controller_at(tick)
-    }
-
-    /// The world in time. Its moments are the netcode's ticks.
-    pub fn scene(&self) -> &Scene {
-        &self.changes.history.scene
     }
 
     /// Steps every player on the server. Call it once in each tick.

@@ -1,20 +1,37 @@
-//! The calls by which a game makes, sends and receives changes.
+//! The calls by which a game makes, sends and receives changes, and reads their result.
 
 use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use surefoot_collide::{Path, Pose, Solid, SolidId};
-use surefoot_motion::Controller;
+use surefoot_collide::{Path, Path2d, Pose, Pose2d, Scene, Scene2d, Solid, Solid2d, SolidId};
+use surefoot_motion::{Controller, Controller2d};
 use surefoot_net::{Client, Server, Tick};
 use surefoot_wire::Value;
 
 use super::{Change, ChangeError};
-use crate::Players;
+use crate::{Players, Players2d};
 
 /// A trait would have to be imported, and would show its helper types in every signature.
 macro_rules! calls {
-    ($players:ident, $controller:ident, $solid:ident, $pose:ident, $path:ident) => {
+    ($players:ident, $controller:ident, $scene:ident, $solid:ident, $pose:ident, $path:ident) => {
+        impl<C: $controller> $players<C> {
+            /// The controller that was in force when changes were last sent or received.
+            pub fn controller(&self) -> &C {
+                self.controller_at(self.changes.history.present)
+            }
+
+            /// The controller of a tick. Inside a step, ask with [`Step::tick`](surefoot_net::Step::tick).
+            pub fn controller_at(&self, tick: Tick) -> &C {
+                self.changes.history.controller_at(tick)
+            }
+
+            /// The world in time. Its moments are the netcode's ticks.
+            pub fn scene(&self) -> &$scene {
+                &self.changes.history.scene
+            }
+        }
+
         /// Changes in mid-match. The server makes each for a tick that it has not stepped yet, up to three seconds
         /// ahead. One that reaches a client before it predicts that tick costs it nothing; a later one makes it replay.
         impl<C: $controller> $players<C> {
@@ -90,4 +107,5 @@ macro_rules! calls {
     };
 }
 
-calls!(Players, Controller, Solid, Pose, Path);
+calls!(Players, Controller, Scene, Solid, Pose, Path);
+calls!(Players2d, Controller2d, Scene2d, Solid2d, Pose2d, Path2d);

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use surefoot_collide::{Course, Moment, Path, Pose, Scene, ShapeError, Solid, SolidId};
-use surefoot_motion::{Controller, Fingerprint};
+use surefoot_collide::{
+    Course, Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, ShapeError, Solid, Solid2d, SolidId,
+};
+use surefoot_motion::{Controller, Controller2d, Fingerprint};
 
 /// A scene.
 pub(crate) trait Stage: Clone {
@@ -95,3 +97,4 @@ macro_rules! dimension {
 }
 
 dimension!(Scene, Solid, Pose, Path, Controller);
+dimension!(Scene2d, Solid2d, Pose2d, Path2d, Controller2d);

@@ -2,6 +2,7 @@
 
 mod delivery;
 mod joining;
+mod planar;
 mod refusals;
 mod rig;
 mod settings;
