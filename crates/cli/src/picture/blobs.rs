@@ -1,10 +1,9 @@
-//! Draws the end of a blob match, with the last stretch of each player's path.
+//! Draws the end of a blob match, with the last stretch of each player's path before the time was up.
 
 use std::path::Path;
 
 use anyhow::Result;
 use surefoot::arena::{Circle, Rect};
-use surefoot::collide::Bounds;
 use surefoot::glam::{Vec2, Vec3, Vec3Swizzles};
 use surefoot_games::blobs::{Blobs, Host};
 use tiny_skia::{PathBuilder, Pixmap};
@@ -21,11 +20,11 @@ const TAIL: usize = 60;
 /// Writes a PNG. `paths` is in the order of the clients' ids.
 pub(crate) fn save_blobs(game: &Blobs, host: &Host, paths: &[PlayerPath], file: &Path) -> Result<()> {
     let (world, rules, server) = (game.arena().bounds(), game.motor().rules(), &host.server);
-    let frame = Frame::around(Bounds { min: world.min.extend(0.0).xzy(), max: world.max.extend(0.0).xzy() });
-    let project = |point: Vec2| frame.project(point.extend(0.0).xzy());
+    let frame = Frame::between(world.min, world.max);
+    let project = |point: Vec2| frame.project_2d(point);
     let disc = |circle: Circle| {
         let centre = project(circle.centre);
-        PathBuilder::from_circle(centre.x, centre.y, circle.radius * frame.pixels_per_metre)
+        PathBuilder::from_circle(centre.x, centre.y, circle.radius * frame.pixels_per_unit)
     };
     let block = |Rect { min, max }| polyline([min, min.with_x(max.x), max, max.with_x(min.x)].into_iter().map(project));
 
