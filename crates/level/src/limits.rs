@@ -28,7 +28,10 @@ pub(crate) const SOLID_CELLS: Limit = Limit { most: 4_000_000, what: "solid cell
 pub(crate) const TILE_SHAPES: Limit = Limit { most: 2 * CELLS.most, what: "shapes in all placed tiles" };
 pub(crate) const SHAPE_CORNERS: Limit = Limit { most: 4_000_000, what: "corners in all shapes" };
 pub(crate) const OUTLINE_CORNERS: Limit = Limit { most: CORNERS.most, what: "corners in one polygon or polyline" };
+/// What ear clipping can take.
+pub(crate) const POLYGON_WORK: Limit = Limit { most: 1 << 30, what: "for the squares of all polygons' corner counts" };
 pub(crate) const LAYERS: Limit = Limit { most: 10_000, what: "layers" };
+pub(crate) const LEVELS: Limit = Limit { most: 10_000, what: "levels" };
 /// Each cell searches them.
 pub(crate) const TILESETS: Limit = Limit { most: 512, what: "tilesets in one file" };
 pub(crate) const NAME_BYTES: Limit = Limit { most: 1024, what: "bytes in one name" };

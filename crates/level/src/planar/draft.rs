@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine2, DVec2, UVec2, Vec2};
-use surefoot_collide::{Shape2d, Solid2d};
+use surefoot_collide::{Bounds2d, Shape2d, Solid2d};
 
 use super::contents::Tally;
 use super::marks::Blocking;
@@ -29,7 +29,10 @@ pub(super) struct Draft {
     solids: Vec<Solid2d>,
     cells: Budget,
     corners: Budget,
+    polygon_work: Budget,
     pub(super) spawns: Vec<Vec2>,
+    /// The rectangles of the levels, where a map has several.
+    pub(super) rooms: Vec<Bounds2d>,
     pub(super) tally: Tally,
 }
 
@@ -40,7 +43,9 @@ impl Draft {
             solids: Vec::new(),
             cells: limits::SOLID_CELLS.budget(),
             corners: limits::SHAPE_CORNERS.budget(),
+            polygon_work: limits::POLYGON_WORK.budget(),
             spawns: Vec::new(),
+            rooms: Vec::new(),
             tally: Tally::default(),
         }
     }
@@ -55,6 +60,12 @@ impl Draft {
         let lattice = Lattice { blocking, cell_size: size.as_uvec2().to_array(), phase };
         self.lattices.entry(lattice).or_default().push(index.as_ivec2().to_array());
         Ok(())
+    }
+
+    /// Splits a polygon into convex pieces, if the limit allows.
+    pub(super) fn polygon(&mut self, points: Vec<DVec2>) -> Result<Outline, Fault> {
+        self.polygon_work.spend((points.len() as u64).pow(2))?;
+        Ok(Outline::polygon(points))
     }
 
     /// Counts the work of an outline towards the limit.

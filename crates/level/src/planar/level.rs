@@ -115,7 +115,8 @@ impl Level2d {
         let contents = draft.tally.contents;
         let nothing = || Empty.because("nothing in it collides, so name what is solid").and(contents.summary());
         let bounds = world.bounds().ok_or_else(nothing)?;
-        let spawns = if draft.spawns.is_empty() { spawn::find(&world, bounds) } else { draft.spawns };
+        let rooms = if draft.rooms.is_empty() { vec![bounds] } else { draft.rooms };
+        let spawns = if draft.spawns.is_empty() { spawn::find(&world, &rooms) } else { draft.spawns };
         Ok(Self { world, spawns, bounds, contents })
     }
 }

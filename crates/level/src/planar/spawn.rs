@@ -8,6 +8,8 @@ const WANTED: usize = 32;
 const ROOM: Vec2 = vec2(16.0, 24.0);
 /// A level with more ground is tried at fewer of its places.
 const MOST_TRIES: usize = 8192;
+/// A try may meet every part, if they are piled up, so tries times parts are limited too.
+const MOST_WORK: usize = 1 << 24;
 
 /// A face of at most 45°, or the top of a circle.
 struct Ledge {
@@ -15,27 +17,37 @@ struct Ledge {
     along: Vec2,
 }
 
-pub(super) fn find(world: &World2d, bounds: Bounds2d) -> Vec<Vec2> {
+/// `rooms` are the rectangles that are meant for play. The outside of their roofs is taken only for want of better.
+pub(super) fn find(world: &World2d, rooms: &[Bounds2d]) -> Vec<Vec2> {
     let body = Body2d::rectangle(ROOM).expect("the room has a size");
-    let places: usize = ledges(world).map(|ledge| ledge.places()).sum();
-    let all = ledges(world).flat_map(|ledge| (0..ledge.places()).map(move |place| (ledge.point(place), ledge.rise())));
-    let tried = all.step_by(places.div_ceil(MOST_TRIES).max(1));
-    let standing: Vec<_> = tried.filter_map(|(ground, rise)| stand(world, &body, ground, rise)).collect();
+    let parts = || world.solids().iter().flat_map(|solid| solid.parts());
+    let ledges = || parts().flat_map(|(points, radius)| ledges_of(points, radius));
+    let tries = (MOST_WORK / parts().count().max(1)).clamp(WANTED, MOST_TRIES);
+    let places: usize = ledges().map(|ledge| ledge.places()).sum();
+    let stride = places.div_ceil(tries).max(1);
 
-    // What is at the very top is the outside of the roof, unless the level has nothing else.
-    let inside: Vec<_> = standing.iter().copied().filter(|feet| feet.y - ROOM.y >= bounds.min.y).collect();
+    let (mut standing, mut next) = (Vec::new(), 0);
+    for ledge in ledges() {
+        while next < ledge.places() {
+            standing.extend(stand(world, &body, ledge.point(next) - Vec2::Y * ledge.rise()));
+            next += stride;
+        }
+        next -= ledge.places();
+    }
+    let holds = |room: &Bounds2d, head: Vec2| head.cmpge(room.min).all() && head.cmple(room.max).all();
+    let is_inside = |feet: &Vec2| rooms.iter().any(|room| holds(room, feet - Vec2::Y * ROOM.y));
+    let inside: Vec<_> = standing.iter().copied().filter(is_inside).collect();
     spread(if inside.is_empty() { standing } else { inside })
 }
 
-/// Undersides are among them, and have no room.
-fn ledges(world: &World2d) -> impl Iterator<Item = Ledge> {
-    let edges = world.solids().iter().flat_map(|solid| solid.parts()).flat_map(|(points, radius)| {
-        (0..points.len()).map(move |index| Ledge {
-            from: points[index] - Vec2::Y * radius,
-            along: points[(index + 1) % points.len()] - points[index],
-        })
-    });
-    edges.filter(|edge| edge.along.y.abs() <= edge.along.x.abs())
+fn ledges_of(points: Vec<Vec2>, radius: f32) -> impl Iterator<Item = Ledge> {
+    let count = points.len();
+    (0..if count == 2 { 1 } else { count }).filter_map(move |index| {
+        let [from, to, beyond] = [0, 1, 2].map(|step| points[(index + step) % count]);
+        let along = to - from;
+        let is_underside = along.perp_dot(beyond - from) * along.x < 0.0;
+        (along.y.abs() <= along.x.abs() && !is_underside).then_some(Ledge { from: from - Vec2::Y * radius, along })
+    })
 }
 
 impl Ledge {
@@ -53,9 +65,8 @@ impl Ledge {
     }
 }
 
-fn stand(world: &World2d, body: &Body2d, ground: Vec2, rise: f32) -> Option<Vec2> {
+fn stand(world: &World2d, body: &Body2d, feet: Vec2) -> Option<Vec2> {
     const CLEARANCE: f32 = 0.25;
-    let feet = ground - Vec2::Y * rise;
     (!world.overlaps(body, feet - Vec2::Y * (ROOM.y / 2.0 + CLEARANCE), Layers::ALL)).then_some(feet)
 }
 

@@ -6,6 +6,7 @@ mod layout;
 use std::collections::BTreeMap;
 
 use glam::{DAffine2, DVec2, IVec2, dvec2};
+use surefoot_collide::Bounds2d;
 
 use self::document::{Definitions, Entity, Layer, Level, Project, World};
 use super::draft::{Draft, Shapes};
@@ -40,6 +41,9 @@ pub(super) fn read(
             continue;
         };
         contents.levels.push(name.clone());
+        limits::LEVELS.check(contents.levels.len() as u64)?;
+        let size = dvec2(level.px_wid.into(), level.px_hei.into());
+        reader.draft.rooms.push(Bounds2d { min: corner.as_vec2(), max: (corner + size).as_vec2() });
         layers_of(level, &mut folder)
             .and_then(|layers| layers.iter().try_for_each(|layer| reader.add_layer(layer, corner)))
             .map_err(|fault| fault.at(format_args!("level {}", excerpt(&name))))?;

@@ -168,13 +168,13 @@ impl Reader<'_, '_> {
         layer: Marks,
     ) -> Result<ItemRole, Fault> {
         if own.spawn {
-            let outline = placement::outline(object).unwrap_or(Outline::Rectangle(DVec2::ZERO));
+            let outline = placement::outline(object, self.draft)?.unwrap_or(Outline::Rectangle(DVec2::ZERO));
             self.draft.spend_on(&outline)?;
             return self.draft.add_spawn(outline.extent(in_map)).map(|()| ItemRole::Spawn);
         }
         let (mut role, mut shapes) = (ItemRole::Ignored, Shapes::new());
         if let Some(blocking) = own.or(layer).blocking(matches!(object.shape, ObjectShape::Polyline { .. }))
-            && let Some(outline) = placement::outline(object)
+            && let Some(outline) = placement::outline(object, self.draft)?
             && self.draft.place(&outline, in_map, blocking, &mut shapes)?
         {
             role = blocking.role();

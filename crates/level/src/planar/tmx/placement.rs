@@ -4,6 +4,8 @@ use glam::{DAffine2, DMat2, DVec2, Vec2, dvec2};
 use surefoot_collide::math;
 use tiled::{FillMode, ObjectAlignment, ObjectData, ObjectShape, Tileset};
 
+use crate::error::Fault;
+use crate::planar::draft::Draft;
 use crate::planar::outline::Outline;
 
 #[derive(Clone, Copy)]
@@ -24,9 +26,9 @@ pub(super) fn of_object(object: &ObjectData) -> DAffine2 {
 }
 
 /// `None` for a point or a text.
-pub(super) fn outline(object: &ObjectData) -> Option<Outline> {
+pub(super) fn outline(object: &ObjectData, draft: &mut Draft) -> Result<Option<Outline>, Fault> {
     let points = |points: &[(f32, f32)]| points.iter().map(|&(x, y)| point(x, y)).collect();
-    match object.shape {
+    Ok(match object.shape {
         ObjectShape::Rect { width, height } => Some(Outline::Rectangle(point(width, height))),
         ObjectShape::Ellipse { width, height } => {
             Some(Outline::Oval { size: point(width, height), radii: point(width, height) / 2.0 })
@@ -35,10 +37,10 @@ pub(super) fn outline(object: &ObjectData) -> Option<Outline> {
             let diameter = math::min(width, height);
             Some(Outline::Oval { size: point(width, height), radii: point(diameter, diameter) / 2.0 })
         }
-        ObjectShape::Polygon { points: ref corners } => Some(Outline::polygon(points(corners))),
+        ObjectShape::Polygon { points: ref corners } => Some(draft.polygon(points(corners))?),
         ObjectShape::Polyline { points: ref corners } => Some(Outline::Polyline(points(corners))),
         ObjectShape::Point(..) | ObjectShape::Text { .. } => None,
-    }
+    })
 }
 
 /// From the pixels of a tile of `natural` size to a box of `size` whose top left is the origin.

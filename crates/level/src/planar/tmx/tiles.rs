@@ -58,7 +58,7 @@ fn describe(tileset: &Tileset, data: &tiled::TileData, rules: &mut Rules, draft:
 
     let mut pieces = Vec::new();
     for shape in data.collision.iter().flat_map(|shapes| shapes.object_data()) {
-        let Some(outline) = placement::outline(shape) else { continue };
+        let Some(outline) = placement::outline(shape, draft)? else { continue };
         draft.spend_on(&outline)?;
         let mut marks = marks_of(rules, &[&shape.user_type, &shape.name], &shape.properties).or(marks);
         marks.claim = marks.claim.or(rules.by_convention(Claim::Declared));

@@ -70,7 +70,7 @@ impl File<'_> {
             match self.reader.read_event().map_err(malformed)? {
                 Event::Start(start) => match Element::read(parent, &start)? {
                     Some(child) => return Ok(Some(child)),
-                    None => drop(self.reader.read_to_end(start.name()).map_err(malformed)?),
+                    None => _ = self.reader.read_to_end(start.name()).map_err(malformed)?,
                 },
                 Event::Text(part) => text.push_str(&part.unescape().map_err(malformed)?),
                 Event::CData(part) => text.push_str(&String::from_utf8_lossy(&part)),

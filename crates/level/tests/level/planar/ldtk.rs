@@ -103,6 +103,16 @@ fn a_player_entity_is_a_spawn_at_its_feet_whatever_its_pivot() {
 }
 
 #[test]
+fn found_spawns_are_inside_levels_and_not_on_their_roofs() {
+    let mut room = level("Room", [0, 0], &[0, 0, 0, 0, 1]);
+    room["pxHei"] = json!(40);
+    room["layerInstances"][0]["__cWid"] = json!(1);
+    room["layerInstances"][0]["__cHei"] = json!(5);
+    let game = project(&["dirt"], &[level("Sky", [200, -80], &[1; 4]), level("Rock", [100, 0], &[1; 4]), room]);
+    assert_eq!(usual(&game).unwrap().spawns(), [vec2(4.0, 32.0)]);
+}
+
+#[test]
 fn a_level_may_have_a_file_of_its_own() {
     let whole = level("A", [16, 0], &[1]);
     let mut stub = whole.clone();

@@ -1,6 +1,7 @@
 //! 2D levels.
 
 mod conventions;
+mod course;
 mod ldtk;
 mod spawns;
 mod tiled;

@@ -214,6 +214,7 @@ fn a_small_map_cannot_ask_for_unbounded_work() {
     );
     let long = format!(r#"<template><object><polyline points="{}"/></object></template>"#, "1,1 ".repeat(4096));
     assert_refused(with_template(20_000, "a.tx", &long), TooLarge, &["instances of templates"]);
+    assert_refused(with_template(65, "a.tx", &long.replace("polyline", "polygon")), TooLarge, &["corner counts"]);
     assert_refused(with_template(1, "/a.tx", ""), Unsupported, &["relative"]);
     assert_refused(with_template(1, "notes.txt", ""), Unsupported, &["notes.txt", "extension"]);
     assert_refused(with_template(1, "absent.tx", ""), Unreadable, &["absent.tx"]);
