@@ -9,7 +9,7 @@ use crate::flags::{self, number};
 use crate::open_level::COURSE;
 
 const MOVEMENT_HELP: &str = "Any setting of movement is a flag or a variable too: --fps-run-speed 9, --fps-preset quake, \
-    SUREFOOT_TPS_AIR_JUMPS=1.";
+    SUREFOOT_TPS_AIR_JUMPS=1, --platformer-jump-height 80, --arena-merge-time 5.";
 
 #[derive(clap::Parser)]
 #[command(allow_negative_numbers = true, after_help = MOVEMENT_HELP)]
@@ -17,10 +17,10 @@ pub(crate) struct Args {
     /// The game to play
     #[arg(long, value_enum, default_value_t = Choice::Shooter)]
     pub(super) game: Choice,
-    /// An .obj, .gltf or .glb file, or `course` for the built-in course
+    /// An .obj, .gltf or .glb file, a .tmx or .ldtk file for the platformer, or `course` for the game's built-in course
     #[arg(long, value_name = "FILE", default_value = COURSE)]
     pub(super) level: PathBuf,
-    /// Metres per unit of the level file [default: 1]
+    /// Shooter: metres per unit of the level file [default: 1]. Platformer: the players' size [default: to suit the map]
     #[arg(long)]
     pub(super) scale: Option<f64>,
     /// How many bots play, each a predicted client: 1 to 1000
@@ -64,6 +64,10 @@ pub(crate) struct Args {
     pub(super) picture: Option<PathBuf>,
     #[command(flatten)]
     pub(super) shooter: super::shooter::Flags,
+    #[command(flatten)]
+    pub(super) platformer: super::platformer::Flags,
+    #[command(flatten)]
+    pub(super) blobs: super::blobs::Flags,
 }
 
 impl Args {

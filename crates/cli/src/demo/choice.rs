@@ -12,12 +12,16 @@ use crate::wrong_usage;
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Choice {
     Shooter,
+    Platformer,
+    Blobs,
 }
 
 impl Choice {
     pub(super) fn listing(self) -> Listing {
         match self {
             Self::Shooter => super::shooter::LISTING,
+            Self::Platformer => super::platformer::LISTING,
+            Self::Blobs => super::blobs::LISTING,
         }
     }
 

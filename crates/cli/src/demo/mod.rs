@@ -1,9 +1,11 @@
 //! `surefoot demo`: a whole match in one process.
 
 mod args;
+mod blobs;
 mod choice;
 mod game;
 mod network;
+mod platformer;
 mod report;
 mod shooter;
 mod trail;

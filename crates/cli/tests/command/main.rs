@@ -1,10 +1,13 @@
 //! The `surefoot` command, run as a user runs it.
 
+mod blobs;
 mod budget;
 mod demo;
 mod inspect;
+mod platformer;
 mod settings;
 mod trace;
+mod trace_2d;
 
 use std::process::Command;
 use std::{env, fs};

@@ -3,12 +3,13 @@ use std::time::Duration;
 use surefoot::collide::Moment;
 use surefoot::glam::Vec3;
 use surefoot::motion::Character;
-use surefoot::net::{Cause, Client, ClientEvent, Correction, Kind, Tick};
+use surefoot::net::{Client, Correction, Kind, Tick};
 use surefoot::wire::Value;
 
 use super::brain::Brain;
 use super::gunner::{Gunner, Picture};
 use super::{Arms, Discharges, Input, Outcome, Shooter, Usage};
+use crate::events::keep_first_unexplained;
 
 /// A predicted client whose player is a bot.
 #[derive(Debug)]
@@ -53,11 +54,7 @@ impl<'a> Bot<'a> {
         while self.next_tick(now) {
             self.predict();
         }
-        while let Some(event) = self.client.poll_event() {
-            if let ClientEvent::Corrected(correction @ Correction { cause: Cause::Unexplained, .. }) = event {
-                self.first_unexplained.get_or_insert(correction);
-            }
-        }
+        keep_first_unexplained(&mut self.client, &mut self.first_unexplained);
         self.picture = (self.gunner.is_looking() && !self.holds_fire).then(|| self.draw());
     }
 

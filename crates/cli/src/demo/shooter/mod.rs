@@ -18,8 +18,9 @@ use self::shots::Tally;
 use super::Args;
 use super::choice::blame;
 use super::game::{Game, Listing, Progress};
-use crate::open_level::open_level;
+use crate::open_level::{is_2d, open_level};
 use crate::picture::{self, PlayerPath};
+use crate::wrong_usage;
 
 pub(super) const LISTING: Listing = Listing {
     flags: &["level", "scale", "first-person", "third-person", "no-rewind", "fps-", "tps-"],
@@ -46,6 +47,9 @@ pub(super) struct Flags {
 }
 
 fn run(args: &Args) -> Result<()> {
+    if is_2d(&args.level) {
+        return Err(wrong_usage(&format!("{} is a 2D level, for --game platformer", args.level.display())));
+    }
     let level = open_level(&args.level, args.scale)?;
     let (flags, arguments, mut settings) = (&args.shooter, &mut env::args_os().collect(), args.settings());
     let movement = Movement {

@@ -73,8 +73,8 @@ impl Shots {
         } += 1;
     }
 
-    pub(super) fn to_text(&self) -> String {
-        let Self { fired, hit_on_client: seen, confirmed_by_server: confirmed, .. } = *self;
+    pub(super) fn to_text(self) -> String {
+        let Self { fired, hit_on_client: seen, confirmed_by_server: confirmed, .. } = self;
         if seen == 0 {
             return format!("{fired} fired, and none hit");
         }
