@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "workloads and reports are not part of the simulation")]
 
+mod arena;
 mod movement;
 
 use std::process::ExitCode;
@@ -12,13 +13,20 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 enum Benchmark {
+    /// Time a tick of 10,000 blobs and 100,000 pellets, and of a tenth of that
+    Arena(arena::Args),
     /// Time 256 roaming characters, beside Jolt's CharacterVirtual and Rapier's controller
     Movement(movement::Args),
+    /// Time 256 platformer characters on a tile map, beside Rapier 2D's controller
+    #[command(name = "movement-2d")]
+    Movement2d(movement::planar::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Benchmark::parse() {
+        Benchmark::Arena(args) => arena::run(&args),
         Benchmark::Movement(args) => movement::run(&args),
+        Benchmark::Movement2d(args) => movement::planar::run(&args),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

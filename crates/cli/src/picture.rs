@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "a picture is not part of the simulation")]
 
+mod blobs;
 mod frame;
 mod legend;
 mod planar;
@@ -17,6 +18,7 @@ use surefoot::glam::{Vec2, Vec3};
 use surefoot::level::{Level, Level2d, Spawn};
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
+pub(crate) use self::blobs::save_blobs;
 use self::frame::Frame;
 use self::relief::Relief;
 
