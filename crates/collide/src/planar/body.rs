@@ -44,6 +44,11 @@ impl Body2d {
         (self.half + self.radius) * 2.0
     }
 
+    /// Of its round parts, or 0 for a box.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
     /// How far it reaches from its centre along a unit direction.
     pub fn extent(&self, direction: impl Into<Vec2>) -> f32 {
         self.half.dot(direction.into().abs()) + self.radius

@@ -8,6 +8,8 @@ use crate::{SolidId, Tag};
 /// A motion that closes on a surface by less than this share of its length runs along it.
 const PARALLEL: f64 = 1e-9;
 
+/// A ray enters and leaves a segment at once, and rounding can put the leaving first by this share of it.
+const THIN: f64 = 1e-9;
 /// Two normals whose product is above this are of edges in one line, but for rounding.
 const IN_LINE: f64 = 1.0 - 1e-9;
 
@@ -104,6 +106,13 @@ impl Obstacle2d<'_> {
         edges.filter(move |(from, to)| (from.origin == corner) != (to.origin == corner)).map(|(from, _)| from.normal)
     }
 
+    /// Whether the two parts have a corner in common, to within `tolerance`.
+    pub fn joins(&self, other: &Self, tolerance: f64) -> bool {
+        self.corners
+            .iter()
+            .any(|ours| other.corners.iter().any(|theirs| ours.origin.abs_diff_eq(theirs.origin, tolerance)))
+    }
+
     /// The share of `motion` after which the gap falls to `margin`. If it starts smaller and shrinks, that is a negative
     /// number, which is lower the deeper it starts.
     ///
@@ -112,7 +121,7 @@ impl Obstacle2d<'_> {
     pub fn sweep(&self, from: DVec2, motion: DVec2, margin: f64, graze: f64) -> Option<f64> {
         let reach = self.part.radius + margin;
         let (enter, edge, leave) = self.clip(from, motion, reach)?;
-        if enter > 1.0 || enter > leave || self.clearance(from, motion) >= graze {
+        if enter > 1.0 || enter > leave + THIN || self.clearance(from, motion) >= graze {
             return None;
         }
         if enter > 0.0 {

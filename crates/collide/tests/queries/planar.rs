@@ -108,3 +108,12 @@ fn another_engine_can_answer_for_the_world() {
     let hit = Endless.sweep(&Body2d::circle(2.0).unwrap(), [9000.0, -10.0], [0.0, 16.0], Layers::ALL).unwrap();
     assert_eq!((hit.solid, hit.fraction), (SolidId::new(7), 0.5));
 }
+
+#[test]
+fn no_ray_slips_through_a_slanted_segment() {
+    let world = world_of(Shape2d::segment([200.0, 0.0], [0.0, 100.0]).unwrap());
+    for x in (1..600).map(|third| third as f32 / 3.0) {
+        let hit = world.ray([x, 95.0 - x / 2.0], [0.0, 8.0], Layers::ALL);
+        assert!(hit.is_some_and(|hit| (hit.fraction - 0.625).abs() < 1e-5), "{x}");
+    }
+}

@@ -28,7 +28,7 @@ pub struct Character2d {
     /// While set, its commands move nothing and press nothing. It still falls and is carried.
     #[wire(owner_only)]
     pub frozen: bool,
-    /// While set, no controller touches it at all.
+    /// While set, no controller moves it. It has no ground, and afterwards it [recovers](Self::recover).
     #[wire(owner_only)]
     pub disabled: bool,
     #[wire(owner_only)]
@@ -58,12 +58,21 @@ pub(super) struct Inner {
     pub(super) buttons: Buttons,
     /// False until a tick has pushed it out of whatever it was put in.
     pub(super) is_placed: bool,
-    pub(super) is_dropping: bool,
+    pub(super) sinking: Option<Sinking>,
+    /// The solid that has crushed it, and is passing through it.
+    pub(super) crusher: Option<u32>,
     pub(super) up: Option<Vec2>,
     /// To be added to the next tick's motion.
     pub(super) shove: Vec2,
     /// From its position after the tick before last to that after the last.
     pub(super) stride: Vec2,
+}
+
+/// A drop through a one-way solid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Wire)]
+pub(super) struct Sinking {
+    pub(super) solid: u32,
+    pub(super) has_entered: bool,
 }
 
 impl Character2d {
@@ -78,10 +87,11 @@ impl Character2d {
         self.recover();
     }
 
-    /// Takes it off its ground, and has the next tick first push it out of any solid that is neither dynamic nor one-way.
+    /// Takes it off its ground, and has the next tick first push it out of any solid that is not dynamic. Out of a one-way
+    /// solid it is only lifted, and only if it is less than half way in.
     pub fn recover(&mut self) {
         (self.ground, self.wall, self.is_on_ceiling) = (None, None, false);
-        self.inner = Inner { is_placed: false, is_dropping: false, stride: Vec2::ZERO, ..self.inner };
+        self.inner = Inner { is_placed: false, sinking: None, crusher: None, stride: Vec2::ZERO, ..self.inner };
     }
 
     /// Adds a distance to the motion of the next tick only. One that is not finite is ignored.
@@ -92,9 +102,10 @@ impl Character2d {
 
     /// Lets it sink through the one-way solids that it stands on. Returns `false` if its ground is not one.
     pub fn drop_through(&mut self) -> bool {
-        let can_drop = self.ground.take_if(|ground| ground.is_one_way).is_some();
-        self.inner.is_dropping |= can_drop;
-        can_drop
+        let shelf = self.ground.filter(|ground| ground.is_one_way);
+        self.inner.sinking =
+            shelf.map(|Ground2d { solid, .. }| Sinking { solid, has_entered: false }).or(self.inner.sinking);
+        shelf.is_some()
     }
 
     /// Gives it an up of its own, of any length. `None`, or what is no direction, goes back to the controller's.

@@ -11,6 +11,8 @@ use crate::{
 const MOST_LEAN: f32 = 0.26;
 /// How far down the stick must be for a jump to become a drop.
 const DOWN: f32 = 0.5;
+/// Putting a velocity together and taking it apart leaves less than this share of a run pointing up.
+const ROUNDING: f32 = 1e-5;
 /// The most that is made of a speed that was asked for.
 const TOP_SPEED: f32 = 100_000.0;
 
@@ -52,8 +54,18 @@ struct Legs {
     buffered_speed: f32,
     kick_ticks: u16,
     is_jumping: bool,
-    /// The speed across up that a platform gave it for this flight.
+    /// The speeds across up and along it that a platform gave it for this flight.
     drift: f32,
+    lift: f32,
+    /// What was up in the last tick.
+    up: Vec2,
+}
+
+impl Legs {
+    /// A teleport leaves them behind.
+    fn of(character: &Character2d) -> Self {
+        if character.inner.is_placed { character.data() } else { Self::default() }
+    }
 }
 
 impl Stride {
@@ -85,13 +97,17 @@ impl Platformer {
         }
         let (settings, dt) = (&self.settings, 1.0 / self.rules.tick_rate as f32);
         let (up, mut events, mut legs) =
-            (self.rules.up_of(character).as_vec2(), Events2d::default(), character.data::<Legs>());
-        let (right, was_grounded) = (up.perp(), character.is_grounded());
+            (self.rules.up_of(character).as_vec2(), Events2d::default(), Legs::of(character));
+        let (right, was_grounded) = (self.right_of(up), character.is_grounded());
         let wall =
             character.wall_normal().filter(|normal| normal.dot(up).abs() < MOST_LEAN).map(|normal| normal.dot(right));
-        let own_speed = sound(character.velocity.dot(right) - legs.drift);
+        // On the ground its velocity turns with up, as when it runs round a planet.
+        let was_up = if was_grounded && legs.up != Vec2::ZERO { legs.up } else { up };
+        let own_speed = sound(character.velocity.dot(self.right_of(was_up)) - legs.drift);
         let mut run = self.run(&mut legs, own_speed, sound(stride.run), was_grounded);
-        let mut rise = sound(character.velocity.dot(up));
+        let mut rise = Some(sound(character.velocity.dot(was_up)))
+            .filter(|rise| rise.abs() > own_speed.abs() * ROUNDING)
+            .unwrap_or(0.0);
         self.jump(&mut legs, stride, (was_grounded, wall), [&mut run, &mut rise], &mut events);
 
         let is_clinging = settings.wall_slide_speed > 0.0 && wall.is_some_and(|away| away * run < 0.0);
@@ -107,15 +123,17 @@ impl Platformer {
         Mover::run(&self.rules, character, (right * (run + legs.drift) + up * rise).as_dvec2(), world, &mut events);
 
         if character.is_grounded() {
-            (rise, legs.drift, legs.kick_ticks) = (0.0, 0.0, 0);
+            (rise, legs.drift, legs.lift, legs.kick_ticks) = (0.0, 0.0, 0.0, 0);
         } else {
             rise = fall(if character.is_on_ceiling() { math::min(rise, 0.0) } else { rise });
             if was_grounded && settings.keep_platform_velocity {
                 // A jump from a sinking lift would hardly leave it if it kept that part too.
-                (legs.drift, rise) =
-                    (events.carried.dot(right) / dt, rise + math::max(events.carried.dot(up) / dt, 0.0));
+                let lift = events.carried.dot(up) / dt;
+                legs.lift = if character.inner.sinking.is_some() { lift } else { math::max(lift, 0.0) };
+                (legs.drift, rise) = (events.carried.dot(right) / dt, rise + legs.lift);
             }
         }
+        legs.up = up;
         character.faces_left = if run == 0.0 { character.faces_left } else { run < 0.0 };
         if let Some(away) = character.wall_normal().map(|normal| normal.dot(right)) {
             [run, legs.drift] = [run, legs.drift].map(|speed| if speed * away < 0.0 { 0.0 } else { speed });
@@ -123,6 +141,11 @@ impl Platformer {
         character.velocity = right * (run + legs.drift) + up * rise;
         character.set_data(&legs);
         events
+    }
+
+    /// Settings whose up has +Y in it are those of a game in which Y is up, and right is +X there too.
+    fn right_of(&self, up: Vec2) -> Vec2 {
+        if self.rules.up.y > 0.0 { -up.perp() } else { up.perp() }
     }
 
     fn run(&self, legs: &mut Legs, speed: f32, wanted: f32, is_grounded: bool) -> f32 {
@@ -170,7 +193,7 @@ impl Platformer {
             *rise = math::max(*rise, legs.buffered_speed);
             (legs.ground_ticks, legs.wall_ticks, legs.buffer_ticks, legs.is_jumping) = (0, 0, 0, true);
         } else if legs.is_jumping && (stride.lets_go || *rise <= 0.0) {
-            *rise *= if *rise > 0.0 { self.settings.jump_cut } else { 1.0 };
+            *rise -= math::max(*rise - math::max(legs.lift, 0.0), 0.0) * (1.0 - self.settings.jump_cut);
             legs.is_jumping = false;
         }
     }

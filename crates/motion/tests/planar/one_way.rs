@@ -65,12 +65,45 @@ fn a_rising_shelf_picks_it_up_and_a_sinking_one_passes_through_it_at_any_speed()
     for speed in [60.0, 3000.0] {
         let mut rig = kinematic([shelf(20.0).on_path(Path2d::steady([0.0, -speed], 0.0))], |_| {});
         assert_near(rig.go(60, [0.0, 0.0]).me.position, [0.0, STANDING + 20.0 - speed]);
-        let mut rig = kinematic([shelf(-60.0).on_path(Path2d::steady([0.0, speed], 0.0))], |settings| {
+        let mut rig = kinematic([shelf(-110.0).on_path(Path2d::steady([0.0, speed], 0.0))], |settings| {
             settings.motion_mode = MotionMode::Free
         });
-        assert_near(rig.go(120, [0.0, 0.0]).me.position, [0.0, STANDING]);
+        assert_near(rig.go(180, [0.0, 0.0]).me.position, [0.0, STANDING]);
     }
     // Both rise, and it is the slower.
     let mut rig = kinematic([shelf(20.0).on_path(Path2d::steady([0.0, -120.0], 0.0))], |_| {});
     assert!(rig.go(60, [0.0, -30.0]).me.position.y <= STANDING - 100.0);
+}
+
+#[test]
+fn a_drop_gets_through_a_lift_a_slope_a_bridge_and_any_seam() {
+    let line = |points: &[[f32; 2]]| Solid2d::new(Shape2d::polyline(points.iter().copied()).unwrap()).one_way(UP);
+    let lift =
+        |speed: f32| vec![block([-999.0, 999.0], [0.0, 8.0]).one_way(UP).on_path(Path2d::steady([0.0, speed], 0.0))];
+    let tiles = loose_tiles(-20..20, 0..1).into_iter().map(|tile| tile.one_way(UP)).collect();
+    let slope = vec![line(&[[-200.0, -100.0], [600.0, 300.0]])];
+    let bridge = vec![line(&[[-400.0, -60.0], [-30.0, -3.0], [8.0, 0.0], [40.0, -3.0], [400.0, -60.0]])];
+    for (number, solids) in [lift(10.0), lift(300.0), lift(-60.0), tiles, slope, bridge].into_iter().enumerate() {
+        for (shape, place) in SHAPES.into_iter().flat_map(|shape| (0..16).map(move |place| (shape, place))) {
+            let mut rig = platformer(solids.clone(), |settings| settings.shape = shape).at([place as f32, -20.0]);
+            while !rig.run(1, 0.0).me.is_grounded() {}
+            let stick = (place % 2) as f32;
+            rig.run(2, stick).press(1, [stick, 1.0], Buttons::JUMP).log.clear();
+            assert_eq!(rig.run(50, stick).count(|me, _| me.is_grounded()), 0, "{number} {shape:?} {place}");
+            assert!(rig.me.velocity.y > 900.0 && rig.me.position.y > 300.0, "{number} {shape:?} {place}");
+        }
+    }
+}
+
+#[test]
+fn a_jump_that_falls_short_catches_no_seam_and_a_spawn_a_little_low_is_lifted() {
+    for (shape, x) in SHAPES.into_iter().flat_map(|shape| (0..16).map(move |x| (shape, x as f32))) {
+        let tiles = loose_tiles(-3..3, 0..1)
+            .into_iter()
+            .map(|tile| tile.clone().at(tile.pose().position - glam::Vec2::Y * 65.0).one_way(UP));
+        let mut rig = platformer(tiles.chain([ground()]), |settings| settings.shape = shape).at([x, STANDING]);
+        assert_near(rig.run(1, 0.0).jump(60, 0.0).me.position, [x, STANDING]);
+    }
+    assert_near(platformer([shelf(0.0)], |_| {}).at([0.0, -9.0]).run(9, 0.0).me.position, [0.0, STANDING]);
+    assert!(platformer([shelf(0.0)], |_| {}).at([0.0, 9.0]).run(30, 0.0).me.position.y > 99.0);
 }

@@ -1,4 +1,4 @@
-use surefoot_collide::Solid2d;
+use surefoot_collide::{Shape2d, Solid2d, math};
 use surefoot_motion::*;
 
 use crate::rig::*;
@@ -91,10 +91,10 @@ fn wall_jumps_climb_a_shaft_by_a_setting() {
 }
 
 #[test]
-fn it_runs_and_jumps_on_a_ceiling_when_up_is_down() {
+fn with_y_up_it_falls_to_lower_y_and_right_is_still_right() {
     let mut rig =
         platformer([block([-999.0, 999.0], [-40.0, -30.0])], |settings| settings.up = [0.0, 1.0]).at([0.0, 0.0]);
-    assert_near(rig.run(60, 1.0).me.position, [-150.0, -17.9]);
+    assert_near(rig.run(60, 1.0).me.position, [150.0, -17.9]);
     assert!((rig.jump(20, 0.0).me.position.y - 46.1).abs() < 0.2);
 }
 
@@ -109,5 +109,26 @@ fn a_frozen_character_falls_but_does_not_obey_and_any_command_is_tame() {
     assert_eq!(
         Command2d::new([f32::NAN, -9.0], Buttons::JUMP),
         Command::new([0.0, 1.0], 5.0, 5.0, Buttons::JUMP).into()
+    );
+}
+
+#[test]
+fn it_can_jump_at_full_run_whatever_its_up_even_one_that_turns() {
+    for degrees in (0..360).step_by(7) {
+        let floor = Solid2d::new(Shape2d::segment([-999.0, 12.1], [999.0, 12.1]).unwrap()).turned(degrees as f32);
+        let mut rig = platformer([floor], |settings| settings.shape = SHAPES[1]).at([0.0, 0.0]);
+        let (sin, cos) = math::sin_cos(degrees as f32);
+        rig.me.set_up(Some([sin, -cos].into()));
+        assert!(rig.run(20, 1.0).jump(1, 1.0).events().jumped, "{degrees}");
+    }
+    let planet = Solid2d::new(Shape2d::circle(100.0).unwrap());
+    let mut rig = platformer([planet], |settings| settings.shape = SHAPES[1]).at([0.0, -112.1]);
+    for _ in 0..300 {
+        rig.me.set_up(Some(rig.me.position));
+        rig.run(1, 1.0);
+    }
+    rig.me.set_up(Some(rig.me.position));
+    assert!(
+        rig.was_always_grounded() && rig.count(|me, _| me.position.y > 110.0) > 0 && rig.jump(1, 1.0).events().jumped
     );
 }

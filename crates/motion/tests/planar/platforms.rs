@@ -83,3 +83,48 @@ fn solids_come_move_and_go_at_their_moments() {
     assert_near(rig.run(30, 0.0).me.position, [7.0, STANDING]);
     assert_eq!(rig.scene.at(Moment(25)).pose(lift), Some(Pose2d::at([7.0, -11.5])));
 }
+
+#[test]
+fn a_crusher_passes_through_it_and_never_presses_it_through_a_floor_even_one_that_moves() {
+    for (shape, floor) in
+        SHAPES.into_iter().flat_map(|shape| [ground(), deck([0.0; 2]), deck([0.0, -20.0])].map(|floor| (shape, floor)))
+    {
+        let press = block([-40.0, 40.0], [-70.0, -40.0]).on_path(Path2d::steady([0.0, 60.0], 0.0));
+        let mut rig = platformer([floor, press], |settings| settings.shape = shape);
+        rig.run(150, 0.0);
+        assert!(rig.log.windows(2).all(|pair| pair[0].0.position.distance(pair[1].0.position) < 1.0), "{shape:?}");
+        assert!(rig.me.is_grounded() && rig.me.position.y < STANDING + 0.05 && rig.events().crushed_by.is_none());
+        assert!(rig.count(|_, events| events.crushed_by == Some(SolidId::new(1))) > 30);
+        assert_eq!(rig.count(|_, events| events.crushed_by == Some(SolidId::new(0))), 0);
+    }
+}
+
+#[test]
+fn a_pusher_shoves_it_over_a_step() {
+    let pusher = block([-30.0, -20.0], [-40.0, -5.0]).on_path(Path2d::steady([60.0, 0.0], 0.0));
+    let mut rig =
+        platformer([ground(), pusher, block([30.0, 999.0], [-2.0, 0.0])], |settings| settings.step_height = 4.0);
+    assert_near(rig.run(120, 0.0).me.position, [106.1, STANDING - 2.0]);
+}
+
+#[test]
+fn a_short_hop_is_as_high_on_a_rising_lift_and_a_lift_that_overtakes_it_is_ground() {
+    let airtime = |speed: f32| {
+        let mut rig = platformer([deck([0.0, speed])], |settings| *settings = PlatformerSettings::agile());
+        rig.run(9, 0.0).log.clear();
+        rig.jump(1, 0.0).run(40, 0.0).count(|me, _| !me.is_grounded())
+    };
+    assert!(airtime(-300.0).abs_diff(airtime(0.0)) <= 1);
+    assert!(
+        kinematic([deck([0.0, -120.0])], |_| {}).at([0.0, -30.0]).go(60, [0.0, -30.0]).count(|me, _| me.is_grounded())
+            > 20
+    );
+}
+
+#[test]
+fn a_teleport_leaves_the_platforms_velocity_behind() {
+    let mut rig = platformer([deck([120.0, 0.0])], |_| {});
+    rig.run(9, 0.0).jump(5, 0.0).me.teleport([-500.0, -500.0]);
+    rig.me.velocity = [0.0; 2].into();
+    assert_eq!(rig.run(9, 0.0).me.position.x, -500.0);
+}

@@ -1,4 +1,5 @@
 use surefoot_collide::{Solid2d, math};
+use surefoot_motion::PlatformerSettings;
 
 use crate::rig::*;
 
@@ -92,4 +93,61 @@ fn steep_faces_that_stop_a_fall_are_ground_to_rest_on_and_jump_from() {
         assert!(rig.me.is_grounded() && rig.run(60, 0.0).me.position == rest && rig.me.velocity.y == 0.0, "{shape:?}");
         assert!(rig.jump(10, 0.0).me.position.y < rest.y - 30.0);
     }
+}
+
+#[test]
+fn a_step_is_taken_from_rest_however_gently_it_sets_off() {
+    for (shape, acceleration) in
+        SHAPES.into_iter().flat_map(|shape| [20.0, 80.0].map(|acceleration| (shape, acceleration)))
+    {
+        let adjust = |settings: &mut PlatformerSettings| {
+            (settings.shape, settings.step_height, settings.acceleration) = (shape, 4.0, acceleration)
+        };
+        let mut rig = platformer([ground(), block([6.1, 999.0], [-4.0, 0.0])], adjust);
+        assert!(rig.run(180, 1.0).me.position.x > 30.0, "{shape:?} {acceleration}");
+    }
+}
+
+#[test]
+fn stairs_with_narrow_treads_are_climbed_to_the_top() {
+    for (shape, tread) in SHAPES.into_iter().flat_map(|shape| [4.0, 5.0, 8.0].map(|tread| (shape, tread))) {
+        for stick in [0.3, 0.7, 1.0] {
+            let stairs = (1..=20).map(|step| block([20.0 + tread * step as f32, 2000.0], [-4.0 * step as f32, 0.0]));
+            let mut rig =
+                platformer(stairs.chain([ground()]), |settings| (settings.shape, settings.step_height) = (shape, 4.0));
+            assert!(
+                (rig.run(500, stick).me.position.y - STANDING + 80.0).abs() < 0.05,
+                "{shape:?} {tread} {stick}: {}",
+                rig.me.position
+            );
+        }
+    }
+}
+
+#[test]
+fn a_slide_down_a_steep_face_only_gathers_speed_though_it_pushes_into_it() {
+    let mut rig = platformer([ramp(60.0)], |_| {}).at([80.0, -100.0]);
+    let heights: Vec<f32> =
+        rig.run(22, 1.0).log.iter().filter(|(me, _)| me.is_on_wall()).map(|(me, _)| me.position.y).collect();
+    assert!(
+        heights.len() > 12 && heights[1..].windows(3).all(|three| three[2] - three[1] > three[1] - three[0]),
+        "{heights:?}"
+    );
+}
+
+#[test]
+fn a_high_slope_limit_does_not_throw_a_circle_off_a_corner() {
+    let adjust = |settings: &mut PlatformerSettings| (settings.shape, settings.max_slope_angle) = (SHAPES[1], 85.0);
+    let mut rig = platformer([ground(), block([30.0, 999.0], [-9.0, 0.0])], adjust);
+    assert!((rig.run(60, 1.0).highest() - 9.0).abs() < 0.05 && rig.was_always_grounded());
+}
+
+#[test]
+fn a_box_stands_level_to_the_very_end_of_a_ledge() {
+    let mut rig = platformer([block([-99.0, 0.0], [0.0, 9.0])], |settings| *settings = PlatformerSettings::agile())
+        .at([5.0, STANDING]);
+    rig.run(30, 0.03);
+    assert!(
+        !rig.me.is_grounded() && rig.count(|me, _| me.ground().is_some_and(|ground| ground.normal().x != 0.0)) == 0
+    );
 }

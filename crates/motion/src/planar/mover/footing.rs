@@ -39,7 +39,7 @@ impl Mover<'_> {
 
     /// How far a point is above the floor that a character at `at` would stand on.
     pub(super) fn height_of(&self, point: DVec2, at: DVec2) -> f64 {
-        (point - at).dot(self.up) + f64::from(self.rules.body.extent(self.up.as_vec2())) + self.rules.skin
+        (point - at).dot(self.up) + f64::from(self.rules.body.extent(self.up.as_vec2())) + self.rules.skin - self.perch
     }
 
     /// Finds the ground after a move `from` somewhere, snapping down to it if it had ground `before` or has just appeared.
@@ -47,14 +47,24 @@ impl Mover<'_> {
         let may_snap = before.is_some() || is_new;
         let Touch { contact, solid, surface, is_one_way, .. } =
             self.footing().or_else(|| may_snap.then(|| self.snap(from, before))?)?;
-        Some(Ground2d { solid: solid.number(), surface: surface.bits(), normal: contact.normal.as_vec2(), is_one_way })
+        // A box on a ledge stands on its own flat side. Only its skin is round, and a sprite must not tilt with that.
+        let side = if self.up.x.abs() > self.up.y.abs() {
+            DVec2::X * self.up.x.signum()
+        } else {
+            DVec2::Y * self.up.y.signum()
+        };
+        let is_on_ledge = contact.corner.is_some()
+            && self.rules.body.radius() == 0.0
+            && side.dot(self.up) > contact.normal.dot(self.up);
+        let normal = if is_on_ledge { side } else { contact.normal };
+        Some(Ground2d { solid: solid.number(), surface: surface.bits(), normal: normal.as_vec2(), is_one_way })
     }
 
     /// What a character at `at` touches.
     pub(super) fn touches(&self, at: DVec2) -> impl Iterator<Item = Touch> {
         self.nearby.obstacles().filter_map(move |obstacle| {
             let contact = obstacle.contact(at, self.rules.skin * (1.0 + SLACK))?;
-            (obstacle.blocks_along(contact.normal) && self.heeds(&obstacle)).then(|| self.touch(&obstacle, at, contact))
+            (self.blocks(&obstacle, &contact) && self.heeds(&obstacle)).then(|| self.touch(&obstacle, at, contact))
         })
     }
 

@@ -1,15 +1,14 @@
 //! The collide-and-slide that all 2D controllers share.
 
 mod footing;
+mod one_way;
 mod overlap;
 mod slide;
-
-use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::{DVec2, Vec2};
 use surefoot_collide::{Body2d, Contact2d, Geometry2d, Layers, MAX_COORDINATE, Nearby2d, Obstacle2d, SolidId, Tag};
 
-use super::character::{Inner, Normal};
+use super::character::{Inner, Normal, Sinking};
 use crate::{Character2d, Events2d, HitKind};
 
 /// Shares of the skin. A gap may be this much smaller or larger than the skin, so that rounding starts no motion.
@@ -18,8 +17,8 @@ const SLACK: f64 = 0.25;
 const AT_REST: f64 = 0.125;
 /// A gap below this is an overlap.
 const OVERLAP: f64 = -0.0625;
-/// A dropping character ignores the one-way solids that are this near.
-const DROP_REACH: f64 = 2.0;
+/// All that it can touch or be told of is this near.
+const REACH: f64 = 2.0;
 /// A motion with a smaller share of up in it is level.
 const LEVEL: f64 = 1e-6;
 
@@ -46,13 +45,16 @@ pub(super) struct Mover<'a> {
     nearby: Nearby2d<'a>,
     events: &'a mut Events2d,
     at: DVec2,
+    /// Where the last tick left it, unless it has been put elsewhere since.
+    came_from: Option<DVec2>,
     up: DVec2,
     /// A line that keeps this gap from a surface passes it.
     graze: f64,
-    /// A one-way solid with a smaller gap is passed through.
-    passing: f64,
-    /// While moving solids move the character, only the still ones stop it.
-    sees_movers: bool,
+    sinking: Option<Sinking>,
+    /// The solid that is moving the character, and its motion. Neither it nor what goes along with it is in the way.
+    pusher: Option<(SolidId, DVec2)>,
+    /// How far above the lowest point of a round body its ground touches it.
+    perch: f64,
     wall: Option<DVec2>,
     is_on_ceiling: bool,
 }
@@ -91,29 +93,39 @@ impl<'a> Mover<'a> {
         world: &'a dyn Geometry2d,
         events: &'a mut Events2d,
     ) {
-        let (Inner { is_placed, is_dropping, shove, .. }, before) = (character.inner, character.ground);
+        let (Inner { is_placed, sinking, crusher, shove, .. }, before) = (character.inner, character.ground);
         let motion = Some(velocity / f64::from(rules.tick_rate) + shove.as_dvec2()).filter(|motion| motion.is_finite());
-        let motion = motion.unwrap_or_default().clamp_length_max(MAX_COORDINATE.into());
+        let mut motion = motion.unwrap_or_default().clamp_length_max(MAX_COORDINATE.into());
+        let up = rules.up_of(character);
+        let perch =
+            before.map_or(0.0, |ground| f64::from(rules.body.radius()) * (1.0 - ground.normal.as_dvec2().dot(up)));
         let mut mover = Self {
             rules,
             nearby: Nearby2d::new(world, rules.layers, rules.body),
             events,
             at: character.position.as_dvec2(),
-            up: rules.up_of(character),
+            came_from: is_placed.then(|| character.position.as_dvec2()),
+            up,
             graze: rules.skin * (1.0 - SLACK),
-            passing: rules.skin * if is_dropping { DROP_REACH } else { OVERLAP },
-            sees_movers: true,
+            sinking,
+            pusher: None,
+            perch: perch.clamp(0.0, rules.step),
             wall: None,
             is_on_ceiling: false,
         };
         // Enough for slopes, a step and a snap, so that one gather serves the tick.
         let reach = 2.0 * motion.abs().element_sum() + rules.snap + rules.step + 3.0 * rules.skin;
         mover.nearby.cover(mover.at, mover.at, reach);
-        mover.ride(before);
+        mover.events.crushed_by = crusher.map(SolidId::new).filter(|&solid| mover.is_in(solid));
+        let scoop = mover.ride(before);
         mover.separate(!is_placed);
         let start = if is_placed { character.position } else { mover.at.as_vec2() };
 
-        let is_rising = motion.dot(mover.up) > LEVEL * motion.abs().element_sum();
+        // A lift that overtakes it from below is landed on.
+        if before.is_none() && (0.0..scoop).contains(&motion.dot(up)) {
+            motion = mover.level(motion);
+        }
+        let is_rising = motion.dot(up) > LEVEL * motion.abs().element_sum();
         let from = mover.at;
         mover.slide(motion, before.is_some() && !is_rising);
         let ground = (!rules.is_free && !is_rising).then(|| mover.land(from, before, !is_placed)).flatten();
@@ -125,30 +137,26 @@ impl<'a> Mover<'a> {
         character.ground = ground;
         (character.wall, character.is_on_ceiling) =
             (mover.wall.map(|normal| Normal(normal.as_vec2())), mover.is_on_ceiling);
-        let is_dropping = is_dropping && ground.is_none() && mover.is_over_a_one_way();
-        let stride = character.position - start;
-        character.inner = Inner { is_placed: true, is_dropping, shove: Vec2::ZERO, stride, ..character.inner };
+        let (sinking, stride) = (mover.still_sinking().filter(|_| ground.is_none()), character.position - start);
+        let crusher = mover.events.crushed_by.map(SolidId::number);
+        character.inner = Inner { is_placed: true, sinking, crusher, shove: Vec2::ZERO, stride, ..character.inner };
     }
 
     /// Whether an obstacle can stop the character where it is now.
     #[inline]
     fn heeds(&self, obstacle: &Obstacle2d) -> bool {
-        let is_ignored = obstacle.is_mover() && (!self.sees_movers || self.events.crushed_by == Some(obstacle.solid()));
-        !is_ignored && (obstacle.one_way().is_none() || obstacle.contact(self.at, self.passing).is_none())
-    }
-
-    /// Once it is in it or has left it, the one-way rule needs no help.
-    fn is_over_a_one_way(&self) -> bool {
-        let contacts = self.nearby.obstacles().filter(|obstacle| obstacle.one_way().is_some());
-        contacts
-            .filter_map(|obstacle| obstacle.contact(self.at, self.passing))
-            .any(|contact| contact.gap > self.rules.skin * OVERLAP)
+        let goes_along = |(solid, motion): (SolidId, DVec2)| {
+            obstacle.solid() == solid || obstacle.carry(self.at).distance(motion) < motion.length() * SLACK
+        };
+        let is_ignored = obstacle.is_mover()
+            && (self.events.crushed_by == Some(obstacle.solid()) || self.pusher.is_some_and(goes_along));
+        !is_ignored && !self.passes(obstacle, self.at)
     }
 
     /// Moves until something stops it, and returns the share of `motion` that it made and what that was.
     fn advance(&mut self, motion: DVec2) -> Option<(f64, Touch)> {
         let skin = self.rules.skin;
-        self.nearby.cover(self.at, self.at + motion, skin * DROP_REACH);
+        self.nearby.cover(self.at, self.at + motion, skin * REACH);
         let mut first: Option<(f64, Obstacle2d)> = None;
         for obstacle in self.nearby.obstacles() {
             let time = obstacle.sweep(self.at, motion, skin, self.graze);
@@ -172,17 +180,6 @@ impl<'a> Mover<'a> {
         }
         self.at = there;
         Some((time, touch))
-    }
-
-    /// Whether a hit is on a side that blocks. The flank of a one-way corner does so only for what comes down on it.
-    #[inline]
-    fn is_stopped(&self, obstacle: &Obstacle2d, motion: DVec2, time: f64) -> bool {
-        let Some(side) = obstacle.one_way() else { return true };
-        let contact = obstacle.contact(self.at + motion * time.clamp(0.0, 1.0), f64::INFINITY);
-        contact.is_some_and(|contact| {
-            obstacle.blocks_along(contact.normal)
-                && (contact.corner.is_none() || contact.normal.dot(side) > FRAC_1_SQRT_2 || motion.dot(side) < 0.0)
-        })
     }
 
     /// The part of a motion that is across up.

@@ -1,5 +1,7 @@
 //! A character's own move: along what it meets, and up steps.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
@@ -29,13 +31,16 @@ impl Mover<'_> {
         }
     }
 
-    /// A move that someone else makes with it, which knows nothing of ground.
-    pub(super) fn shift(&mut self, motion: DVec2) {
-        if let Some((time, touch)) = (motion != DVec2::ZERO).then(|| self.advance(motion)).flatten() {
-            let rest = (motion * (1.0 - time)).reject_from_normalized(touch.contact.normal);
-            if rest != DVec2::ZERO {
-                self.advance(rest);
-            }
+    /// A move that someone else makes with it.
+    pub(super) fn shift(&mut self, motion: DVec2, may_step: bool) {
+        let Some((time, touch)) = (motion != DVec2::ZERO).then(|| self.advance(motion)).flatten() else { return };
+        let left = motion * (1.0 - time);
+        let (has_stepped, rest) = (
+            may_step && touch.kind == HitKind::Wall && self.step_up(self.level(left)),
+            left.reject_from_normalized(touch.contact.normal),
+        );
+        if !has_stepped && rest != DVec2::ZERO {
+            self.advance(rest);
         }
     }
 
@@ -49,13 +54,16 @@ impl Mover<'_> {
             _ if self.rules.is_free => along(wish),
             // Gravity must not slide it down a slope, nor a slope change its speed across up.
             HitKind::Ground if rise <= least => {
+                // A corner's slope lasts for no distance, so making up for it would throw the character off.
+                let least = if contact.corner.is_some() { FRAC_1_SQRT_2 } else { self.rules.least_ground };
                 let steepness = normal.dot(self.up);
-                normal.perp() * self.up.perp_dot(wish)
-                    / if steepness >= self.rules.least_ground { steepness } else { 1.0 }
+                normal.perp() * self.up.perp_dot(wish) / if steepness >= least { steepness } else { 1.0 }
             }
             // A face that is too steep gives no more height than was wished.
             HitKind::Wall if gain > rise + least && rise > least => along(wish) * (rise / gain),
-            HitKind::Wall if gain > least && rise <= least => along(self.up * rise),
+            HitKind::Wall if rise <= least && gain > along(self.up * rise).dot(self.up) + least => {
+                along(self.up * rise)
+            }
             _ => along(wish),
         }
     }
@@ -63,12 +71,13 @@ impl Mover<'_> {
     /// Tries up, on and down. Returns whether that ended on ground, no more than a step above the floor.
     fn step_up(&mut self, forward: DVec2) -> bool {
         let (start, step, slack) = (self.at, self.rules.step, self.rules.skin * SLACK);
-        if step == 0.0 || forward == DVec2::ZERO {
+        if step == 0.0 || forward.length() < slack * 1e-6 {
             return false;
         }
         self.advance(self.up * step);
         let raised = self.at;
-        self.advance(forward);
+        // With less than a skin it would not get over the edge, as when it sets off from rest.
+        self.advance(forward.clamp_length_min(self.rules.skin));
         let has_gone_on = self.at != raised;
         self.advance(start - raised);
         let climbed = (self.at - start).dot(self.up);
