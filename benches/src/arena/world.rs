@@ -42,15 +42,16 @@ pub struct World {
 
 impl World {
     /// Pellets lie as densely as they do by default.
-    pub fn new(blobs: u32) -> Result<Self> {
+    pub fn new(blobs: u32, seed: u64) -> Result<Self> {
         let settings = ArenaSettings::with(|settings| {
             let scale = (blobs * PELLETS_PER_BLOB) as f32 / settings.pellets as f32;
             (settings.width, settings.height) = (settings.width * scale.sqrt(), settings.height * scale.sqrt());
             settings.refills_per_tick = (f32::from(settings.refills_per_tick) * scale) as u16;
+            settings.pellet_seed = seed as u32;
             // Or the largest would grow without end, and no two runs would be alike.
             (settings.pellets, settings.max_mass) = (blobs * PELLETS_PER_BLOB, 400.0);
         });
-        let (mut rng, mut field) = (Pcg32::seed_from_u64(1), Scatter::new(&settings)?);
+        let (mut rng, mut field) = (Pcg32::seed_from_u64(seed), Scatter::new(&settings)?);
         let rock = |_| Obstacle::circle(direction(&mut rng) * settings.width / 2.0, 100.0);
         let rocks = (0..blobs / BLOBS_PER_OBSTACLE).map(rock).collect::<Result<Vec<_>, _>>()?;
         let (arena, motor) = (Arena::new(&settings)?.with_obstacles(rocks), Motor::new(&settings, TICK_RATE)?);
