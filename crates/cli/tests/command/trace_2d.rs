@@ -40,7 +40,8 @@ fn a_platformer_script_runs_rides_and_drops() {
     let ride = json!({"ticks": 61, "run": 60});
     assert_eq!(ending(trace("platformer", solids(), json!([ride]))), ([910, 0], [true, false, false]));
     let script = json!([ride, {"ticks": 1, "drop": true}, {"ticks": 60}]);
-    assert_eq!(ending(trace("platformer", solids(), script)), ([910, 879], [true, false, false]));
+    // It keeps the shelf's speed through the 0.4 s of its fall.
+    assert_eq!(ending(trace("platformer", solids(), script)), ([910 + 120, 879], [true, false, false]));
 }
 
 #[test]

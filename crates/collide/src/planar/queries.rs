@@ -48,7 +48,11 @@ fn first_hit(geometry: &dyn Geometry2d, body: Body2d, way: [Vec2; 2], layers: La
     nearby.cover(from, from + motion, 0.0);
     let hits = nearby.obstacles().filter_map(|obstacle| {
         let time = obstacle.sweep(from, motion, 0.0, graze)?;
-        let contact = obstacle.contact(from + motion * time.clamp(0.0, 1.0), f64::INFINITY)?;
+        let mut contact = obstacle.contact(from + motion * time.clamp(0.0, 1.0), f64::INFINITY)?;
+        // A point on a segment is on both of its sides, and only the motion tells which it came to.
+        if contact.normal.dot(motion) > 0.0 {
+            contact.normal = -contact.normal;
+        }
         let blocks = obstacle.one_way().is_none() || time >= 0.0 && obstacle.blocks_along(contact.normal);
         blocks.then_some((time, obstacle, contact))
     });

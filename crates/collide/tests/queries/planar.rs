@@ -110,10 +110,14 @@ fn another_engine_can_answer_for_the_world() {
 }
 
 #[test]
-fn no_ray_slips_through_a_slanted_segment() {
-    let world = world_of(Shape2d::segment([200.0, 0.0], [0.0, 100.0]).unwrap());
-    for x in (1..600).map(|third| third as f32 / 3.0) {
-        let hit = world.ray([x, 95.0 - x / 2.0], [0.0, 8.0], Layers::ALL);
-        assert!(hit.is_some_and(|hit| (hit.fraction - 0.625).abs() < 1e-5), "{x}");
+fn a_ray_meets_the_near_side_of_a_slanted_segment_and_never_slips_through() {
+    let line = Solid2d::new(Shape2d::segment([200.0, 0.0], [0.0, 100.0]).unwrap());
+    let [both, one] = [line.clone(), line.one_way([0.0, -1.0])].map(|solid| World2d::new([solid]).unwrap());
+    for (x, down) in (1..600).flat_map(|third| [1.0, -1.0].map(|down| (third as f32 / 3.0, down))) {
+        let ray = |world: &World2d| world.ray([x, 100.0 - x / 2.0 - 5.0 * down], [0.0, 8.0 * down], Layers::ALL);
+        let hit = ray(&both).unwrap();
+        assert!((hit.fraction - 0.625).abs() < 1e-5, "{x}");
+        assert!(hit.normal.abs_diff_eq(Vec2::new(1.0, 2.0).normalize() * -down, 1e-5), "{x}");
+        assert_eq!(ray(&one).is_some(), down > 0.0, "{x}");
     }
 }
