@@ -30,8 +30,7 @@ pub(super) struct Listing {
 pub(super) trait Game {
     type Input: Value;
     type Bot;
-    /// Its own keys of the report.
-    type Keys: Serialize;
+    type Keys: OwnKeys;
 
     /// What the server does to a player that no client can predict, as in "respawns and knock-backs".
     const INTERFERENCE: &str;
@@ -54,8 +53,6 @@ pub(super) trait Game {
     }
 
     fn keys(&self, bots: &[Self::Bot]) -> Self::Keys;
-    /// Its own rows of the text, as labels and values. `speed` is the mean of a player.
-    fn rows(keys: &Self::Keys, speed: f64) -> Vec<(&'static str, String)>;
     /// What the text says that the match was played on.
     fn place(&self, args: &Args) -> String {
         args.level.display().to_string()
@@ -66,6 +63,12 @@ pub(super) trait Game {
         1.0
     }
     fn save_picture(&self, paths: &[PlayerPath], file: &Path) -> Result<()>;
+}
+
+/// A game's own keys of the report.
+pub(super) trait OwnKeys: Serialize {
+    /// Their rows of the text, as labels and values. `speed` is the mean of a player.
+    fn rows(&self, speed: f64) -> Vec<(&'static str, String)>;
 }
 
 /// How far a bot has got.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use surefoot::net::{ClientStats, Correction, Diagnosis};
 
 use super::Args;
-use super::game::{Game, Progress};
+use super::game::{Game, OwnKeys, Progress};
 use super::network::Network;
 
 #[derive(Serialize)]
@@ -52,7 +52,7 @@ struct Unexplained {
     actual: String,
 }
 
-impl<Keys> Report<Keys> {
+impl<Keys: OwnKeys> Report<Keys> {
     pub(super) fn new<G: Game<Keys = Keys>>(
         args: &Args,
         game: &mut G,
@@ -124,7 +124,7 @@ impl<Keys> Report<Keys> {
             ("update", format!("{:.1} bytes for each {}", self.bytes_per_entity_update, G::UPDATED)),
             ("diagnosis", verdicts.collect::<Vec<_>>().join(", ")),
         ];
-        let rows = setting.into_iter().chain(G::rows(&self.of_game, self.distance_per_client_second)).chain(results);
+        let rows = setting.into_iter().chain(self.of_game.rows(self.distance_per_client_second)).chain(results);
         let table: String = rows.map(|(label, value)| format!("{label:<12} {value}\n")).collect();
         format!("{table}\n{}", self.verdict())
     }

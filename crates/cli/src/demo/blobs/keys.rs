@@ -3,6 +3,8 @@
 use serde::Serialize;
 use surefoot_games::blobs::{Blobs, Bot, Host};
 
+use crate::demo::game::OwnKeys;
+
 #[derive(Serialize)]
 pub(in crate::demo) struct Keys {
     eaten: Eaten,
@@ -55,8 +57,10 @@ impl Keys {
             clients_with_equal_pellets: bots.iter().filter(is_equal).count(),
         }
     }
+}
 
-    pub(super) fn rows(&self, speed: f64) -> Vec<(&'static str, String)> {
+impl OwnKeys for Keys {
+    fn rows(&self, speed: f64) -> Vec<(&'static str, String)> {
         let Self { deaths, splits, merges, ejections, clients_with_equal_pellets: equal, .. } = self;
         let (Eaten { pellets, pieces, lumps }, Mass { entered, left, in_play, of_largest_player }) =
             (&self.eaten, &self.mass);

@@ -100,10 +100,6 @@ impl<'a> Game for Match<'a> {
         Keys::new(self.game, &self.host, bots)
     }
 
-    fn rows(keys: &Keys, speed: f64) -> Vec<(&'static str, String)> {
-        keys.rows(speed)
-    }
-
     fn place(&self, _: &Args) -> String {
         let size = self.game.arena().bounds().size();
         format!("an arena of {} by {}", size.x, size.y)

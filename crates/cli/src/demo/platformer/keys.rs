@@ -3,6 +3,8 @@
 use serde::Serialize;
 use surefoot_games::platformer::{Bot, Host, Usage};
 
+use crate::demo::game::OwnKeys;
+
 #[derive(Serialize)]
 pub(super) struct Keys {
     scale: f32,
@@ -59,8 +61,10 @@ impl Keys {
             },
         }
     }
+}
 
-    pub(super) fn rows(&self, speed: f64) -> Vec<(&'static str, String)> {
+impl OwnKeys for Keys {
+    fn rows(&self, speed: f64) -> Vec<(&'static str, String)> {
         let Self { scale, respawns, falls, .. } = self;
         let Moves { jumps, short_jumps, gaps_jumped, walls_cleared, wall_jumps, drops, switches } = self.moves;
         let SecondsSpent { in_air, on_platforms, wall_sliding, plain } = self.seconds_spent;

@@ -118,10 +118,6 @@ impl<'a> Game for Match<'a> {
         Keys::new(&self.host, bots, self.movement.scale)
     }
 
-    fn rows(keys: &Keys, speed: f64) -> Vec<(&'static str, String)> {
-        keys.rows(speed)
-    }
-
     fn units_per_metre(&self) -> f32 {
         self.movement.tile()
     }

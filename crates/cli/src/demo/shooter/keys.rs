@@ -5,6 +5,7 @@ use surefoot::net::ClientStats;
 use surefoot_games::shooter::{Bot, Host, Usage};
 
 use super::shots::Shots;
+use crate::demo::game::OwnKeys;
 
 #[derive(Serialize)]
 pub(super) struct Keys {
@@ -60,8 +61,10 @@ impl Keys {
             launches: bots.iter().map(|bot| bot.usage().launches).sum(),
         }
     }
+}
 
-    pub(super) fn rows(&self, speed: f64) -> Vec<(&'static str, String)> {
+impl OwnKeys for Keys {
+    fn rows(&self, speed: f64) -> Vec<(&'static str, String)> {
         let Self { respawns, launches, knock_backs, .. } = self;
         let Projectiles { confirmed, adjusted, rejected } = self.projectiles;
         vec![

@@ -124,10 +124,6 @@ impl<'a> Game for Match<'a> {
         Keys::new(&self.host, bots, self.tally.shots)
     }
 
-    fn rows(keys: &Keys, speed: f64) -> Vec<(&'static str, String)> {
-        keys.rows(speed)
-    }
-
     fn save_picture(&self, paths: &[PlayerPath], file: &Path) -> Result<()> {
         picture::save(self.level, paths, file)
     }
