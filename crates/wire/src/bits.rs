@@ -173,11 +173,6 @@ impl<'a> BitReader<'a> {
         Ok((folded >> 1) as i64 ^ -((folded & 1) as i64))
     }
 
-    /// How many bits are still unread, padding included.
-    pub fn bits_left(&self) -> usize {
-        self.rest.len() * 8 + self.pending_bits as usize
-    }
-
     /// Checks that nothing is left but the zeros that pad the last byte.
     pub fn finish(self) -> Result<(), ReadError> {
         if self.rest.is_empty() && self.pending == 0 { Ok(()) } else { Err(ReadError::TrailingData) }

@@ -62,11 +62,6 @@ impl Record {
     pub fn words(&self) -> &[u32] {
         &self.words
     }
-
-    /// The words, to set what has no Rust type, such as a choice that was declared at run time.
-    pub fn words_mut(&mut self) -> &mut [u32] {
-        &mut self.words
-    }
 }
 
 impl Value for Record {
