@@ -1,6 +1,6 @@
 //! 2D shapes and worlds. The controllers' tests hold the queries against brute force.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use surefoot_collide::*;
 
 fn world_of(shape: Shape2d) -> World2d {
@@ -120,4 +120,19 @@ fn a_ray_meets_the_near_side_of_a_slanted_segment_and_never_slips_through() {
         assert!(hit.normal.abs_diff_eq(Vec2::new(1.0, 2.0).normalize() * -down, 1e-5), "{x}");
         assert_eq!(ray(&one).is_some(), down > 0.0, "{x}");
     }
+}
+
+#[test]
+fn another_engines_moving_body_carries_what_is_on_it() {
+    struct Wheel;
+    impl Geometry2d for Wheel {
+        fn gather(&self, gather: &mut Gather2d) {
+            let (before, now) = (Pose2d::at([0.0, 0.0]), Pose2d::at([3.0, 0.0]).turned(90.0));
+            gather.add_moving(SolidId::new(7), &Solid2d::new(Shape2d::circle(10.0).unwrap()), before, now);
+        }
+    }
+    let (mut nearby, top) = (Nearby2d::new(&Wheel, Layers::ALL, Body2d::circle(2.0).unwrap()), DVec2::NEG_Y * 10.0);
+    nearby.cover(top, top, 1.0);
+    let wheel = nearby.obstacles().next().unwrap();
+    assert!(wheel.is_mover() && wheel.carry(top).abs_diff_eq(DVec2::new(13.0, 10.0), 1e-4));
 }

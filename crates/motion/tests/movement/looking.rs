@@ -1,5 +1,5 @@
 use glam::Vec3;
-use surefoot_motion::{Look, LookSettings};
+use surefoot_motion::{Character, Look, LookSettings};
 
 fn turned(motion: [f32; 2], tune: impl FnOnce(&mut LookSettings)) -> [f32; 2] {
     let (mut look, mut settings) = (Look::new(10.0, 0.0), LookSettings::default());
@@ -33,4 +33,14 @@ fn directions_and_rotations_agree() {
     assert!((look.rotation() * Vec3::NEG_Z).abs_diff_eq(look.forward(), 1e-6));
     assert_eq!(look.body_rotation() * Vec3::NEG_Z, look.forward_flat());
     assert!(Look::along(look.forward() * 3.0).forward().abs_diff_eq(look.forward(), 1e-6));
+}
+
+#[test]
+fn a_body_can_be_turned_apart_from_its_look_and_given_back() {
+    let mut character = Character::at([0.0; 3]);
+    character.look = Look::new(30.0, 0.0);
+    character.set_facing(Some(450.0));
+    assert_eq!((character.facing(), character.look.yaw()), (90.0, 30.0));
+    character.set_facing(None);
+    assert_eq!(character.facing(), 30.0);
 }
