@@ -3,7 +3,10 @@
 #![allow(clippy::disallowed_methods, reason = "workloads and reports are not part of the simulation")]
 
 mod arena;
+mod clock;
+mod heap;
 mod movement;
+mod server;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,8 @@ enum Benchmark {
     /// Time 256 platformer characters on a tile map, beside Rapier 2D's controller
     #[command(name = "movement-2d")]
     Movement2d(movement::planar::Args),
+    /// Time a whole server tick, for 100, 1,000 and 10,000 first-person players
+    Server(server::Args),
 }
 
 fn main() -> ExitCode {
@@ -27,6 +32,7 @@ fn main() -> ExitCode {
         Benchmark::Arena(args) => arena::run(&args),
         Benchmark::Movement(args) => movement::run(&args),
         Benchmark::Movement2d(args) => movement::planar::run(&args),
+        Benchmark::Server(args) => server::run(&args),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

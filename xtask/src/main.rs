@@ -31,7 +31,8 @@ fn bench(arguments: &[OsString]) -> Result<ExitCode> {
     cargo.args(["run", "--release", "--manifest-path"]);
     cargo.arg(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("benches").join("Cargo.toml"));
     // The peers take minutes to build, and Jolt needs CMake.
-    if arguments.first().is_some_and(|name| name == "arena") || arguments.iter().any(|argument| argument == "--alone") {
+    let has_no_peers = |name: &OsString| ["arena", "load", "server"].iter().any(|alone| name == alone);
+    if arguments.first().is_some_and(has_no_peers) || arguments.iter().any(|argument| argument == "--alone") {
         cargo.arg("--no-default-features");
     }
     let status = cargo.arg("--").args(arguments).status().context("cannot run cargo")?;

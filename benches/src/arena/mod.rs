@@ -2,15 +2,11 @@
 
 mod world;
 
-#[cfg(not(unix))]
-use std::time::Instant as Clock;
-
 use anyhow::Result;
-#[cfg(unix)]
-use cpu_time::ThreadTime as Clock;
 use serde::Serialize;
 
 use self::world::{TICK_RATE, Work, World};
+use crate::clock::Clock;
 
 /// A name, how many worlds, and the blobs of each. The last has the memory of the full size but the work of the small
 /// one, which tells the cost of the processor's caches from that of the algorithm.
