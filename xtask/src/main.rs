@@ -1,8 +1,10 @@
 //! Developer commands, run as `cargo xtask`.
 
+mod bits;
+
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
@@ -18,18 +20,29 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Check that every target computes the same bits
+    Bits(bits::Args),
 }
 
 fn main() -> Result<ExitCode> {
     match Task::parse() {
         Task::Bench { arguments } => bench(&arguments),
+        Task::Bits(args) => bits::run(&args),
     }
 }
 
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
 fn bench(arguments: &[OsString]) -> Result<ExitCode> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut cargo = cargo();
     cargo.args(["run", "--release", "--manifest-path"]);
-    cargo.arg(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("benches").join("Cargo.toml"));
+    cargo.arg(root().join("benches/Cargo.toml"));
     // The peers take minutes to build, and Jolt needs CMake.
     let has_no_peers = |name: &OsString| ["arena", "load", "server"].iter().any(|alone| name == alone);
     if arguments.first().is_some_and(has_no_peers) || arguments.iter().any(|argument| argument == "--alone") {
