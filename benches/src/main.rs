@@ -3,8 +3,10 @@
 #![allow(clippy::disallowed_methods, reason = "workloads and reports are not part of the simulation")]
 
 mod arena;
+mod chart;
 mod clock;
 mod heap;
+mod load;
 mod movement;
 mod server;
 
@@ -18,6 +20,10 @@ use clap::Parser;
 enum Benchmark {
     /// Time a tick of 10,000 blobs and 100,000 pellets, and of a tenth of that
     Arena(arena::Args),
+    /// Draw the README's chart from the JSON of `movement` and `net`
+    Chart(chart::Args),
+    /// Time the loading of a level of 5 million triangles, and measure its memory
+    Load(load::Args),
     /// Time 256 roaming characters, beside Jolt's CharacterVirtual and Rapier's controller
     Movement(movement::Args),
     /// Time 256 platformer characters on a tile map, beside Rapier 2D's controller
@@ -30,6 +36,8 @@ enum Benchmark {
 fn main() -> ExitCode {
     let outcome = match Benchmark::parse() {
         Benchmark::Arena(args) => arena::run(&args),
+        Benchmark::Chart(args) => chart::run(&args),
+        Benchmark::Load(args) => load::run(&args),
         Benchmark::Movement(args) => movement::run(&args),
         Benchmark::Movement2d(args) => movement::planar::run(&args),
         Benchmark::Server(args) => server::run(&args),

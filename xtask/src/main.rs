@@ -44,7 +44,7 @@ fn bench(arguments: &[OsString]) -> Result<ExitCode> {
     cargo.args(["run", "--release", "--manifest-path"]);
     cargo.arg(root().join("benches/Cargo.toml"));
     // The peers take minutes to build, and Jolt needs CMake.
-    let has_no_peers = |name: &OsString| ["arena", "load", "server"].iter().any(|alone| name == alone);
+    let has_no_peers = |name: &OsString| ["arena", "chart", "load", "server"].iter().any(|alone| name == alone);
     if arguments.first().is_some_and(has_no_peers) || arguments.iter().any(|argument| argument == "--alone") {
         cargo.arg("--no-default-features");
     }
