@@ -1,5 +1,8 @@
 use crate::ReadError;
 
+/// What fits in a `u64` beside the bits of an unfinished byte.
+const WIDE_BITS: u32 = 56;
+
 /// The value whose lowest `bits` bits are set, for 0 to 32 bits.
 #[inline]
 pub(crate) fn mask(bits: u32) -> u32 {
@@ -36,6 +39,7 @@ pub struct Mark {
 
 impl<'a> BitWriter<'a> {
     /// Starts after whatever `bytes` holds. The last bits arrive there when the writer is finished or dropped.
+    #[inline]
     pub fn new(bytes: &'a mut Vec<u8>) -> Self {
         Self { start: bytes.len(), bytes, pending: 0, pending_bits: 0 }
     }
@@ -44,12 +48,45 @@ impl<'a> BitWriter<'a> {
     #[inline]
     pub fn write(&mut self, value: u32, bits: u32) {
         let bits = bits.min(32);
-        self.pending |= u64::from(value & mask(bits)) << self.pending_bits;
-        self.pending_bits += bits;
-        if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
+        self.write_wide((value & mask(bits)).into(), bits);
+    }
+
+    /// Writes up to 56 bits, above which `value` is zero. How many bytes fill is unpredictable, so nothing branches on it.
+    #[inline]
+    pub(crate) fn write_wide(&mut self, value: u64, bits: u32) {
+        let (pending, count) = (self.pending | value << self.pending_bits, self.pending_bits + bits);
+        let filled = self.bytes.len() + count as usize / 8;
+        self.bytes.extend_from_slice(&pending.to_le_bytes());
+        self.bytes.truncate(filled);
+        (self.pending, self.pending_bits) = (pending >> (count & !7), count % 8);
+    }
+
+    /// Does a [`write`](Self::write), and then adds the first `count` bits of what another writer has `written`, or as
+    /// many as there are. It is fastest if that goes on for 16 bytes.
+    #[inline(always)]
+    pub fn write_and_copy(&mut self, value: u32, bits: u32, written: &[u8], count: usize) {
+        let bits = bits.min(32);
+        let lead_bits = self.pending_bits + bits;
+        let total = count.saturating_add(lead_bits as usize);
+        let Some(&start) = written.first_chunk().filter(|_| total < 128) else {
+            self.write(value, bits);
+            return self.copy(written, count);
+        };
+        let lead = self.pending | u64::from(value & mask(bits)) << self.pending_bits;
+        let all = (u128::from_le_bytes(start) << (lead_bits % 64) | u128::from(lead)).to_le_bytes();
+        let filled = self.bytes.len() + total / 8;
+        self.bytes.extend_from_slice(&all);
+        self.pending_bits = total as u32 % 8;
+        self.pending = (u32::from(self.bytes[filled]) & mask(self.pending_bits)).into();
+        self.bytes.truncate(filled);
+    }
+
+    #[inline(never)]
+    fn copy(&mut self, written: &[u8], bits: usize) {
+        let (input, bits) = (BitReader::new(written), bits.min(written.len() * 8));
+        for done in (0..bits).step_by(WIDE_BITS as usize) {
+            let bits = (bits - done).min(WIDE_BITS as usize) as u32;
+            self.write_wide(input.word_at(done / 8) & ((1 << bits) - 1), bits);
         }
     }
 
@@ -107,39 +144,48 @@ impl<'a> BitWriter<'a> {
 }
 
 impl Drop for BitWriter<'_> {
+    #[inline]
     fn drop(&mut self) {
-        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
+        if self.pending_bits > 0 {
+            self.bytes.push(self.pending as u8);
+        }
     }
 }
 
 /// Reads what a [`BitWriter`] wrote. Any bytes are safe to read.
 #[derive(Clone, Debug)]
 pub struct BitReader<'a> {
-    rest: &'a [u8],
-    pending: u64,
-    pending_bits: u32,
+    bytes: &'a [u8],
+    /// The last 8 of them, ending at the highest bit.
+    tail: u64,
+    bits_read: usize,
 }
 
 impl<'a> BitReader<'a> {
     /// Starts at the first bit of `bytes`.
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, pending: 0, pending_bits: 0 }
+        let short = || bytes.iter().fold(0, |tail, &byte| tail >> 8 | u64::from(byte) << 56);
+        Self { bytes, tail: bytes.last_chunk().map_or_else(short, |&last| u64::from_le_bytes(last)), bits_read: 0 }
     }
 
     /// Reads `bits` bits. More than 32 counts as 32.
     #[inline]
     pub fn read(&mut self, bits: u32) -> Result<u32, ReadError> {
         let bits = bits.min(32);
-        while self.pending_bits < bits {
-            let (&byte, rest) = self.rest.split_first().ok_or(ReadError::Truncated)?;
-            self.pending |= u64::from(byte) << self.pending_bits;
-            self.pending_bits += 8;
-            self.rest = rest;
+        let (start, end) = (self.bits_read, self.bits_read + bits as usize);
+        if end > self.bytes.len() * 8 {
+            return Err(ReadError::Truncated);
         }
-        let value = self.pending as u32 & mask(bits);
-        self.pending >>= bits;
-        self.pending_bits -= bits;
-        Ok(value)
+        self.bits_read = end;
+        Ok((self.word_at(start / 8) >> (start % 8)) as u32 & mask(bits))
+    }
+
+    /// The 8 bytes from `place`, which is at most the length, with zeros past the end.
+    #[inline]
+    fn word_at(&self, place: usize) -> u64 {
+        let rest = &self.bytes[place..];
+        let near_end = || self.tail.unbounded_shr(64 - 8 * rest.len() as u32);
+        rest.first_chunk().map_or_else(near_end, |&word| u64::from_le_bytes(word))
     }
 
     /// Reads one bit.
@@ -175,6 +221,7 @@ impl<'a> BitReader<'a> {
 
     /// Checks that nothing is left but the zeros that pad the last byte.
     pub fn finish(self) -> Result<(), ReadError> {
-        if self.rest.is_empty() && self.pending == 0 { Ok(()) } else { Err(ReadError::TrailingData) }
+        let left = self.bytes.len() * 8 - self.bits_read;
+        if left < 8 && self.tail.unbounded_shr(64 - left as u32) == 0 { Ok(()) } else { Err(ReadError::TrailingData) }
     }
 }

@@ -112,7 +112,7 @@ impl Codec {
     #[must_use = "a value outside its range should be reported"]
     pub fn quantise(&self, words: &[u32], codes: &mut [u32]) -> Option<Clamped> {
         let mut first_clamped = None;
-        for (column, (&Column { word, coding }, code)) in self.columns.iter().zip(&mut *codes).enumerate() {
+        for (column, (&Column { word, ref coding }, code)) in self.columns.iter().zip(&mut *codes).enumerate() {
             let encoded = if self.schema.is_present(word, words) { coding.encode(words[word]) } else { Ok(0) };
             *code = encoded.unwrap_or_else(|OutOfRange { nearest }| {
                 first_clamped.get_or_insert(column);
@@ -140,7 +140,7 @@ impl Codec {
     /// Fills `words` from `codes`. Owner-only words become zero.
     pub fn dequantise(&self, codes: &[u32], words: &mut [u32]) {
         words.fill(0);
-        for (&Column { word, coding }, &code) in self.columns.iter().zip(codes) {
+        for (&Column { word, ref coding }, &code) in self.columns.iter().zip(codes) {
             if self.schema.is_present(word, words) {
                 words[word] = coding.decode(code);
             }

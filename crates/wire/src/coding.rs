@@ -28,9 +28,9 @@ impl Coding {
     }
 
     #[inline]
-    pub(crate) fn encode(self, word: u32) -> Result<u32, OutOfRange> {
-        let (fits, nearest) = match self {
-            Self::Float(quantiser) => return quantiser.encode(f32::from_bits(word)),
+    pub(crate) fn encode(&self, word: u32) -> Result<u32, OutOfRange> {
+        let (fits, nearest) = match *self {
+            Self::Float(ref quantiser) => return quantiser.encode(f32::from_bits(word)),
             Self::Unsigned { max } => (word <= max, word.min(max)),
             Self::Signed { exact_bits, bits } => {
                 let (value, max) = (sign_extend(word, exact_bits), mask(bits - 1) as i32);
@@ -41,11 +41,11 @@ impl Coding {
     }
 
     #[inline]
-    pub(crate) fn decode(self, code: u32) -> u32 {
-        match self {
+    pub(crate) fn decode(&self, code: u32) -> u32 {
+        match *self {
             Self::Unsigned { max } => code.min(max),
             Self::Signed { exact_bits, bits } => sign_extend(code, bits) as u32 & mask(exact_bits),
-            Self::Float(quantiser) => quantiser.decode(code).to_bits(),
+            Self::Float(ref quantiser) => quantiser.decode(code).to_bits(),
         }
     }
 

@@ -109,8 +109,8 @@ impl Form {
                 let step = wrapped_step(old, new, width);
                 let needed = 33 - (step ^ (step >> 31)).leading_zeros();
                 let class = (0..3).map(|class| u32::from(needed > class_width(class, width))).sum();
-                out.write(class, CLASS_BITS);
-                out.write(step as u32, class_width(class, width));
+                let bits = class_width(class, width);
+                out.write_wide(u64::from(step as u32 & mask(bits)) << CLASS_BITS | u64::from(class), CLASS_BITS + bits);
             }
         }
     }

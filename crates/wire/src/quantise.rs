@@ -3,6 +3,9 @@ use std::ops::RangeInclusive;
 use crate::bits::{bits_for, mask, sign_extend};
 use crate::{OutOfRange, SchemaError};
 
+/// Every `f64` from here up is a whole number.
+const WHOLE_FROM: f64 = (1u64 << 52) as f64;
+
 /// Maps floats to evenly spaced integer codes and back, with the same result on every machine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quantiser {
@@ -52,15 +55,26 @@ impl Quantiser {
     #[inline]
     pub fn encode(&self, value: f32) -> Result<u32, OutOfRange> {
         let steps = f64::from(self.steps);
-        let code = ((f64::from(value) - self.min) / self.span * steps).round();
+        let scaled = (f64::from(value) - self.min) / self.span * steps;
+        // `round` and `rem_euclid` are library calls on most targets, which the usual values can do without.
+        if scaled.abs() < WHOLE_FROM {
+            let whole = scaled as i64;
+            let fraction = scaled - whole as f64;
+            let code = whole + i64::from(fraction >= 0.5) - i64::from(fraction <= -0.5);
+            if self.circular || (0..=self.steps.into()).contains(&code) {
+                return Ok(code as u32 & mask(self.bits));
+            }
+        }
+        self.encode_far(scaled.round())
+    }
+
+    #[cold]
+    fn encode_far(&self, code: f64) -> Result<u32, OutOfRange> {
+        let steps = f64::from(self.steps);
         if self.circular {
             return if code.is_finite() { Ok(code.rem_euclid(steps) as u32) } else { Err(OutOfRange { nearest: 0 }) };
         }
-        if (0.0..=steps).contains(&code) {
-            Ok(code as u32)
-        } else {
-            Err(OutOfRange { nearest: if code.is_nan() { self.steps / 2 } else { code.clamp(0.0, steps) as u32 } })
-        }
+        Err(OutOfRange { nearest: if code.is_nan() { self.steps / 2 } else { code.clamp(0.0, steps) as u32 } })
     }
 
     /// The value of `code`. A code that [`encode`](Self::encode) never gives still lands inside the range.

@@ -9,6 +9,8 @@ use crate::{Field, Key, SchemaBuilder, SchemaError, Wire};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schema {
     pub(crate) leaves: Vec<Leaf>,
+    /// Those of the leaves, which are too large to walk for every value.
+    conditions: Vec<Option<(usize, u32)>>,
     hash: u64,
 }
 
@@ -41,7 +43,7 @@ impl Schema {
 
     pub(crate) fn from_leaves(leaves: Vec<Leaf>) -> Self {
         let hash = xxh3_64(leaves.iter().map(Leaf::signature).collect::<String>().as_bytes());
-        Self { leaves, hash }
+        Self { conditions: leaves.iter().map(|leaf| leaf.field.condition).collect(), leaves, hash }
     }
 
     /// How many words a value has.
@@ -77,7 +79,7 @@ impl Schema {
     /// Whether `word` means anything, which it does not inside a `None` or a variant that is not chosen.
     #[inline]
     pub(crate) fn is_present(&self, mut word: usize, words: &[u32]) -> bool {
-        while let Some((choice, variant)) = self.leaves[word].field.condition {
+        while let Some((choice, variant)) = self.conditions[word] {
             if words[choice] != variant {
                 return false;
             }

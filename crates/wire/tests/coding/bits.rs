@@ -107,3 +107,39 @@ fn varints_hold_the_extremes_and_nothing_wider() {
     let two_to_the_64 = [[0x80; 9].as_slice(), &[2]].concat();
     assert_eq!(BitReader::new(&two_to_the_64).read_varint(7), Err(ReadError::VarintTooWide));
 }
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_copy_is_the_same_as_writing_again_whatever_follows_its_source(
+        before in items(), mut copied in items(), kept in 0..24usize, after in items(),
+        head: u32, head_bits in 0..=32u32, junk in prop::collection::vec(any::<u8>(), 0..32),
+    ) {
+        copied.truncate(kept / 3);
+        let mut source = Vec::new();
+        let mut out = BitWriter::new(&mut source);
+        write(&copied, &mut out);
+        let count = out.bits_written();
+        out.write(u32::MAX, 7);
+        out.finish();
+        source.extend(junk);
+
+        let mut bytes = Vec::new();
+        let mut out = BitWriter::new(&mut bytes);
+        write(&before, &mut out);
+        out.write_and_copy(head, head_bits, &source, count);
+        write(&after, &mut out);
+        out.finish();
+        prop_assert_eq!(bytes, bytes_of(&[before, vec![Item::Bits(head, head_bits)], copied, after].concat()));
+    }
+}
+
+#[test]
+fn a_copy_stops_at_the_end_of_its_source() {
+    for (length, count) in [(0, 9), (3, 100), (16, 129), (20, usize::MAX)] {
+        let mut bytes = Vec::new();
+        BitWriter::new(&mut bytes).write_and_copy(0, 0, &vec![7; length], count);
+        assert_eq!(bytes, vec![7; length]);
+    }
+}

@@ -81,3 +81,14 @@ fn an_unusable_space_is_refused_with_the_setting_at_fault() {
     assert_eq!(blamed(|space| space.centre.y = f32::INFINITY), "space.centre");
     assert_eq!(blamed(|space| space.max_speed = -1.0), "space.max_speed");
 }
+
+#[test]
+fn halves_round_away_from_zero_and_any_finite_angle_wraps() {
+    let (range, angle) = (Quantiser::range(0.0..=14.0, 4).unwrap(), Quantiser::angle(3).unwrap());
+    let codes = [-0.5, -0.49, 0.49, 0.5, 1.5, 14.49, 14.5].map(|value| range.encode(value).map_err(|out| out.nearest));
+    assert_eq!(codes, [Err(0), Ok(0), Ok(0), Ok(1), Ok(2), Ok(14), Err(14)]);
+    for degrees in [-382.5, -67.5, -22.5, -22.4, 22.4, 22.5, 337.5, 1e9, -3e16, 1e18, f32::MAX, f32::MIN] {
+        let expected = (f64::from(degrees) / 360.0 * 8.0).round().rem_euclid(8.0) as u32;
+        assert_eq!(angle.encode(degrees), Ok(expected), "{degrees}");
+    }
+}
