@@ -1,7 +1,7 @@
 //! The server's side of the changes: keeps them, and gets them to each client.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry::{Occupied, Vacant};
+use std::collections::btree_map::Entry::Vacant;
 
 use surefoot_collide::{Course, Moment, SolidId};
 use surefoot_net::{Channel, ClientId, Delivery, Direction, Error, Protocol, Server, Settings, Tick};
@@ -24,7 +24,10 @@ pub(crate) struct Feed {
     pub(crate) marks: Marks,
     settings: Settings,
     journal: Journal,
-    followers: BTreeMap<ClientId, Follower>,
+    /// In the order of their ids.
+    followers: Vec<(ClientId, Follower)>,
+    /// Kept for its room.
+    clients: Vec<ClientId>,
     /// Of the world's solids that have changed: where a client has them that has heard nothing.
     original_courses: BTreeMap<SolidId, Course>,
     has_lost_a_wall: bool,
@@ -37,7 +40,8 @@ impl Feed {
             marks: Marks::new(scene, protocol.settings().start_tick),
             settings: *protocol.settings(),
             journal: Journal::default(),
-            followers: BTreeMap::new(),
+            followers: Vec::new(),
+            clients: Vec::new(),
             original_courses: BTreeMap::new(),
             has_lost_a_wall: false,
         })
@@ -83,35 +87,53 @@ impl Feed {
             // Asking for the rule has all interest reviewed, whatever rule it is part of.
             server.interest_mut::<LineOfSight>();
         }
-        let (channel, clients) = (self.channel, server.clients().collect::<Vec<_>>());
-        self.followers.retain(|client, _| clients.binary_search(client).is_ok());
-        for client in clients {
+        self.follow_clients(server)?;
+        let channel = self.channel;
+        for &mut (client, ref mut follower) in &mut self.followers {
             let heard = server.client_stats(client).map_or(0, |stats| stats.traffic.datagrams_received);
-            let follower = match self.followers.entry(client) {
-                Occupied(known) if known.get().heard <= heard => known.into_mut(),
-                unknown => unknown.insert_entry(Follower::new()?).into_mut(),
-            };
+            if heard < follower.heard {
+                *follower = Follower::new()?;
+            }
             follower.heard = heard;
-            follower.note_pending(server.pending(channel, client));
-            follower.send(&self.journal, |bytes| server.send(channel, client, bytes))?;
+            if !follower.is_up_to_date(&self.journal) {
+                follower.note_pending(server.pending(channel, client));
+                follower.send(&self.journal, |bytes| server.send(channel, client, bytes))?;
+            }
         }
         // A late input is stepped after its tick, and a step asks where solids were in the tick before.
         let lateness = (self.settings.input_wait.as_secs_f64() * f64::from(self.settings.tick_rate)) as u64 + 3;
-        let readers = self.followers.values().map(|follower| follower.place);
+        let readers = self.followers.iter().map(|(_, follower)| follower.place);
         self.journal.compact(Tick(server.tick().0.saturating_sub(lateness)), scene, readers);
+        Ok(())
+    }
+
+    /// Leaves one follower for each client.
+    fn follow_clients(&mut self, server: &Server<impl Value>) -> Result<(), ChangeError> {
+        self.clients.clear();
+        self.clients.extend(server.clients());
+        if self.followers.iter().map(|(client, _)| client).ne(&self.clients) {
+            self.followers.retain(|(client, _)| self.clients.binary_search(client).is_ok());
+            for (place, &client) in self.clients.iter().enumerate() {
+                if self.followers.get(place).is_none_or(|&(known, _)| known != client) {
+                    self.followers.insert(place, (client, Follower::new()?));
+                }
+            }
+        }
         Ok(())
     }
 
     /// What each client may be wrong about in the server's tick.
     pub(crate) fn doubts(&self, server: &Server<impl Value>) -> Doubts<'_> {
-        let mut doubts = Doubts::default();
+        let (mut doubts, mut followers) = (Doubts::default(), self.followers.iter().peekable());
         for client in server.clients().take_while(|_| self.is_serving()) {
-            let follower = self.followers.get(&client);
+            while followers.next_if(|&&(known, _)| known < client).is_some() {}
+            let follower = followers.next_if(|&&(known, _)| known == client).map(|(_, follower)| follower);
             let belief = |solid| match follower.and_then(|follower| follower.known.get(&solid)) {
                 Some(entry) => entry.after.as_ref(),
                 None => self.original_courses.get(&solid),
             };
             match follower {
+                Some(follower) if follower.is_up_to_date(&self.journal) => {}
                 Some(follower) => {
                     let outstanding = follower.outstanding(&self.journal, server.pending(self.channel, client));
                     doubts.add(client, server.tick(), outstanding, belief);

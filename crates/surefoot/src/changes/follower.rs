@@ -34,6 +34,11 @@ impl Follower {
         Ok(Self { place: 0, outbox: [Arc::new(begin)].into(), sent: 0, known: BTreeMap::new(), heard: 0 })
     }
 
+    /// Whether the client has acknowledged every change.
+    pub(super) fn is_up_to_date(&self, journal: &Journal) -> bool {
+        self.outbox.is_empty() && self.place == journal.end
+    }
+
     /// All that it may not have, when `pending` messages are unacknowledged. Also those that were acknowledged too
     /// lately to be `known`, which are marked `true`.
     pub(super) fn outstanding<'a>(

@@ -1,5 +1,6 @@
 //! Movement and netcode together, in virtual time.
 
+mod allocation;
 mod delivery;
 mod joining;
 mod planar;
