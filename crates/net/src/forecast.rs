@@ -11,8 +11,8 @@ use crate::rows::ZEROS;
 use crate::{Error, Kind, Protocol};
 
 /// The usual bits of a snapshot datagram's header and padding, of a record's head, and of an input packet's frame.
-const HEADER_BITS: f64 = 64.0;
-const RECORD_HEAD_BITS: f64 = 5.0;
+const HEADER_BITS: f64 = 75.0;
+const RECORD_HEAD_BITS: f64 = 2.0;
 const FIRST_RECORD_HEAD_BITS: f64 = 22.0;
 const INPUT_HEAD_BITS: f64 = 49.0;
 /// The ticks by which inputs arrive early on a steady link.

@@ -8,7 +8,7 @@ use glam::Vec3;
 use surefoot_wire::Value;
 
 use crate::protocol::Rules;
-use crate::server::World;
+use crate::server::Capture;
 use crate::{ClientId, Entity, Kind, Tick};
 
 /// Which entities a client can be sent at all. Its own, and those with no `position` field, are always within reach.
@@ -55,22 +55,22 @@ pub struct Sighting<'a> {
     /// How long this answer decides what the player sees: the refresh, the interpolation, and the round trip up to
     /// 0.5 s. Say yes to what may matter within it, or entities appear late.
     pub horizon: Duration,
-    /// The server's tick.
+    /// The tick of the snapshot, which the positions and states here are from.
     pub tick: Tick,
     pub(crate) owned: &'a [Entity],
-    pub(crate) world: &'a World,
+    pub(crate) capture: &'a Capture,
     pub(crate) rules: &'a Rules,
 }
 
 impl Sighting<'_> {
     /// The whole state of the entity, if it is of `kind`.
     pub fn state<T: Value>(&self, kind: Kind<T>) -> Option<T> {
-        self.world.state(self.rules, kind, self.entity)
+        self.capture.state(self.rules, kind, self.entity)
     }
 
     /// The states of the client's own entities of `kind`, but for its predicted spawns.
     pub fn viewers<T: Value>(&self, kind: Kind<T>) -> impl Iterator<Item = T> {
-        self.world.viewers(self.owned).filter_map(move |entity| self.world.state(self.rules, kind, entity))
+        self.capture.viewers(self.owned).filter_map(move |entity| self.capture.state(self.rules, kind, entity))
     }
 }
 

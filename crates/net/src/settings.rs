@@ -40,6 +40,9 @@ pub struct Settings {
     pub timeout: Duration,
     /// Server: clients at one time, 1 to 65,536. Default: 1,024.
     pub max_clients: usize,
+    /// Server: how many clients are sent a snapshot in the tick of its capture, from 1. With more, they are spread over
+    /// the ticks up to the next, each less than 50 ms late. Default: 128.
+    pub stagger_above: usize,
     /// Server: the tick before the first that is simulated, up to 2⁴⁰. Default: 0.
     pub start_tick: Tick,
     /// Server: the bytes a second that a client is sent, from 1,000. Default: 64 KiB.
@@ -80,6 +83,7 @@ impl Default for Settings {
             max_datagram: MAX_DATAGRAM,
             timeout: Duration::from_secs(15),
             max_clients: 1024,
+            stagger_above: 128,
             start_tick: Tick(0),
             budget: 64 << 10,
             max_update_wait: Duration::from_secs(1),
@@ -103,6 +107,7 @@ impl Settings {
         check("max_datagram", self.max_datagram, 256..=MAX_DATAGRAM)?;
         check("timeout", self.timeout, Duration::from_secs(2)..=Duration::from_secs(120))?;
         check("max_clients", self.max_clients, 1..=1 << 16)?;
+        check("stagger_above", self.stagger_above, 1..=usize::MAX)?;
         check("start_tick", self.start_tick.0, 0..=MAX_FIRST_TICK)?;
         check("interpolation_snapshots", self.interpolation_snapshots, 1.0..=8.0)?;
         let up_to = |seconds: u64| Duration::ZERO..=Duration::from_secs(seconds);

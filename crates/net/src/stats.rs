@@ -114,6 +114,8 @@ pub struct ClientStats {
     pub traffic: Traffic,
     /// Snapshot datagrams that have not arrived, though a later one has. One that is merely late stops counting.
     pub datagrams_lost: u64,
+    /// States of entities, its own and others', that were decoded from snapshots.
+    pub states_received: u64,
     /// Steps of an owned entity through a tick for the first time.
     pub predicted_ticks: u64,
     /// Steps that were run again after a correction.

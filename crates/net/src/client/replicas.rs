@@ -39,7 +39,7 @@ impl Replicas {
     pub(super) fn decode(&mut self, rules: &Rules, frame: Frame, mut input: BitReader<'_>) -> Result<(), Dropped> {
         self.records.clear();
         self.rows.clear();
-        let mut stream = RecordStream::new(frame);
+        let mut stream = RecordStream::open(frame, &mut input)?;
         while let Some(head) = stream.read(&mut input)? {
             require(usize::from(head.index) < rules.settings.max_entities)?;
             let start = self.rows.len();
@@ -67,6 +67,11 @@ impl Replicas {
         self.indices.sort_unstable();
         require(self.indices.windows(2).all(|pair| pair[0] != pair[1]))?;
         Ok(input.finish()?)
+    }
+
+    /// How many of the records that were last decoded hold a state.
+    pub(super) fn states(&self) -> usize {
+        self.records.iter().filter(|(head, _)| !matches!(head.body, Body::Removed(_))).count()
     }
 
     /// Applies the records that were last decoded.

@@ -79,6 +79,7 @@ impl Session {
             self.chart.now.lost = Rate { bad: self.received.lost(), all: self.received.newest() };
         }
         decoded?;
+        news.stats.states_received += self.replicas.states() as u64;
         self.replicas.store(rules, self.clock.moment(), &header, news.events);
         self.owned.follow(rules, &header, &self.receipts, &mut self.replicas, news);
         self.undo_the_dropped(news);

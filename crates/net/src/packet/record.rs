@@ -7,14 +7,18 @@ use crate::ClientId;
 use crate::ids::{Frame, Lineage};
 use crate::limits::BASELINES;
 
-const GAP_GROUP: u32 = 2;
+const ORDER_BITS: u32 = 4;
+/// The order of a datagram's gaps is chosen from this many of them.
+const GAP_SAMPLES: usize = 16;
 const OWNER_GROUP: u32 = 8;
 const BASELINE_BITS: u32 = BASELINES.ilog2();
-const FORM_BITS: u32 = 2;
+const FORM_BITS: u32 = 3;
 const DELTA: u32 = 0;
 const WHOLE: u32 = 1;
 const DESPAWNED: u32 = 2;
 const HIDDEN: u32 = 3;
+const RESTART: u32 = 4;
+const END: u32 = 5;
 
 /// What an entity is, as against the state that it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,42 +66,73 @@ pub(crate) struct RecordHead {
     pub(crate) body: Body,
 }
 
-/// The records of one datagram. Each leans on the one before: most have the next index and the same baseline.
+/// The records of one datagram. Each leans on the one before: most have a slightly higher index and the same baseline.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RecordStream {
     frame: Frame,
-    next_index: u16,
+    /// Of the exponential Golomb code for the gaps between indices.
+    order: u32,
+    next_index: u32,
     baseline: Frame,
 }
 
 impl RecordStream {
-    pub(crate) fn new(frame: Frame) -> Self {
-        Self { frame, next_index: 0, baseline: Frame::NEVER }
+    pub(crate) const END_BITS: usize = 1 + FORM_BITS as usize;
+
+    /// Starts a stream that suits `count` records, the `index` of each of which can be asked for.
+    pub(crate) fn start(frame: Frame, count: usize, index: impl Fn(usize) -> u16, out: &mut BitWriter<'_>) -> Self {
+        let gaps = (1..count).step_by(count / GAP_SAMPLES + 1).filter_map(|at| index(at).checked_sub(index(at - 1)));
+        let widths = gaps.map(|gap| u16::BITS - gap.saturating_sub(1).leading_zeros());
+        let (sum, samples) = widths.fold((0, 0), |(sum, samples), width| (sum + width, samples + 1));
+        let order = (sum / samples.max(1)).min((1 << ORDER_BITS) - 1);
+        out.write(order, ORDER_BITS);
+        Self { frame, order, next_index: 0, baseline: Frame::NEVER }
     }
 
-    #[inline]
+    pub(crate) fn open(frame: Frame, input: &mut BitReader<'_>) -> Result<Self, Dropped> {
+        Ok(Self { frame, order: input.read(ORDER_BITS)?, next_index: 0, baseline: Frame::NEVER })
+    }
+
+    /// The head of a delta without marks, which most records are, as bits for the caller to write and their count. `None`
+    /// if it takes more than that, in which case nothing has changed.
+    #[inline(always)]
+    pub(crate) fn usual_head(&mut self, index: u16, baseline: Frame) -> Option<(u32, u32)> {
+        let (value, width) = self.gap_code(u32::from(index).checked_sub(self.next_index)?);
+        let prefix_bits = width - self.order + 2;
+        (baseline == self.baseline && prefix_bits + width <= u32::BITS).then(|| {
+            self.next_index = u32::from(index) + 1;
+            (1 | (value << 1 | 1) << (prefix_bits - 1), prefix_bits + width)
+        })
+    }
+
     pub(crate) fn write(&mut self, &RecordHead { index, body }: &RecordHead, out: &mut BitWriter<'_>) {
-        out.write_bool(true);
-        out.write_varint(index.wrapping_sub(self.next_index).into(), GAP_GROUP);
-        self.next_index = index.wrapping_add(1);
-        let usual =
-            matches!(body, Body::Delta(baseline, marks) if baseline == self.baseline && marks == Marks::default());
-        out.write_bool(usual);
+        if u32::from(index) < self.next_index {
+            out.write(RESTART << 1, 1 + FORM_BITS);
+            self.next_index = 0;
+        }
+        let form = match body {
+            Body::Delta(baseline, marks) if baseline == self.baseline && marks == Marks::default() => {
+                out.write_bool(true);
+                return self.write_gap(index, out);
+            }
+            Body::Delta(..) => DELTA,
+            Body::Whole(..) => WHOLE,
+            Body::Removed(Removal { hidden: Some(_), .. }) => HIDDEN,
+            Body::Removed(_) => DESPAWNED,
+        };
+        out.write(form << 1, 1 + FORM_BITS);
+        self.write_gap(index, out);
         match body {
-            _ if usual => {}
             Body::Delta(baseline, marks) => {
-                out.write(DELTA, FORM_BITS);
                 out.write(self.frame.since(baseline) as u32, BASELINE_BITS);
                 self.baseline = baseline;
                 self.write_marks(marks, out);
             }
             Body::Whole(identity, marks) => {
-                out.write(WHOLE, FORM_BITS);
                 identity.write(out);
                 self.write_marks(marks, out);
             }
             Body::Removed(Removal { since, hidden }) => {
-                out.write(if hidden.is_some() { HIDDEN } else { DESPAWNED }, FORM_BITS);
                 out.write_varint(self.frame.since(since), NUMBER_GROUP);
                 if let Some(generation) = hidden {
                     out.write_varint(generation.into(), NUMBER_GROUP);
@@ -106,32 +141,62 @@ impl RecordStream {
         }
     }
 
+    /// The number whose bits below the highest are written, and how many those are.
+    #[inline(always)]
+    fn gap_code(&self, gap: u32) -> (u32, u32) {
+        let value = gap + (1 << self.order);
+        (value, (value | 1).ilog2())
+    }
+
+    fn write_gap(&mut self, index: u16, out: &mut BitWriter<'_>) {
+        let (value, width) = self.gap_code(u32::from(index) - self.next_index);
+        self.next_index = u32::from(index) + 1;
+        out.write(1 << (width - self.order), width - self.order + 1);
+        out.write(value, width);
+    }
+
+    fn read_gap(&mut self, input: &mut BitReader<'_>) -> Result<u16, Dropped> {
+        let mut width = self.order;
+        while !input.read_bool()? {
+            width += 1;
+            require(width <= u16::BITS)?;
+        }
+        let index = self.next_index + (1 << width | input.read(width)?) - (1 << self.order);
+        self.next_index = index + 1;
+        narrow(index.into())
+    }
+
     pub(crate) fn write_end(out: &mut BitWriter<'_>) {
-        out.write_bool(false);
+        out.write(END << 1, 1 + FORM_BITS);
     }
 
     /// The next head, or `None` after the last.
     pub(crate) fn read(&mut self, input: &mut BitReader<'_>) -> Result<Option<RecordHead>, Dropped> {
-        if !input.read_bool()? {
-            return Ok(None);
-        }
-        let index = self.next_index.wrapping_add(narrow(input.read_varint(GAP_GROUP)?)?);
-        self.next_index = index.wrapping_add(1);
-        if input.read_bool()? {
-            require(self.baseline != Frame::NEVER)?;
-            return Ok(Some(RecordHead { index, body: Body::Delta(self.baseline, Marks::default()) }));
-        }
-        let body = match input.read(FORM_BITS)? {
+        let form = loop {
+            if input.read_bool()? {
+                require(self.baseline != Frame::NEVER)?;
+                let body = Body::Delta(self.baseline, Marks::default());
+                return Ok(Some(RecordHead { index: self.read_gap(input)?, body }));
+            }
+            match input.read(FORM_BITS)? {
+                END => return Ok(None),
+                RESTART => self.next_index = 0,
+                form => break form,
+            }
+        };
+        let index = self.read_gap(input)?;
+        let body = match form {
             DELTA => {
                 self.baseline = self.earlier(input.read(BASELINE_BITS)?.into())?;
                 require(self.baseline < self.frame)?;
                 Body::Delta(self.baseline, self.read_marks(input)?)
             }
             WHOLE => Body::Whole(Identity::read(input)?, self.read_marks(input)?),
-            form => {
+            DESPAWNED | HIDDEN => {
                 let since = self.earlier(input.read_varint(NUMBER_GROUP)?)?;
                 Body::Removed(Removal { since, hidden: (form == HIDDEN).then(|| read_generation(input)).transpose()? })
             }
+            _ => return Err(Dropped::Malformed),
         };
         Ok(Some(RecordHead { index, body }))
     }

@@ -6,23 +6,21 @@ use glam::Vec3;
 use surefoot_wire::Value;
 
 use super::Server;
-use super::peer::Peer;
 use crate::error::check;
-use crate::ids::Frame;
 use crate::limits::MIN_BYTE_RATE;
 use crate::{ClientId, Entity, Error, Interest};
 
 impl<I: Value> Server<I> {
     /// Narrows [`Settings::reach`](crate::Settings::reach) by a rule of the game's own, in the place of any before it.
     pub fn set_interest(&mut self, rule: impl Interest) {
-        self.judge.rule = Some(Box::new(rule));
+        self.survey.rule = Some(Box::new(rule));
         self.review_all();
     }
 
     /// The rule, if it is an `R`, to be changed. Every client's interest is worked out anew for the next snapshot.
     pub fn interest_mut<R: Interest>(&mut self) -> Option<&mut R> {
         self.review_all();
-        (self.judge.rule.as_deref_mut()? as &mut dyn Any).downcast_mut()
+        (self.survey.rule.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
     /// Makes a client see from here, as a spectator or a free camera does. With `None` it sees from its entities again.
@@ -35,7 +33,7 @@ impl<I: Value> Server<I> {
         self.player(client)
             .ok()
             .zip(self.world.get(entity))
-            .is_some_and(|(player, live)| player.tracked.get(live).is_some())
+            .is_some_and(|(player, live)| player.tracked.get(entity, live.renewed).is_some())
     }
 
     /// Sets how often an entity is updated against others when the budget is short, from 0 to 1,000. It starts at 1.
@@ -51,6 +49,6 @@ impl<I: Value> Server<I> {
     }
 
     fn review_all(&mut self) {
-        self.peers.values_mut().filter_map(Peer::player_mut).for_each(|player| player.outlook.due = Frame::NEVER);
+        self.survey.rule_changed = self.world.next_frame();
     }
 }

@@ -31,10 +31,11 @@ impl<I: Value> Server<I> {
     }
 
     fn close(&mut self, client: ClientId, departure: Departure) {
-        let Some(peer) = self.peers.remove(&client) else { return };
+        let Some(peer) = self.peers.remove(client) else { return };
         self.stats += peer.stats();
         let Stage::Playing(player) = peer.stage else { return };
-        let Player { owned, mut mailbox, .. } = *player;
+        let Player { owned, mut mailbox, turn, .. } = *player;
+        self.turns.give_back(turn);
         self.estates.extend((!owned.is_empty()).then_some((client, owned)));
         self.events.push(ServerEvent::Left(client, departure));
         if mailbox.has_unread() {
@@ -46,25 +47,25 @@ impl<I: Value> Server<I> {
 
     /// Whether a connection is open. A transport should close its own when this turns `false`.
     pub fn is_connected(&self, client: ClientId) -> bool {
-        self.peers.contains_key(&client)
+        self.peers.get(client).is_some()
     }
 
     /// The clients that have joined, in the order of their ids.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
-        self.peers.values().filter_map(Peer::player).map(|player| player.id)
+        self.peers.iter().filter(|(_, peer)| peer.player().is_some()).map(|(client, _)| client)
     }
 
     /// Takes a datagram from `client`. One that makes no sense is counted, and changes nothing else.
     pub fn handle_datagram(&mut self, now: Duration, client: ClientId, datagram: &[u8]) {
         let clock = self.advance_clock(now);
         let outcome = self.read_datagram(client, clock, datagram);
-        let traffic = self.peers.get_mut(&client).map_or(&mut self.stats.traffic, |peer| &mut peer.traffic);
+        let traffic = self.peers.get_mut(client).map_or(&mut self.stats.traffic, |peer| &mut peer.traffic);
         traffic.count_received(datagram, outcome);
     }
 
     /// The next datagram to send to `client`. Call it after each frame's ticks, until it returns `None`.
     pub fn poll_datagram(&mut self, client: ClientId) -> Option<&[u8]> {
-        let Peer { outbox, traffic, .. } = self.peers.get_mut(&client)?;
+        let Peer { outbox, traffic, .. } = self.peers.get_mut(client)?;
         outbox.pop().inspect(|datagram| traffic.count_sent(datagram))
     }
 
@@ -81,7 +82,7 @@ impl<I: Value> Server<I> {
 
     pub(super) fn drop_silent_clients(&mut self) {
         let Some(deadline) = self.uptime.elapsed().checked_sub(self.settings().timeout) else { return };
-        let silent = self.peers.iter().filter(|(_, peer)| peer.last_heard < deadline).map(|(&client, _)| client);
+        let silent = self.peers.iter().filter(|(_, peer)| peer.last_heard < deadline).map(|(client, _)| client);
         for client in silent.collect::<Vec<_>>() {
             self.close(client, Departure::TimedOut);
         }
@@ -92,7 +93,7 @@ impl<I: Value> Server<I> {
     }
 
     fn read_datagram(&mut self, client: ClientId, clock: f64, datagram: &[u8]) -> Result<(), Dropped> {
-        let (peer, now) = (self.peers.get_mut(&client).ok_or(Dropped::Stale)?, self.uptime.elapsed());
+        let (peer, now) = (self.peers.get_mut(client).ok_or(Dropped::Stale)?, self.uptime.elapsed());
         if !peer.datagrams.admit(now, 1) {
             return Err(Dropped::Throttled);
         }
@@ -112,7 +113,7 @@ impl<I: Value> Server<I> {
     }
 
     fn handle_hello(&mut self, client: ClientId, clock: f64, hello: Hello) -> Result<(), Dropped> {
-        let peer = self.peers.get_mut(&client).ok_or(Dropped::Stale)?;
+        let peer = self.peers.get_mut(client).ok_or(Dropped::Stale)?;
         if peer.player().is_some() || peer.answered.replace(self.tick) == Some(self.tick) {
             return Err(Dropped::Stale);
         }
@@ -134,7 +135,7 @@ impl<I: Value> Server<I> {
 
     fn handle_inputs(&mut self, client: ClientId, clock: f64, mut input: BitReader<'_>) -> Result<(), Dropped> {
         let (Protocol { rules, input: codec }, now) = (&self.protocol, self.uptime.elapsed());
-        let peer = self.peers.get_mut(&client).ok_or(Dropped::Stale)?;
+        let peer = self.peers.get_mut(client).ok_or(Dropped::Stale)?;
         require(matches!(peer.stage, Stage::Welcomed | Stage::Playing(_)))?;
         let (has_diverged, has_leapt) = (input.read_bool()?, input.read_bool()?);
         let acks = Acks::read(peer.player().map_or(0, |player| player.sent.last_sent), &mut input)?;
@@ -143,7 +144,7 @@ impl<I: Value> Server<I> {
         peer.last_heard = now;
         if let Stage::Welcomed = peer.stage {
             let inputs = InputQueue::new(&rules.settings, &codec.neutral, self.tick, &self.batch);
-            peer.stage = Stage::Playing(Box::new(Player::new(rules, client, inputs)));
+            peer.stage = Stage::Playing(Box::new(Player::new(rules, client, inputs, self.turns.take(&rules.settings))));
             self.events.push(ServerEvent::Joined(client));
         }
         let Some(player) = peer.player_mut() else { return Ok(()) };
@@ -153,7 +154,7 @@ impl<I: Value> Server<I> {
         }
         for sequence in acks.sequences() {
             if let Some((datagram, indices)) = player.sent.acknowledge(sequence, now) {
-                player.tracked.acknowledge(datagram.frame, indices);
+                indices.into_iter().for_each(|run| player.tracked.acknowledge(datagram.frame, run));
                 player.receipts.acknowledge(datagram.receipts_end);
             }
         }

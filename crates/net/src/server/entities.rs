@@ -76,18 +76,23 @@ impl<I: Value> Server<I> {
     ///
     /// [`Cause::Interference`]: crate::Cause::Interference
     pub fn set<T: Value>(&mut self, kind: Kind<T>, entity: Entity, state: &T) -> Result<(), Error> {
-        let (kind, frame) = (self.protocol.rules.index_of(kind).ok_or(Error::UnknownKind)?, self.world.next_frame());
-        let live = self.world.get_mut(entity).filter(|live| live.kind == kind).ok_or(Error::UnknownEntity(entity))?;
-        let words = &mut { ZEROS }[..live.words.len()];
-        state.to_words(words);
-        if live.words != words {
-            let before = &mut { ZEROS }[..words.len()];
-            before.copy_from_slice(&live.words);
-            live.words.copy_from_slice(words);
-            [&mut *before, words].into_iter().for_each(|words| self.protocol.rules.codecs[kind].hide_from_owner(words));
-            // What the owner does not get, or had already, is no evidence and must not excuse a mismatch.
-            (live.dirty, live.interfered) = (true, if before == words { live.interfered } else { frame });
+        let Some(kind) = self.protocol.rules.index_of(kind) else { return Err(Error::UnknownKind) };
+        let frame = self.world.next_frame();
+        let Some(live) = self.world.get_mut(entity).filter(|live| live.kind == kind) else {
+            return Err(Error::UnknownEntity(entity));
+        };
+        live.dirty = true;
+        if live.owner.is_none() {
+            state.to_words(&mut live.words);
+            return Ok(());
         }
+        let (before, after) = (&mut { ZEROS }[..live.words.len()], &mut { ZEROS }[..live.words.len()]);
+        before.copy_from_slice(&live.words);
+        state.to_words(&mut live.words);
+        after.copy_from_slice(&live.words);
+        [&mut *before, after].into_iter().for_each(|words| self.protocol.rules.codecs[kind].hide_from_owner(words));
+        // What the owner does not get, or had already, is no evidence and must not excuse a mismatch.
+        live.interfered = if before == after { live.interfered } else { frame };
         Ok(())
     }
 

@@ -16,13 +16,13 @@ impl<I: Value> Server<I> {
     /// Queues a message for a client that has joined. It leaves with the others at the end of a tick.
     pub fn send<M>(&mut self, channel: Channel<M>, client: ClientId, message: &M) -> Result<(), Error> {
         self.player(client)?;
-        let players = self.peers.get_mut(&client).and_then(Peer::player_mut);
+        let players = self.peers.get_mut(client).and_then(Peer::player_mut);
         post(&self.protocol.rules, channel, players.into_iter(), message)
     }
 
     /// Queues a message for every client that has joined. [`Error::QueueFull`] lists those that it could not go to.
     pub fn broadcast<M>(&mut self, channel: Channel<M>, message: &M) -> Result<(), Error> {
-        post(&self.protocol.rules, channel, self.peers.values_mut().filter_map(Peer::player_mut), message)
+        post(&self.protocol.rules, channel, self.peers.players_mut(), message)
     }
 
     /// Takes the valid messages that have arrived, each with its sender, who may have left since.
@@ -33,7 +33,7 @@ impl<I: Value> Server<I> {
             self.stats.messages += std::mem::take(&mut mailbox.stats);
         }
         self.departed.retain(|(_, mailbox)| mailbox.has_unread());
-        for player in self.peers.values_mut().filter_map(Peer::player_mut) {
+        for player in self.peers.players_mut() {
             messages.extend(std::iter::from_fn(|| Some((player.id, player.mailbox.take(rules, channel)?))));
         }
         messages

@@ -2,36 +2,46 @@
 
 mod audience;
 mod budget;
+mod capture;
 mod connections;
+mod deltas;
+mod dispatch;
 mod entities;
 mod grid;
+mod history;
+mod index_set;
 mod inputs;
 mod messages;
 mod outbox;
 mod past;
 mod peer;
+mod peers;
 mod receipts;
 mod relevance;
 mod selection;
 mod sent;
 mod snapshot;
+mod standing;
 mod stepping;
 mod tracked;
+mod turns;
 mod world;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
 use surefoot_wire::Value;
 
+pub(crate) use self::capture::Capture;
+use self::dispatch::{Desk, Dispatch};
 use self::inputs::InputBatch;
 pub use self::past::Past;
 use self::peer::{Peer, Player};
-use self::relevance::Judge;
-use self::selection::Selection;
-use self::snapshot::SnapshotBuilder;
-pub(crate) use self::world::World;
+use self::peers::Peers;
+use self::relevance::Survey;
+use self::turns::Turns;
+use self::world::World;
 use crate::events::Events;
 use crate::ids::Frame;
 use crate::limits::MAX_TICKS_PER_FRAME;
@@ -54,13 +64,15 @@ pub struct Server<I> {
     stepped_kinds: Option<u64>,
     ticks_this_frame: u32,
     world: World,
-    peers: BTreeMap<ClientId, Peer>,
+    capture: Capture,
+    peers: Peers,
+    turns: Turns,
     /// Of clients that left messages behind, oldest first.
     departed: VecDeque<(ClientId, Mailbox)>,
     /// What the clients that have just left still own.
     estates: Vec<(ClientId, Vec<Entity>)>,
-    judge: Judge,
-    selection: Selection,
+    survey: Survey,
+    desks: Vec<Desk>,
     batch: InputBatch,
     stage: Stage,
     events: Events<ServerEvent>,
@@ -72,6 +84,7 @@ impl<I: Value> Server<I> {
     /// A server with no clients or entities. Its clock starts with the first call that is given the time.
     pub fn new(protocol: &Protocol<I>) -> Self {
         let settings = protocol.settings();
+        let frame = Frame(settings.start_tick.0 / settings.snapshot_ticks());
         Self {
             protocol: protocol.clone(),
             uptime: Uptime::default(),
@@ -79,12 +92,14 @@ impl<I: Value> Server<I> {
             tick: settings.start_tick,
             stepped_kinds: None,
             ticks_this_frame: 0,
-            world: World::new(Frame(settings.start_tick.0 / settings.snapshot_ticks())),
-            peers: BTreeMap::new(),
+            world: World::new(frame),
+            capture: Capture::new(&protocol.rules, frame),
+            peers: Peers::default(),
+            turns: Turns::new(settings),
             departed: VecDeque::new(),
             estates: Vec::new(),
-            judge: Judge::default(),
-            selection: Selection::default(),
+            survey: Survey::default(),
+            desks: Vec::new(),
             batch: InputBatch::new(settings, protocol.input.neutral.len()),
             stage: Stage::default(),
             events: Events::new(),
@@ -127,13 +142,13 @@ impl<I: Value> Server<I> {
     /// The counters so far, of all clients that there have been.
     pub fn stats(&self) -> ServerStats {
         let mut total = ServerStats { events_dropped: self.events.dropped, ..self.stats };
-        self.peers.values().for_each(|peer| total += peer.stats());
+        self.peers.iter().for_each(|(_, peer)| total += peer.stats());
         total
     }
 
     /// The counters of one connected client.
     pub fn client_stats(&self, client: ClientId) -> Option<ServerStats> {
-        self.peers.get(&client).map(Peer::stats)
+        self.peers.get(client).map(Peer::stats)
     }
 
     /// The smoothed time from sending a client a snapshot to hearing that it came, once that has happened.
@@ -152,11 +167,11 @@ impl<I: Value> Server<I> {
     }
 
     fn player(&self, client: ClientId) -> Result<&Player, Error> {
-        self.peers.get(&client).and_then(Peer::player).ok_or(Error::UnknownClient(client))
+        self.peers.get(client).and_then(Peer::player).ok_or(Error::UnknownClient(client))
     }
 
     fn player_mut(&mut self, client: ClientId) -> Result<&mut Player, Error> {
-        self.peers.get_mut(&client).and_then(Peer::player_mut).ok_or(Error::UnknownClient(client))
+        self.peers.get_mut(client).and_then(Peer::player_mut).ok_or(Error::UnknownClient(client))
     }
 
     /// Returns the clock, in ticks.
@@ -172,7 +187,7 @@ impl<I: Value> Server<I> {
 
     fn choose_inputs(&mut self) {
         let (Protocol { rules, input }, frame) = (&self.protocol, self.world.next_frame());
-        for player in self.peers.values_mut().filter_map(Peer::player_mut) {
+        for player in self.peers.players_mut() {
             let is_missing = player.inputs.advance(&rules.settings, input, self.tick, frame, &mut player.stats);
             player.chart.now.missing.count(is_missing);
         }
@@ -180,28 +195,18 @@ impl<I: Value> Server<I> {
 
     fn end_tick(&mut self) {
         let (rules, now) = (&self.protocol.rules, self.uptime.elapsed());
-        let is_snapshot = self.tick.0.is_multiple_of(rules.settings.snapshot_ticks());
-        if is_snapshot {
-            self.world.capture(rules, |entity, explanation| {
+        let lag = self.tick.0 % rules.settings.snapshot_ticks();
+        if lag == 0 {
+            self.capture.take(rules, &mut self.world, |entity, explanation| {
                 self.stats.out_of_range += 1;
                 if let Some(explanation) = explanation {
                     self.events.push(ServerEvent::OutOfRange(entity, explanation));
                 }
             });
-            self.judge.survey(&rules.settings, &self.world);
+            self.survey.update(&rules.settings, &self.capture);
         }
-        for peer in self.peers.values_mut() {
-            let Some((player, outbox)) = peer.player_and_outbox() else { continue };
-            player.budget.refill(&rules.settings);
-            player.chart.advance(now);
-            if is_snapshot {
-                outbox.age();
-                self.judge.review(rules, &self.world, player);
-                self.selection.choose(rules, &self.world, player);
-                SnapshotBuilder::new(rules, &self.world, player, now).build(&self.selection, outbox);
-            }
-            player.send_messages(rules, now, is_snapshot, outbox);
-        }
+        Dispatch { rules, world: &self.world, capture: &self.capture, survey: &self.survey, lag, now }
+            .serve_all(self.peers.as_mut_slice(), &mut self.desks);
     }
 }
 

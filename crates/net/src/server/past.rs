@@ -5,9 +5,10 @@ use std::fmt;
 use surefoot_wire::Value;
 
 use super::Server;
+use super::capture::{Capture, Captured};
 use super::peer::Player;
 use super::tracked::Tracked;
-use super::world::{Live, World};
+use super::world::World;
 use crate::ids::Frame;
 use crate::limits::REWIND_GAP_SECONDS;
 use crate::protocol::Rules;
@@ -29,6 +30,7 @@ const MAX_MARGIN_SECONDS: f64 = 0.1;
 pub struct Past<'a> {
     rules: &'a Rules,
     world: &'a World,
+    capture: &'a Capture,
     client: ClientId,
     /// `None` for the present.
     moment: Option<f64>,
@@ -46,18 +48,27 @@ impl<I: Value> Server<I> {
     /// The moment is no further before `tick` than [`Settings::max_rewind`], nor than the round trip that the server has
     /// measured and the longest delay of interpolation explain. With a default [`Seen`] it is the present.
     pub fn past(&self, client: ClientId, tick: Tick, seen: Seen) -> Past<'_> {
-        let (rules, world, now) = (&self.protocol.rules, &self.world, self.tick);
-        let present =
-            Past { rules, world, client, moment: None, now, witness: None, oldest: Frame::NEVER, was_cut: false };
+        let (rules, world, capture, now) = (&self.protocol.rules, &self.world, &self.capture, self.tick);
+        let present = Past {
+            rules,
+            world,
+            capture,
+            client,
+            moment: None,
+            now,
+            witness: None,
+            oldest: Frame::NEVER,
+            was_cut: false,
+        };
         let settings = &rules.settings;
-        let (Ok(player), Some(claim)) = (self.player(client), seen.claim(settings, world.captured)) else {
+        let (Ok(player), Some(claim)) = (self.player(client), seen.claim(settings, capture.frame)) else {
             return present;
         };
 
         let tick = tick.0.clamp(now.0.saturating_sub(settings.wait_ticks()), now.0);
         let earliest = tick as f64 - longest_rewind(settings, player);
         let (was_cut, moment) = (claim.tick < earliest, claim.tick.clamp(earliest, f64::MAX));
-        if settings.max_rewind.is_zero() || moment > settings.tick_of(world.captured) as f64 {
+        if settings.max_rewind.is_zero() || moment > settings.tick_of(capture.frame) as f64 {
             return Past { was_cut, ..present };
         }
         // A client could otherwise keep a target in place by denying its newer snapshots.
@@ -71,7 +82,8 @@ fn longest_rewind(settings: &Settings, player: &Player) -> f64 {
     let ticks = |seconds: f64| seconds * f64::from(settings.tick_rate);
     let trip =
         settings.to_ticks(player.sent.likely_round_trip()) + player.inputs.margin.clamp(0.0, ticks(MAX_MARGIN_SECONDS));
-    (trip + settings.view_delays().1 + ticks(SLACK_SECONDS)).clamp(0.0, settings.to_ticks(settings.max_rewind))
+    let delay = player.turn.lag() as f64 + settings.view_delays().1;
+    (trip + delay + ticks(SLACK_SECONDS)).clamp(0.0, settings.to_ticks(settings.max_rewind))
 }
 
 impl Past<'_> {
@@ -92,9 +104,9 @@ impl Past<'_> {
         let (Some(tick), settings) = (self.moment, &self.rules.settings) else {
             return Some(T::from_words(&live.words));
         };
-        let words = &mut { ZEROS }[..live.words.len()];
-        (settings.tick_of(live.born) as f64 <= tick).then(|| {
-            show(&self.rules.codecs[kind], settings, tick, self.samples(live), words);
+        let (captured, words) = (self.capture.get(entity)?, &mut { ZEROS }[..live.words.len()]);
+        (settings.tick_of(captured.born) as f64 <= tick).then(|| {
+            show(&self.rules.codecs[kind], settings, tick, self.samples(captured), words);
             T::from_words(words)
         })
     }
@@ -127,21 +139,20 @@ impl Past<'_> {
         test(scope.engine)
     }
 
-    fn samples<'a>(&self, live: &'a Live) -> impl Iterator<Item = Sample<'a>> {
-        let captured = self.world.captured;
-        let first = self.oldest.max(live.born).max(Frame((captured.0 + 1).saturating_sub(live.shared.count())));
-        let witness = self.witness.and_then(|(player, claim)| Some((player.tracked.get(live)?, claim)));
+    fn samples(&self, captured: &Captured) -> impl Iterator<Item = Sample<'_>> {
+        let (first, &Captured { entity, renewed, .. }) = (self.oldest.max(self.capture.oldest(captured)), captured);
+        let witness = self.witness.and_then(|(player, claim)| Some((player.tracked.get(entity, renewed)?, claim)));
         let witness = witness.filter(|(tracked, _)| tracked.baseline() != Frame::NEVER);
         // The first stands in for any older sample that the client had, and true history for those of an earlier visit.
         let had = move |&frame: &Frame| {
-            let was_stored = |tracked: &Tracked| frame < tracked.since || tracked.acked.may_contain(frame);
+            let was_stored = |tracked: Tracked| frame < tracked.details.since || tracked.acked.may_contain(frame);
             frame == first || witness.is_none_or(|(tracked, claim)| was_stored(tracked) && claim.had(frame))
         };
-        (first.0..=captured.0).map(Frame).filter(had).map(|frame| Sample {
+        (first.0..=self.capture.frame.0).map(Frame).filter(had).map(|frame| Sample {
             frame,
-            resting: live.changes.newest_through(frame) != frame,
-            teleported: live.teleports.newest_through(frame),
-            codes: live.shared.row(frame.0),
+            resting: captured.changes.newest_through(frame) != frame,
+            teleported: captured.teleports.newest_through(frame),
+            codes: self.capture.row(captured, false, frame),
         })
     }
 }

@@ -6,7 +6,9 @@ use super::outbox::Outbox;
 use super::receipts::PendingReceipts;
 use super::relevance::Outlook;
 use super::sent::SentDatagrams;
+use super::standing::Standing;
 use super::tracked::TrackedList;
+use super::turns::Turn;
 use crate::allowance::Allowance;
 use crate::diagnosis::Chart;
 use crate::messages::Mailbox;
@@ -45,6 +47,8 @@ pub(super) struct Player {
     pub(super) inputs: InputQueue,
     pub(super) owned: Vec<Entity>,
     pub(super) receipts: PendingReceipts,
+    pub(super) turn: Turn,
+    pub(super) standing: Standing,
     pub(super) outlook: Outlook,
     pub(super) tracked: TrackedList,
     /// The entity index at which the last snapshot ran out of datagrams, or 0.
@@ -100,7 +104,7 @@ impl Peer {
 }
 
 impl Player {
-    pub(super) fn new(rules: &Rules, id: ClientId, inputs: InputQueue) -> Self {
+    pub(super) fn new(rules: &Rules, id: ClientId, inputs: InputQueue, turn: Turn) -> Self {
         let settings = &rules.settings;
         // Twice the rate that a correct client keeps to, and its acknowledgements, which are outside that rate.
         let upload = 2.0 * f64::from(settings.upload) + 64.0 * f64::from(settings.tick_rate);
@@ -109,6 +113,8 @@ impl Player {
             inputs,
             owned: Vec::new(),
             receipts: PendingReceipts::default(),
+            turn,
+            standing: Standing::default(),
             outlook: Outlook::default(),
             tracked: TrackedList::default(),
             cut_at: 0,

@@ -1,7 +1,5 @@
 use std::collections::VecDeque;
 
-use surefoot_wire::BitWriter;
-
 use crate::ids::Lineage;
 use crate::limits::MAX_RECEIPTS;
 use crate::packet::{Receipt, Receipts};
@@ -12,7 +10,6 @@ use crate::{Entity, Tick};
 pub(super) struct PendingReceipts {
     spawns: VecDeque<(Tick, Lineage, Entity)>,
     acknowledged: u64,
-    outgoing: Receipts,
 }
 
 impl PendingReceipts {
@@ -24,26 +21,19 @@ impl PendingReceipts {
         self.spawns.push_back((tick, lineage, entity));
     }
 
-    /// Writes the `most` oldest, and returns where they end among all that there ever were.
-    pub(super) fn write(
-        &mut self,
-        most: usize,
-        input_run: Tick,
-        behind: u8,
-        owned: &[Entity],
-        out: &mut BitWriter<'_>,
-    ) -> u64 {
+    /// Lists the `most` oldest, when no more can come up to tick `complete`. Returns where they end among all that there
+    /// ever were.
+    pub(super) fn list(&self, most: usize, complete: Tick, owned: &[Entity], outgoing: &mut Receipts) -> u64 {
         let before_omitted = self.spawns.iter().skip(most).map(|(tick, ..)| tick.0 - 1);
-        self.outgoing.clear();
-        self.outgoing.complete_through = Some(Tick(before_omitted.fold(input_run.0 - u64::from(behind), u64::min)));
+        outgoing.clear();
+        outgoing.complete_through = Some(Tick(before_omitted.fold(complete.0, u64::min)));
         let receipt = |&(_, lineage, entity): &(Tick, Lineage, Entity)| Receipt {
             lineage,
             entity,
             is_held: owned.contains(&entity),
         };
-        self.outgoing.list.extend(self.spawns.iter().take(most).map(receipt));
-        self.outgoing.write(input_run, out);
-        self.acknowledged + self.outgoing.list.len() as u64
+        outgoing.list.extend(self.spawns.iter().take(most).map(receipt));
+        self.acknowledged + outgoing.list.len() as u64
     }
 
     pub(super) fn acknowledge(&mut self, end: u64) {

@@ -4,15 +4,13 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::budget::{Budget, largest_snapshot};
+use super::capture::Capture;
 use super::peer::Player;
-use super::tracked::{Phase, Tracked};
-use super::world::World;
+use super::tracked::{Phase, TrackedList};
 use crate::Settings;
 use crate::ids::Frame;
-use crate::protocol::Rules;
 
-/// What a record is guessed to take besides its row, and a datagram besides its records.
-const HEAD_BITS: u32 = 40;
+/// What a datagram is guessed to take besides its records.
 const HEADER_BITS: f64 = 80.0;
 /// The share of the budget that entering entities get, however much else is overdue.
 const ENTERING_SHARE: f64 = 0.25;
@@ -32,87 +30,109 @@ struct Want {
 #[derive(Debug, Default)]
 pub(super) struct Selection {
     /// Places in the client's tracked list, in the order of writing.
-    pub(super) places: Vec<usize>,
+    pub(super) places: Vec<u16>,
     pub(super) is_starved: bool,
+    /// The places of others' records, which follow the client's own.
+    others: Vec<u16>,
     wants: Vec<Want>,
 }
 
 impl Selection {
-    pub(super) fn choose(&mut self, rules: &Rules, world: &World, player: &mut Player) {
-        let settings = &rules.settings;
-        let own_bits = HEADER_BITS + self.list_wants(rules, world, player);
-        let credit = player.budget.snapshots.clamp(f64::MIN, largest_snapshot(settings)) * 8.0 - own_bits;
-        let mut left = credit - self.wants.iter().map(|want| want.bits).sum::<f64>();
+    pub(super) fn choose(&mut self, settings: &Settings, capture: &Capture, player: &mut Player) {
+        let [own_bits, others_bits] = self.list_needs(capture, &mut player.tracked).map(f64::from);
+        let credit = player.budget.snapshots.clamp(f64::MIN, largest_snapshot(settings)) * 8.0 - HEADER_BITS - own_bits;
+        let mut left = credit - others_bits;
+        self.is_starved = std::mem::take(&mut player.budget.held_back);
         if left < 0.0 {
-            left = self.ration(settings, world.captured, credit, &mut player.budget);
+            self.weigh(settings, capture, player);
+            left = self.ration(settings, capture.frame, credit, &mut player.budget);
+            self.defer(settings, player);
         }
 
-        self.is_starved = std::mem::take(&mut player.budget.held_back);
-        let own = self.places.len();
-        for want in &self.wants {
-            if want.is_chosen {
-                self.places.push(want.place);
-                continue;
-            }
-            self.is_starved = true;
-            player.stats.deferred += 1;
-            if want.chances.is_some() {
-                let waited = f64::from(player.tracked.0[want.place].waited) / settings.snapshot_rate();
-                player.stats.longest_wait = player.stats.longest_wait.max(Duration::from_secs_f64(waited));
-            }
-        }
         // What the last snapshot's datagrams had no room for goes first.
-        let (others, cut) = (&mut self.places[own..], std::mem::take(&mut player.cut_at));
-        others.rotate_left(others.partition_point(|&place| player.tracked.0[place].entity.index < cut));
+        let cut = std::mem::take(&mut player.cut_at);
+        let is_before_cut = |&place: &u16| player.tracked.tags[usize::from(place)].index < cut;
+        let (last, first) = self.others.split_at(if cut == 0 { 0 } else { self.others.partition_point(is_before_cut) });
+        self.places.extend_from_slice(first);
+        self.places.extend_from_slice(last);
         player.stats.snapshots += 1;
         player.stats.over_budget += u64::from(left < -player.budget.per_snapshot(settings) * 8.0);
         player.chart.now.starved.count(self.is_starved);
     }
 
-    /// Moves each life cycle on, and chooses the client's own entities. Returns their bits.
-    fn list_wants(&mut self, rules: &Rules, world: &World, player: &mut Player) -> f64 {
+    /// Moves each life cycle on, and lists the records that the client needs. Returns the bits of its own and of others'.
+    fn list_needs(&mut self, capture: &Capture, list: &mut TrackedList) -> [u32; 2] {
         self.places.clear();
-        self.wants.clear();
-        player.tracked.0.retain(|tracked| tracked.phase != Phase::Gone);
-        let (patience, mut own_bits) = (rules.settings.wait_frames(), 0.0);
-        for (place, tracked) in player.tracked.0.iter_mut().enumerate() {
-            let live = world.get(tracked.entity);
-            if live.is_none() {
-                tracked.leave(world);
+        self.others.clear();
+        let (mut own_bits, mut others_bits) = (0, 0);
+        for (place, (tag, acked)) in list.tags.iter_mut().zip(&list.acked).enumerate() {
+            if !tag.is_busy && !capture.stirred.contains(tag.index) {
+                continue;
             }
-            let (bits, priority, is_bound) = match (tracked.phase, live) {
-                (Phase::Leaving(_), _) => (expected_bits(tracked, || 0), f32::INFINITY, true),
-                (Phase::Present, Some(live)) => {
-                    let is_own = live.owner == Some(player.id);
-                    let bits = || expected_bits(tracked, || rules.layout(live.kind, is_own).plain_bits());
-                    if is_own {
-                        own_bits += bits();
-                        self.places.push(place);
-                        continue;
-                    }
-                    // It is sent until the client has seen it at rest.
-                    if live.changes.newest() < tracked.baseline() {
-                        (tracked.priority, tracked.waited) = (0.0, 0);
-                        continue;
-                    }
+            let changed = capture.changed(tag.index);
+            if changed == Frame::NEVER {
+                list.details[place].leave(tag, capture);
+            }
+            // An entity is sent until the client has seen it at rest.
+            tag.is_busy = if tag.phase == Phase::Shared { changed >= acked.newest() } else { tag.phase != Phase::Gone };
+            if !tag.is_busy {
+                tag.is_waiting = false;
+            } else if tag.phase == Phase::Owned {
+                own_bits += u32::from(tag.bits);
+                self.places.push(place as u16);
+            } else {
+                others_bits += u32::from(tag.bits);
+                self.others.push(place as u16);
+            }
+        }
+        [own_bits, others_bits]
+    }
+
+    /// Turns the records of others into wants, each of which has waited for one more snapshot until it is written.
+    fn weigh(&mut self, settings: &Settings, capture: &Capture, player: &mut Player) {
+        let patience = settings.wait_frames();
+        self.wants.clear();
+        for place in self.others.drain(..).map(usize::from) {
+            let TrackedList { tags, acked, details } = &mut player.tracked;
+            let (tag, tracked) = (&mut tags[place], &mut details[place]);
+            if !std::mem::replace(&mut tag.is_waiting, true) {
+                (tracked.priority, tracked.waited) = (0.0, 0);
+            }
+            let (priority, is_bound) = match capture.at(tag.index).filter(|_| tag.is_present()) {
+                Some(captured) => {
                     // With no bound to rescue it, an entering entity needs a priority that grows.
-                    let is_live = tracked.baseline() != Frame::NEVER;
-                    let priority = if is_live { live.priority } else { live.priority.clamp(1.0, f32::MAX) };
-                    (bits(), tracked.priority + priority * tracked.nearness, is_live)
+                    let is_live = acked[place].newest() != Frame::NEVER;
+                    let priority = if is_live { captured.priority } else { captured.priority.clamp(1.0, f32::MAX) };
+                    let nearness = player.outlook.nearness(settings, capture.position(tag.index));
+                    (tracked.priority + priority * nearness, is_live)
                 }
-                _ => continue,
+                None => (f32::INFINITY, true),
             };
             let chances = is_bound.then(|| patience.saturating_sub(tracked.waited).max(1));
-            self.wants.push(Want { place, bits, chances, priority, is_chosen: true });
+            self.wants.push(Want { place, bits: tag.bits.into(), chances, priority, is_chosen: false });
             (tracked.priority, tracked.waited) = (priority, tracked.waited.saturating_add(1));
         }
-        own_bits
+    }
+
+    /// Lists the wants that were chosen, and counts the rest.
+    fn defer(&mut self, settings: &Settings, player: &mut Player) {
+        let mut longest = 0;
+        for want in &self.wants {
+            if want.is_chosen {
+                self.others.push(want.place as u16);
+                continue;
+            }
+            self.is_starved = true;
+            player.stats.deferred += 1;
+            longest = longest.max(want.chances.map_or(0, |_| player.tracked.details[want.place].waited));
+        }
+        let waited = Duration::from_secs_f64(f64::from(longest) / settings.snapshot_rate());
+        player.stats.longest_wait = player.stats.longest_wait.max(waited);
     }
 
     /// Chooses among wants that do not all fit in `credit` bits, and returns what is left of it.
     fn ration(&mut self, settings: &Settings, frame: Frame, mut credit: f64, budget: &mut Budget) -> f64 {
         let share = budget.per_snapshot(settings);
-        self.wants.iter_mut().for_each(|want| want.is_chosen = false);
         self.wants.sort_unstable_by_key(|want| (want.chances.is_none(), want.chances, want.place));
         let urgent = self.urgent(share * 8.0);
         credit -= take(self.wants.iter_mut().take(urgent), largest_snapshot(settings) * 8.0);
@@ -155,9 +175,4 @@ fn take<'a>(wants: impl Iterator<Item = &'a mut Want>, room: f64) -> f64 {
         taken += want.bits;
     }
     taken
-}
-
-/// The same as last time, if there was one. The budget makes up for the error in later snapshots.
-fn expected_bits(tracked: &Tracked, row_bits: impl FnOnce() -> usize) -> f64 {
-    if tracked.bits > 0 { tracked.bits.into() } else { f64::from(HEAD_BITS) + row_bits() as f64 }
 }

@@ -36,12 +36,15 @@ pub(super) struct SentDatagrams {
 }
 
 impl SentDatagrams {
-    pub(super) fn note_record(&mut self, index: u16) {
-        self.records.push_back(index);
-    }
-
-    /// Closes the datagram that holds the records noted since the last one.
-    pub(super) fn note_datagram(&mut self, frame: Frame, receipts_end: u64, now: Duration) {
+    /// Notes a datagram that has records of these entity `indices`.
+    pub(super) fn note_datagram(
+        &mut self,
+        frame: Frame,
+        receipts_end: u64,
+        indices: impl Iterator<Item = u16>,
+        now: Duration,
+    ) {
+        self.records.extend(indices);
         let records_end = self.records_forgotten + self.records.len() as u64;
         self.datagrams.push_back(SentDatagram { frame, receipts_end, records_end, sent: now, acknowledged: false });
         self.last_sent += 1;
@@ -59,12 +62,9 @@ impl SentDatagrams {
         }
     }
 
-    /// If this is the datagram's first acknowledgement, returns it and the entity index of each of its records.
-    pub(super) fn acknowledge(
-        &mut self,
-        sequence: u64,
-        now: Duration,
-    ) -> Option<(SentDatagram, impl Iterator<Item = u16>)> {
+    /// If this is the datagram's first acknowledgement, returns it and the entity index of each of its records, in
+    /// two runs.
+    pub(super) fn acknowledge(&mut self, sequence: u64, now: Duration) -> Option<(SentDatagram, [&[u16]; 2])> {
         let place = (self.datagrams.len() as u64 + sequence).checked_sub(self.last_sent + 1)? as usize;
         if std::mem::replace(&mut self.datagrams[place].acknowledged, true) {
             return None;
@@ -78,7 +78,9 @@ impl SentDatagrams {
         }
         let start = place.checked_sub(1).map_or(self.records_forgotten, |before| self.datagrams[before].records_end);
         let [start, end] = [start, datagram.records_end].map(|place| (place - self.records_forgotten) as usize);
-        Some((datagram, self.records.range(start..end).copied()))
+        let (front, back) = self.records.as_slices();
+        let [start_behind, end_behind] = [start, end].map(|place| place.saturating_sub(front.len()));
+        Some((datagram, [&front[start.min(front.len())..end.min(front.len())], &back[start_behind..end_behind]]))
     }
 
     pub(super) fn likely_round_trip(&self) -> Duration {

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
-use surefoot_wire::{BitWriter, Layout};
+use surefoot_wire::BitWriter;
 
+use super::capture::{Capture, Captured};
+use super::deltas::{Delta, Deltas, age};
 use super::outbox::Outbox;
 use super::peer::Player;
 use super::selection::Selection;
+use super::standing::Standing;
 use super::tracked::{Phase, Tracked};
-use super::world::{Live, World};
-use crate::ServerStats;
 use crate::ids::Frame;
-use crate::limits::{BASELINES, MAX_DATAGRAMS_PER_SNAPSHOT};
-use crate::packet::{Body, Identity, Marks, Receipts, RecordHead, RecordStream, SnapshotHeader, fits};
+use crate::limits::MAX_DATAGRAMS_PER_SNAPSHOT;
+use crate::packet::{Body, Identity, Marks, Receipts, RecordHead, RecordStream, SnapshotHeader};
 use crate::protocol::Rules;
 use crate::rows::ZEROS;
 
@@ -24,141 +25,142 @@ enum Account {
     LifeCycle,
 }
 
-struct Record<'a> {
-    head: RecordHead,
-    /// The layout, the baseline and the row.
-    state: Option<(&'a Layout, &'a [u32], &'a [u32])>,
-    account: Account,
+/// Writes the records whose rows `deltas` has gathered.
+pub(super) struct Scribe<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) capture: &'a Capture,
+    pub(super) deltas: &'a Deltas,
 }
 
-/// One snapshot on its way to one client.
-pub(super) struct SnapshotBuilder<'a> {
-    rules: &'a Rules,
-    world: &'a World,
-    player: &'a mut Player,
-    now: Duration,
-}
-
-impl<'a> SnapshotBuilder<'a> {
-    pub(super) fn new(rules: &'a Rules, world: &'a World, player: &'a mut Player, now: Duration) -> Self {
-        let patience = rules.settings.lead_ticks() / rules.settings.snapshot_ticks();
-        player.sent.forget_before(Frame(world.captured.0.saturating_sub(patience)), &mut player.chart.now.lost);
-        Self { rules, world, player, now }
-    }
-
+impl Scribe<'_> {
     /// Queues at least one datagram, since even an empty one keeps the client's clock.
-    pub(super) fn build(mut self, selection: &Selection, outbox: &mut Outbox) {
+    pub(super) fn build(self, selection: &Selection, player: &mut Player, now: Duration, outbox: &mut Outbox) {
+        let (settings, frame) = (&self.rules.settings, self.capture.frame);
+        let patience = settings.lead_ticks() / settings.snapshot_ticks();
+        player.sent.forget_before(Frame(frame.0.saturating_sub(patience)), &mut player.chart.now.lost);
         let mut places = &selection.places[..];
         for number in 0..MAX_DATAGRAMS_PER_SNAPSHOT {
             let size = outbox.push(|bytes| {
                 let out = &mut BitWriter::new(bytes);
-                let receipts_end = self.write_header(number == 0, selection.is_starved, out);
-                self.write_records(&mut places, out);
-                self.player.sent.note_datagram(self.world.captured, receipts_end, self.now);
+                let receipts_end = self.write_header(player, number == 0, selection.is_starved, out);
+                let written;
+                (written, places) = places.split_at(self.write_records(player, places, out));
+                let indices = written.iter().map(|&place| player.tracked.tags[usize::from(place)].index);
+                player.sent.note_datagram(frame, receipts_end, indices, now);
             });
-            self.player.budget.snapshots -= size as f64;
+            player.budget.snapshots -= size as f64;
             if places.is_empty() {
                 return;
             }
         }
-        (self.player.cut_at, self.player.budget.held_back) = (self.player.tracked.0[places[0]].entity.index, true);
-        self.player.stats.deferred += places.len() as u64;
+        (player.cut_at, player.budget.held_back) = (player.tracked.tags[usize::from(places[0])].index, true);
+        player.stats.deferred += places.len() as u64;
     }
 
     /// Returns the end of the receipts that it holds.
-    fn write_header(&mut self, with_receipts: bool, starved: bool, out: &mut BitWriter<'_>) -> u64 {
-        let Player { inputs, sent, receipts, owned, .. } = &mut *self.player;
-        let (input_run, input_received, margin) = (inputs.last_run(), inputs.newest, inputs.margin);
-        let (sequence, frame) = (sent.last_sent + 1, self.world.captured);
+    fn write_header(&self, player: &Player, with_receipts: bool, starved: bool, out: &mut BitWriter<'_>) -> u64 {
+        let Player { inputs, sent, standing, .. } = player;
+        let (input_run, input_received, margin) = (standing.input_run, inputs.newest, inputs.margin);
+        let (sequence, frame) = (sent.last_sent + 1, self.capture.frame);
         SnapshotHeader { sequence, frame, input_run, input_received, has_gap: inputs.has_gap(), margin, starved }
             .write(&self.rules.settings, out);
         if !with_receipts {
             Receipts::default().write(input_run, out);
             return 0;
         }
-        // A spawn that is still owed ticks may spawn more in them.
-        let owned_now = owned.iter().filter_map(|&entity| self.world.get(entity));
-        let behind = owned_now.map(|live| inputs.behind(live.owed)).max().unwrap_or(0);
-        receipts.write(Receipts::most(self.rules.settings.max_datagram), input_run, behind, owned, out)
+        standing.receipts.write(input_run, out);
+        standing.receipts_end
     }
 
-    /// Writes as many as fit, and takes them off `places`.
-    fn write_records(&mut self, places: &mut &[usize], out: &mut BitWriter<'_>) {
-        let (room, mut stream) = (self.rules.settings.max_datagram * 8 - 1, RecordStream::new(self.world.captured));
-        let mut record_bits = 0;
-        while let Some((&place, rest)) = places.split_first() {
-            if let Some(record) = self.record(&self.player.tracked.0[place]) {
-                let start = out.bits_written();
-                if !fits(out, room, |out| record.write(&mut stream, out)) {
-                    break;
-                }
-                let (bits, tracked) = (out.bits_written() - start, &mut self.player.tracked.0[place]);
-                (tracked.priority, tracked.waited, tracked.bits, tracked.is_told) = (0.0, 0, bits as u16, true);
-                record.account.charge(bits, &mut self.player.stats);
-                record_bits += bits;
-                self.player.sent.note_record(record.head.index);
+    /// Writes as many as fit, and returns how many that is.
+    fn write_records(&self, player: &mut Player, places: &[u16], out: &mut BitWriter<'_>) -> usize {
+        let Player { tracked: list, standing, stats, .. } = player;
+        let (frame, room) = (self.capture.frame, self.rules.settings.max_datagram * 8 - RecordStream::END_BITS);
+        let index = |record: usize| list.tags[usize::from(places[record])].index;
+        let mut stream = RecordStream::start(frame, places.len(), index, out);
+        let (first, mut start, mut written) = (out.bits_written(), out.bits_written(), 0);
+        // Most records are updates, so only the rest are counted one by one.
+        let (mut owner_bits, mut life_cycle_bits, mut exceptions) = (0, 0, 0);
+        let deltas = &self.deltas.gathered[self.deltas.gathered.len() - places.len()..];
+        for (place, delta) in places.iter().copied().map(usize::from).zip(deltas) {
+            let (mark, baseline) = (out.mark(), list.acked[place].newest());
+            let account = if delta.is_plain()
+                && let Some(head) = stream.usual_head(list.tags[place].index, baseline)
+            {
+                self.deltas.write(head, delta, out);
+                Account::Update
+            } else {
+                self.write_any(&list.at(place), delta, standing, &mut stream, out)
+            };
+            let end = out.bits_written();
+            if end > room {
+                out.rewind(mark);
+                break;
             }
-            *places = rest;
+            let (tag, bits) = (&mut list.tags[place], end - std::mem::replace(&mut start, end));
+            (tag.bits, tag.is_told, tag.is_waiting) = (bits as u16, true, false);
+            written += 1;
+            match account {
+                Account::Update => {}
+                Account::OwnerState => (owner_bits, exceptions) = (owner_bits + bits, exceptions + 1),
+                Account::LifeCycle => (life_cycle_bits, exceptions) = (life_cycle_bits + bits, exceptions + 1),
+            }
         }
         RecordStream::write_end(out);
-        self.player.stats.snapshot_bits.headers += (out.bits_written().next_multiple_of(8) - record_bits) as u64;
+        let (sums, record_bits) = (&mut stats.snapshot_bits, start - first);
+        sums.headers += (out.bits_written().next_multiple_of(8) - record_bits) as u64;
+        sums.owner_state += owner_bits as u64;
+        sums.life_cycle += life_cycle_bits as u64;
+        sums.updates += (record_bits - owner_bits - life_cycle_bits) as u64;
+        stats.entity_updates += (written - exceptions) as u64;
+        written
     }
 
-    fn record(&self, tracked: &Tracked) -> Option<Record<'a>> {
-        if let Phase::Leaving(removal) = tracked.phase {
-            let head = RecordHead { index: tracked.entity.index, body: Body::Removed(removal) };
-            return Some(Record { head, state: None, account: Account::LifeCycle });
-        }
-        let (live, frame, baseline) = (self.world.get(tracked.entity)?, self.world.captured, tracked.baseline());
-        let exact = live.exact.as_ref().filter(|_| live.owner == Some(self.player.id));
-        let (is_own, marks) = (exact.is_some(), self.marks(live, exact.is_some(), tracked));
-        let (rows, layout) = (exact.unwrap_or(&live.shared), self.rules.layout(live.kind, is_own));
-        let (body, old) = if baseline != Frame::NEVER && frame.since(baseline) < BASELINES as u64 {
-            (Body::Delta(baseline, marks), rows.row(baseline.0))
+    /// Out of line, so that the loop over the usual records stays small.
+    #[inline(never)]
+    fn write_any(
+        &self,
+        tracked: &Tracked,
+        delta: &Delta,
+        standing: &Standing,
+        stream: &mut RecordStream,
+        out: &mut BitWriter<'_>,
+    ) -> Account {
+        let (Self { rules, capture, .. }, tag, index) = (self, tracked.tag, tracked.tag.index);
+        let Some(captured) = capture.at(index).filter(|_| tag.is_present()) else {
+            stream.write(&RecordHead { index, body: Body::Removed(tracked.removal()) }, out);
+            return Account::LifeCycle;
+        };
+        let (is_own, baseline, age) =
+            (tag.phase == Phase::Owned, tracked.baseline(), age(capture.frame, tracked.baseline()));
+        let marks = marks(capture.frame, captured, is_own.then_some(standing), tracked);
+        let body = if age > 0 {
+            Body::Delta(baseline, marks)
         } else {
-            let (generation, origin) = (live.entity.generation, live.origin.filter(|_| is_own));
-            let identity = Identity { generation, kind: live.kind, owner: live.owner, origin };
-            (Body::Whole(identity, marks), &ZEROS[..layout.columns()])
+            let (generation, origin) = (captured.entity.generation, captured.origin.filter(|_| is_own));
+            Body::Whole(Identity { generation, kind: captured.kind, owner: captured.owner, origin }, marks)
         };
-        let account = match (is_own, baseline == Frame::NEVER || marks.resting) {
-            (true, _) => Account::OwnerState,
-            (false, true) => Account::LifeCycle,
-            (false, false) => Account::Update,
-        };
-        let head = RecordHead { index: live.entity.index, body };
-        Some(Record { head, state: Some((layout, old, rows.row(frame.0))), account })
-    }
-
-    fn marks(&self, live: &Live, is_own: bool, tracked: &Tracked) -> Marks {
-        let unseen = |stamp: Frame| if stamp > tracked.baseline() { stamp } else { Frame::NEVER };
-        // Coming into interest counts as a jump, which also hides when the last real one was.
-        let entered = if tracked.since > live.renewed { tracked.since } else { Frame::NEVER };
-        let (teleported, inputs) = (unseen(live.teleports.newest().max(entered)), &self.player.inputs);
-        if !is_own {
-            return Marks { resting: live.changes.newest() < self.world.captured, teleported, ..Marks::default() };
+        stream.write(&RecordHead { index, body }, out);
+        if is_own {
+            let row = capture.row(captured, true, capture.frame);
+            let old = if age > 0 { capture.row(captured, true, baseline) } else { &ZEROS[..row.len()] };
+            rules.layout(captured.kind, true).write(old, row, out);
+            return Account::OwnerState;
         }
-        let (interfered, guessed) = (unseen(live.interfered), unseen(inputs.guessed));
-        Marks { resting: false, teleported, interfered, guessed, behind: inputs.behind(live.owed) }
+        self.deltas.write((0, 0), delta, out);
+        if baseline == Frame::NEVER || marks.resting { Account::LifeCycle } else { Account::Update }
     }
 }
 
-impl Record<'_> {
-    fn write(&self, stream: &mut RecordStream, out: &mut BitWriter<'_>) {
-        stream.write(&self.head, out);
-        if let Some((layout, baseline, row)) = self.state {
-            layout.write(baseline, row, out);
-        }
-    }
-}
-
-impl Account {
-    fn charge(self, bits: usize, stats: &mut ServerStats) {
-        let sums = &mut stats.snapshot_bits;
-        *match self {
-            Self::OwnerState => &mut sums.owner_state,
-            Self::Update => &mut sums.updates,
-            Self::LifeCycle => &mut sums.life_cycle,
-        } += bits as u64;
-        stats.entity_updates += u64::from(matches!(self, Self::Update));
-    }
+/// `owner` is the client, if the entity is its own.
+fn marks(frame: Frame, captured: &Captured, owner: Option<&Standing>, tracked: &Tracked) -> Marks {
+    let unseen = |stamp: Frame| if stamp > tracked.baseline() { stamp } else { Frame::NEVER };
+    // Coming into interest counts as a jump, which also hides when the last real one was.
+    let entered = if tracked.details.since > captured.renewed { tracked.details.since } else { Frame::NEVER };
+    let teleported = unseen(captured.teleports.newest().max(entered));
+    let Some(owner) = owner else {
+        return Marks { resting: captured.changes.newest() < frame, teleported, ..Marks::default() };
+    };
+    let (interfered, guessed) = (unseen(captured.interfered), unseen(owner.guessed));
+    Marks { resting: false, teleported, interfered, guessed, behind: owner.behind(captured.entity) }
 }

@@ -3,7 +3,7 @@
 use surefoot_wire::Value;
 
 use super::Server;
-use super::peer::{Peer, Player};
+use super::peer::Player;
 use super::world::World;
 use crate::ids::Lineage;
 use crate::limits::MAX_OWNED;
@@ -22,7 +22,7 @@ impl<I: Value> Server<I> {
         if std::mem::replace(stepped, *stepped | 1 << kind) & 1 << kind != 0 {
             return;
         }
-        for player in self.peers.values_mut().filter_map(Peer::player_mut) {
+        for player in self.peers.players_mut() {
             // By place, since steps add to the list and take from it.
             let mut place = 0;
             while let Some(&entity) = player.owned.get(place) {

@@ -1,93 +1,208 @@
 //! What one client has, or may have, of each entity that concerns it.
 
-use super::world::{Live, World};
-use crate::Entity;
+use std::hint::black_box;
+use std::ops::Range;
+
+use super::capture::{Capture, Captured};
 use crate::frame_set::FrameSet;
 use crate::ids::Frame;
 use crate::packet::Removal;
+use crate::protocol::Rules;
+use crate::{ClientId, Entity};
+
+/// What a record is guessed to take besides its row.
+const HEAD_BITS: u16 = 40;
 
 /// An entity's life cycle, as one client sees it. Each phase repeats its record until that is acknowledged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
-    /// Entering until a record is acknowledged, and live after.
-    Present,
-    Leaving(Removal),
+    /// Someone else's, or the client's own. Either is entering until a record is acknowledged, and live after.
+    Shared,
+    Owned,
+    /// Leaving.
+    Hidden,
+    Despawned,
     Gone,
 }
 
+/// What every snapshot reads or writes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tracked {
-    pub(super) entity: Entity,
+pub(super) struct Tag {
+    pub(super) index: u16,
+    /// The size of its last record, or a guess. The budget makes up for the error in later snapshots.
+    pub(super) bits: u16,
     pub(super) phase: Phase,
-    /// Records before this snapshot were about another entity, owner or phase.
-    pub(super) since: Frame,
-    /// The snapshots whose record of it has been acknowledged. The newest is the baseline.
-    pub(super) acked: FrameSet,
+    /// Whether the client may need a record though the entity does not stir.
+    pub(super) is_busy: bool,
     /// Whether the client was ever sent anything that it may still have at this index.
     pub(super) is_told: bool,
-    /// How near it is, as a factor on its priority.
-    pub(super) nearness: f32,
+    /// Whether the budget has kept a change of it back. Only then do its `priority` and `waited` count.
+    pub(super) is_waiting: bool,
+}
+
+/// What is seldom needed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Details {
+    /// Records before this snapshot were about another entity, owner or phase.
+    pub(super) since: Frame,
+    generation: u32,
     /// What has built up while its change waits, and for how many snapshots that has been.
     pub(super) priority: f32,
     pub(super) waited: u16,
-    /// The size of its last record, or 0.
-    pub(super) bits: u16,
 }
 
-/// In the order of entity indices, with one entry at most for each.
+/// One entry of a [`TrackedList`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tracked {
+    pub(super) tag: Tag,
+    /// The snapshots whose record of it has been acknowledged. The newest is the baseline.
+    pub(super) acked: FrameSet,
+    pub(super) details: Details,
+}
+
+/// In the order of entity indices, with one entry at most for each. The parts lie apart, because a server with many
+/// clients spends its time waiting for them to come from memory.
 #[derive(Debug, Default)]
-pub(super) struct TrackedList(pub(super) Vec<Tracked>);
+pub(super) struct TrackedList {
+    pub(super) tags: Vec<Tag>,
+    pub(super) acked: Vec<FrameSet>,
+    pub(super) details: Vec<Details>,
+}
+
+impl Tag {
+    #[inline]
+    pub(super) fn is_present(self) -> bool {
+        matches!(self.phase, Phase::Shared | Phase::Owned)
+    }
+}
 
 impl Tracked {
-    /// An entity that enters in `frame`, in the place of whatever had its index `before`.
-    pub(super) fn entering(entity: Entity, frame: Frame, before: Option<Self>) -> Self {
-        let is_told = before.is_some_and(|before| before.is_told && before.phase != Phase::Gone);
-        let (phase, acked) = (Phase::Present, FrameSet::default());
-        Self { entity, phase, since: frame, acked, is_told, nearness: 1.0, priority: 0.0, waited: 0, bits: 0 }
+    /// An entity that enters the interest of `client` in `frame`.
+    pub(super) fn entering(rules: &Rules, captured: &Captured, client: ClientId, frame: Frame) -> Self {
+        let (Entity { index, generation }, is_own) = (captured.entity, captured.owner == Some(client));
+        let phase = if is_own { Phase::Owned } else { Phase::Shared };
+        let bits = HEAD_BITS + rules.layout(captured.kind, is_own).plain_bits() as u16;
+        Self {
+            tag: Tag { index, bits, phase, is_busy: true, is_told: false, is_waiting: false },
+            acked: FrameSet::default(),
+            details: Details { since: frame, generation, priority: 0.0, waited: 0 },
+        }
     }
 
-    /// Whether this stands for `live`, with the owner that it has now.
-    pub(super) fn follows(&self, live: &Live) -> bool {
-        self.phase == Phase::Present && self.entity == live.entity && self.since >= live.renewed
+    /// Whether this stands for `entity`, with the owner that it has had since it was `renewed`.
+    pub(super) fn follows(&self, entity: Entity, renewed: Frame) -> bool {
+        self.tag.is_present() && self.details.generation == entity.generation && self.details.since >= renewed
     }
 
     pub(super) fn baseline(&self) -> Frame {
         self.acked.newest()
     }
 
+    pub(super) fn removal(&self) -> Removal {
+        let Details { since, generation, .. } = self.details;
+        Removal { since, hidden: (self.tag.phase == Phase::Hidden).then_some(generation) }
+    }
+}
+
+impl Details {
     /// The client is to lose the entity, which may or may not still exist.
-    pub(super) fn leave(&mut self, world: &World) {
-        if self.phase == Phase::Present {
-            let hidden = world.get(self.entity).map(|_| self.entity.generation);
-            let removal = Removal { since: world.captured, hidden };
-            self.phase = if self.is_told { Phase::Leaving(removal) } else { Phase::Gone };
-            (self.since, self.bits) = (world.captured, 0);
+    pub(super) fn leave(&mut self, tag: &mut Tag, capture: &Capture) {
+        if tag.is_present() {
+            tag.phase = match capture.get(Entity { index: tag.index, generation: self.generation }) {
+                _ if !tag.is_told => Phase::Gone,
+                Some(_) => Phase::Hidden,
+                None => Phase::Despawned,
+            };
+            (tag.is_busy, tag.bits, self.since) = (true, HEAD_BITS, capture.frame);
         }
     }
 }
 
 impl TrackedList {
-    pub(super) fn get(&self, live: &Live) -> Option<&Tracked> {
-        self.place_of(live.entity.index).map(|place| &self.0[place]).filter(|tracked| tracked.follows(live))
+    pub(super) fn get(&self, entity: Entity, renewed: Frame) -> Option<Tracked> {
+        Some(self.at(self.place_of(entity.index)?)).filter(|tracked| tracked.follows(entity, renewed))
+    }
+
+    #[inline]
+    pub(super) fn at(&self, place: usize) -> Tracked {
+        Tracked { tag: self.tags[place], acked: self.acked[place], details: self.details[place] }
+    }
+
+    pub(super) fn set(&mut self, place: usize, Tracked { tag, acked, details }: Tracked) {
+        (self.tags[place], self.acked[place], self.details[place]) = (tag, acked, details);
     }
 
     /// Notes that the records of these indices in snapshot `frame` have arrived.
-    pub(super) fn acknowledge(&mut self, frame: Frame, indices: impl Iterator<Item = u16>) {
-        let mut next = 0;
-        for index in indices {
+    pub(super) fn acknowledge(&mut self, frame: Frame, indices: &[u16]) {
+        let Self { tags, acked, details } = self;
+        // Unless most are at rest, all of these are about to be read.
+        if indices.len() * 8 > tags.len() {
+            warm(indices, |&index| index.into());
+            warm(tags, |tag| tag.index.into());
+            warm(acked, |acked| acked.newest().0);
+        }
+        let (mut place, acked) = (0, &mut acked[..tags.len()]);
+        for &index in indices {
             // Records are mostly in the order of the list.
-            let is_next = self.0.get(next).is_some_and(|tracked| tracked.entity.index == index);
-            let Some(place) = is_next.then_some(next).or_else(|| self.place_of(index)) else { continue };
-            next = place + 1;
-            match &mut self.0[place] {
-                tracked if frame < tracked.since => {}
-                Tracked { phase: Phase::Present, acked, .. } => acked.insert(frame),
-                tracked => tracked.phase = Phase::Gone,
+            if tags.get(place).is_none_or(|tag| tag.index != index) {
+                let Ok(found) = tags.binary_search_by_key(&index, |tag| tag.index) else { continue };
+                place = found;
             }
+            let (tag, acked) = (&mut tags[place], &mut acked[place]);
+            // A baseline is never older than `since`, which saves looking at that.
+            if tag.is_present() && acked.newest() != Frame::NEVER && frame > acked.newest() {
+                acked.insert(frame);
+            } else if frame >= details[place].since {
+                match tag.is_present() {
+                    true => acked.insert(frame),
+                    false => tag.phase = Phase::Gone,
+                }
+            }
+            place += 1;
         }
     }
 
-    fn place_of(&self, index: u16) -> Option<usize> {
-        self.0.binary_search_by_key(&index, |tracked| tracked.entity.index).ok()
+    pub(super) fn drop_gone(&mut self) {
+        let (mut kept, mut start) = (0, 0);
+        while start < self.tags.len() {
+            let run = self.tags[start..].iter().take_while(|tag| tag.phase != Phase::Gone).count();
+            if kept < start {
+                self.shift(start..start + run, kept);
+            }
+            (kept, start) = (kept + run, start + run + 1);
+        }
+        self.tags.truncate(kept);
+        self.acked.truncate(kept);
+        self.details.truncate(kept);
     }
+
+    /// Adds entities that are not in the list, and are in order themselves.
+    pub(super) fn merge(&mut self, newcomers: &[Tracked]) {
+        let mut end = self.tags.len();
+        self.tags.extend(newcomers.iter().map(|tracked| tracked.tag));
+        self.acked.extend(newcomers.iter().map(|tracked| tracked.acked));
+        self.details.extend(newcomers.iter().map(|tracked| tracked.details));
+        for (before, &tracked) in newcomers.iter().enumerate().rev() {
+            let start = self.tags[..end].partition_point(|known| known.index < tracked.tag.index);
+            self.shift(start..end, start + before + 1);
+            self.set(start + before, tracked);
+            end = start;
+        }
+    }
+
+    fn shift(&mut self, places: Range<usize>, to: usize) {
+        self.tags.copy_within(places.clone(), to);
+        self.acked.copy_within(places.clone(), to);
+        self.details.copy_within(places, to);
+    }
+
+    fn place_of(&self, index: u16) -> Option<usize> {
+        self.tags.binary_search_by_key(&index, |tag| tag.index).ok()
+    }
+}
+
+/// Reads from each cache line of `items`. In a loop this short they all come from memory at once, and not a few at a time.
+#[inline]
+pub(super) fn warm<T>(items: &[T], read: impl Fn(&T) -> u64) {
+    black_box(items.iter().step_by((64 / size_of::<T>()).max(1)).fold(0, |all, item| all | read(item)));
 }

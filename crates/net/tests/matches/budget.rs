@@ -61,7 +61,7 @@ fn the_budget_is_used_and_kept_whatever_the_link() {
 
 #[test]
 fn equals_are_updated_equally_and_priority_and_nearness_raise_the_share() {
-    let (mut game, props) = crowd(100, link(50, 0, 0.0), |settings| settings.budget = 4000);
+    let (mut game, props) = crowd(100, link(50, 0, 0.0), |settings| settings.budget = 2600);
     game.server.set_priority(props[0], 3.0).unwrap();
     game.set_prop(props[1], Prop::at(500.0));
     let counts: Vec<u32> = watch(&mut game, &props, 20.0).into_iter().map(|(_, count)| count).collect();

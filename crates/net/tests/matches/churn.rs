@@ -73,6 +73,8 @@ impl Churn {
         let toy = Toy::new(|settings| {
             (settings.reach, settings.interest_radius, settings.budget) = (Reach::Grid, 500.0, budget);
             (settings.max_entities, settings.max_datagram, settings.max_message) = (120, 320, 2048);
+            // Two of the bots then get each snapshot after the game has gone on changing things.
+            settings.stagger_above = 1;
         });
         let mut toy = toy.armed(20, 1);
         let channels = DELIVERIES

@@ -72,6 +72,15 @@ impl Match {
         this
     }
 
+    /// Three bots, of which the first joins last, and so has the latest turn.
+    pub(crate) fn staggered(toy: Toy, conditions: Conditions) -> Self {
+        let mut this = Self::of(toy, 3, conditions, 1);
+        this.bots[0].stalled = true;
+        this.play(2.0).bots[0].stalled = false;
+        this.play(2.0);
+        this
+    }
+
     pub(crate) fn add_bot(&mut self) {
         let (id, client) = (ClientId(self.bots.len() as u64), Client::new(&self.toy.protocol));
         self.server.connect(id).unwrap();

@@ -23,5 +23,8 @@ mod settings;
 mod smoothing;
 mod snapshots;
 mod spawns;
+mod stagger;
 mod sync_test;
+#[cfg(feature = "parallel")]
+mod threads;
 mod toy;

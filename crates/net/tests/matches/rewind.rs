@@ -64,6 +64,12 @@ fn the_server_rebuilds_the_very_bits_that_were_drawn_whichever_snapshots_were_lo
 }
 
 #[test]
+fn a_client_whose_snapshots_leave_late_is_rewound_as_exactly() {
+    let mut game = Match::staggered(Toy::new(|settings| settings.stagger_above = 1), link(100, 0, 0.0));
+    assert_eq!(share_within(&errors(&mut game, as_seen), 0.0), 1.0);
+}
+
+#[test]
 fn true_history_or_the_present_would_be_elsewhere() {
     // The second bot got other snapshots, so asking in its name gives another blend.
     let borrowed = errors(&mut Match::new(4, bad_link()), |game, shot, target| {

@@ -58,6 +58,7 @@ fn every_setting_changes_a_match() {
         max_datagram = 280,
         timeout = Duration::from_secs(2),
         max_clients = 2,
+        stagger_above = 1,
         start_tick = Tick(1000),
         budget = 7000,
         max_update_wait = Duration::from_millis(200),
@@ -94,6 +95,7 @@ fn any_legal_settings_play_without_unexplained_malformed_or_throttled() {
             (s.max_datagram, s.budget) = (pick(&[280, 1200]) as usize, pick(&[1000, 65_536]) as u32);
             (s.smoothing, s.interest_refresh) = (ms(pick(&[0, 1000])), ms(pick(&[0, 10_000])));
             (s.upload, s.interpolation_snapshots) = (1000, pick(&[1, 8]) as f32);
+            s.stagger_above = 1;
         });
         let toy = toy.armed(pick(&[1, 5, 40]) as u8, pick(&[0, 2]) as u8);
         let settings = *toy.protocol.settings();

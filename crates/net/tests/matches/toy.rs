@@ -131,8 +131,9 @@ pub(crate) fn run(runner: &mut Runner, command: &Command, step: &Step, speed: f3
     runner.yaw = f32::from(command.yaw) * (360.0 / 32768.0);
     runner.pitch = f32::from(command.pitch) * (89.0 / 8192.0);
     runner.crouched = command.buttons & CROUCH != 0;
-    runner.shots += u32::from(command.buttons & FIRE != 0);
-    runner.steps += 1;
+    // A mangled snapshot can leave any number here.
+    runner.shots = runner.shots.wrapping_add(u32::from(command.buttons & FIRE != 0));
+    runner.steps = runner.steps.wrapping_add(1);
 
     let wish = Vec3::new(command.moves[0].into(), 0.0, command.moves[1].into()).normalize_or_zero() * speed;
     runner.velocity += ((wish - runner.velocity) * 10.0).with_y(-20.0) * step.dt;

@@ -1,0 +1,72 @@
+//! What is sent to each client at the end of a tick. No client's share depends on another's, so any number of threads
+//! give the same bytes.
+
+use std::time::Duration;
+
+use super::capture::Capture;
+use super::deltas::Deltas;
+use super::peer::Peer;
+use super::relevance::{Judge, Survey};
+use super::selection::Selection;
+use super::snapshot::Scribe;
+use super::world::World;
+use crate::ids::Frame;
+use crate::protocol::Rules;
+
+/// Fewer than this for each thread would not pay for waking it.
+#[cfg(feature = "parallel")]
+const CLIENTS_PER_THREAD: usize = 32;
+
+/// The end of one tick.
+pub(super) struct Dispatch<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) world: &'a World,
+    pub(super) capture: &'a Capture,
+    pub(super) survey: &'a Survey,
+    /// The ticks since the capture.
+    pub(super) lag: u64,
+    pub(super) now: Duration,
+}
+
+/// The room that one thread works in.
+#[derive(Debug, Default)]
+pub(super) struct Desk {
+    judge: Judge,
+    selection: Selection,
+    deltas: Deltas,
+}
+
+impl Dispatch<'_> {
+    pub(super) fn serve_all(&self, peers: &mut [Peer], desks: &mut Vec<Desk>) {
+        #[cfg(feature = "parallel")]
+        if peers.len() >= 2 * CLIENTS_PER_THREAD && rayon::current_num_threads() > 1 {
+            use rayon::prelude::*;
+            let threads = rayon::current_num_threads().min(peers.len() / CLIENTS_PER_THREAD);
+            desks.resize_with(desks.len().max(threads), Desk::default);
+            let shares = peers.par_chunks_mut(peers.len().div_ceil(threads));
+            return shares.zip(desks).for_each(|(peers, desk)| self.serve(peers, desk));
+        }
+        desks.resize_with(desks.len().max(1), Desk::default);
+        self.serve(peers, &mut desks[0]);
+    }
+
+    fn serve(&self, peers: &mut [Peer], Desk { judge, selection, deltas }: &mut Desk) {
+        let &Self { rules, world, capture, survey, lag, now } = self;
+        for (player, outbox) in peers.iter_mut().filter_map(Peer::player_and_outbox) {
+            player.budget.refill(&rules.settings);
+            player.chart.advance(now);
+            if lag == 0 {
+                player.note_standing(&rules.settings, world, capture.frame);
+            }
+            let is_snapshot = lag == player.turn.lag() && player.standing.frame != Frame::NEVER;
+            if is_snapshot {
+                outbox.age();
+                judge.review(rules, capture, survey, player);
+                selection.choose(&rules.settings, capture, player);
+                deltas.gather(rules, capture, &player.tracked, &selection.places);
+                Scribe { rules, capture, deltas }.build(selection, player, now, outbox);
+            }
+            player.send_messages(rules, now, is_snapshot, outbox);
+        }
+    }
+}
