@@ -8,6 +8,7 @@ mod clock;
 mod heap;
 mod load;
 mod movement;
+mod net;
 mod server;
 
 use std::process::ExitCode;
@@ -29,6 +30,8 @@ enum Benchmark {
     /// Time 256 platformer characters on a tile map, beside Rapier 2D's controller
     #[command(name = "movement-2d")]
     Movement2d(movement::planar::Args),
+    /// Time a server's snapshots for up to 1,000 clients, beside bevy_replicon
+    Net(net::Args),
     /// Time a whole server tick, for 100, 1,000 and 10,000 first-person players
     Server(server::Args),
 }
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Benchmark::Load(args) => load::run(&args),
         Benchmark::Movement(args) => movement::run(&args),
         Benchmark::Movement2d(args) => movement::planar::run(&args),
+        Benchmark::Net(args) => net::run(&args),
         Benchmark::Server(args) => server::run(&args),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -44,10 +44,13 @@ fn bench(arguments: &[OsString]) -> Result<ExitCode> {
     cargo.args(["run", "--release", "--manifest-path"]);
     cargo.arg(root().join("benches/Cargo.toml"));
     // The peers take minutes to build, and Jolt needs CMake.
-    let has_no_peers = |name: &OsString| ["arena", "chart", "load", "server"].iter().any(|alone| name == alone);
-    if arguments.first().is_some_and(has_no_peers) || arguments.iter().any(|argument| argument == "--alone") {
-        cargo.arg("--no-default-features");
-    }
+    let is_alone = arguments.iter().any(|argument| argument == "--alone");
+    let peers = match arguments.first().and_then(|name| name.to_str()).filter(|_| !is_alone) {
+        Some("movement" | "movement-2d") => "peers",
+        Some("net") => "replicon",
+        _ => "",
+    };
+    cargo.args(["--no-default-features", "--features", peers]);
     let status = cargo.arg("--").args(arguments).status().context("cannot run cargo")?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }
