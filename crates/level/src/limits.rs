@@ -62,10 +62,6 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn spent(&self) -> u64 {
-        self.spent
-    }
-
     pub(crate) fn spend(&mut self, count: u64) -> Result<(), Fault> {
         self.spent = self.spent.saturating_add(count);
         self.limit.check(self.spent)

@@ -1,73 +1,55 @@
 //! Wavefront OBJ.
 
-mod feed;
+mod contents;
 mod polygon;
 mod statement;
 mod vet;
 
 use glam::DVec3;
 
-use self::feed::{Feed, Part};
+use self::contents::{Contents, Part};
 use self::polygon::Triangulator;
-use crate::LoadErrorKind::{Empty, Malformed};
+use crate::LoadErrorKind::Empty;
 use crate::draft::Draft;
 use crate::error::{Fault, excerpt};
 use crate::file;
 
 pub(crate) fn read(bytes: &[u8], draft: &mut Draft) -> Result<(), Fault> {
-    let text = file::text(bytes);
-    let mut feed = Feed::new(&text);
-    let no_materials = |_: &_| Ok(Default::default());
-    let models = match tobj::load_obj_buf(&mut feed, &tobj::LoadOptions::default(), no_materials) {
-        Ok((models, _)) => models,
-        Err(error) => return Err(explain(error, feed, &text)),
-    };
-    if feed.has_only_vertices() {
+    let Contents { vertices, parts, .. } = Contents::read(&file::text(bytes))?;
+    if parts.is_empty() && !vertices.is_empty() {
         return Err(Empty.because("it has vertices but no faces, so no triangles; is the file cut short?"));
     }
-    for batches in models.chunk_by(|a, b| a.name == b.name) {
-        if let Some(part) = feed.part(&batches[0].name) {
-            add_part(part, batches, draft).map_err(|fault| fault.at(format_args!("object {}", excerpt(&part.name))))?;
-        }
+    let mut places = vec![None; vertices.len()];
+    for mut part in parts {
+        let own: Vec<_> = renumber(&mut part.corners, &mut places).map(|index| vertices[index]).collect();
+        add_part(&part, own, draft).map_err(|fault| fault.at(format_args!("object {}", excerpt(&part.label.name))))?;
     }
     Ok(())
 }
 
-/// Finds the line behind an error of tobj, which names none.
-fn explain(error: tobj::LoadError, feed: Feed, text: &str) -> Fault {
-    let located = match error {
-        tobj::LoadError::FaceVertexOutOfBounds => statement::first_absent_vertex(text),
-        _ => None,
-    };
-    located.unwrap_or_else(|| {
-        feed.into_fault(Malformed.because(match error {
-            tobj::LoadError::PositionParseError => "a vertex needs three numbers".into(),
-            tobj::LoadError::FaceParseError => "a face's corners must be vertex numbers".into(),
-            other => other.to_string(),
-        }))
-    })
+/// Makes the corners count only the vertices that they use, and returns those. `places` is left empty, as it is given.
+fn renumber(corners: &mut [u32], places: &mut [Option<u32>]) -> impl Iterator<Item = usize> + use<> {
+    let mut used = Vec::new();
+    for corner in corners {
+        let index = *corner as usize;
+        *corner = *places[index].get_or_insert_with(|| {
+            used.push(index);
+            used.len() as u32 - 1
+        });
+    }
+    used.iter().for_each(|&index| places[index] = None);
+    used.into_iter()
 }
 
-fn add_part(part: &Part, batches: &[tobj::Model], draft: &mut Draft) -> Result<(), Fault> {
-    let mut vertices = Vec::new();
-    let mut triangles = Vec::new();
-    let mut triangulator = Triangulator::default();
-    for tobj::Model { mesh, .. } in batches {
-        let first = vertices.len() as u32;
-        vertices.extend(mesh.positions.chunks_exact(3).map(DVec3::from_slice));
-        let corners: Vec<u32> = mesh.indices.iter().map(|index| first + index).collect();
-        // tobj lists no sizes when every face is a triangle.
-        let mut sizes = mesh.face_arities.iter();
-        let mut rest = corners.as_slice();
-        while let Some(face) = rest.split_off(..sizes.next().map_or(3, |&size| size as usize)) {
-            triangulator.split(face, &vertices, &mut triangles);
-        }
+fn add_part(Part { label, corners, sizes }: &Part, vertices: Vec<DVec3>, draft: &mut Draft) -> Result<(), Fault> {
+    if label.is_spawn {
+        let around = vertices.iter().map(|&v| (v, v)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        return around.map_or(Ok(()), |(min, max)| draft.add_spawn(((min + max) / 2.0).with_y(min.y), 0.0));
     }
-    if !part.is_spawn {
-        return draft.add_mesh(part.name.clone(), part.surface, vertices.into_iter(), triangles.into_iter());
+    let mut triangles = Vec::with_capacity(corners.len().saturating_sub(2 * sizes.len()));
+    let (mut triangulator, mut rest) = (Triangulator::default(), corners.as_slice());
+    for face in sizes.iter().map_while(|&size| rest.split_off(..size.into())) {
+        triangulator.split(face, &vertices, &mut triangles);
     }
-    match vertices.iter().map(|&v| (v, v)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
-        Some((min, max)) => draft.add_spawn(((min + max) / 2.0).with_y(min.y), 0.0),
-        None => Ok(()),
-    }
+    draft.add_mesh(label.name.clone(), label.surface, vertices.into_iter(), triangles.into_iter())
 }

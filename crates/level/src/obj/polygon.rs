@@ -12,6 +12,9 @@ pub(super) struct Triangulator {
 impl Triangulator {
     /// Appends triangles that cover `face` and keep its winding.
     pub(super) fn split(&mut self, face: &[u32], vertices: &[DVec3], triangles: &mut Vec<[u32; 3]>) {
+        if let &[a, b, c] = face {
+            return triangles.push([a, b, c]);
+        }
         let origin = vertices[face[0] as usize];
         let corner = |index: u32| vertices[index as usize] - origin;
         let fan = face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]);

@@ -1,34 +1,35 @@
-//! An OBJ file as numbered statements, and a search among them that puts a line number on an error.
+//! An OBJ file as numbered statements.
 
 use std::borrow::Cow;
-use std::str::SplitWhitespace;
+use std::str::SplitAsciiWhitespace;
 
-use crate::LoadErrorKind::Malformed;
+use memchr::{memchr_iter, memchr2};
+
 use crate::error::{Fault, excerpt};
 
-#[derive(Default)]
 pub(super) struct Statement<'a> {
     line: usize,
     text: Cow<'a, str>,
+    keyword_length: usize,
     unterminated: bool,
 }
 
 impl Statement<'_> {
     pub(super) fn keyword(&self) -> &str {
-        self.text.split_whitespace().next().unwrap_or_default()
+        &self.text[..self.keyword_length]
     }
 
     /// All that follows the keyword. Names may hold spaces and `#`.
     pub(super) fn name(&self) -> &str {
-        self.text[self.keyword().len()..].trim_start()
+        self.text[self.keyword_length..].trim_start()
     }
 
     /// The words between the keyword and any comment.
-    pub(super) fn arguments(&self) -> SplitWhitespace<'_> {
-        let rest = self.name();
+    pub(super) fn arguments(&self) -> SplitAsciiWhitespace<'_> {
+        let rest = &self.text[self.keyword_length..];
         // In `1.#INF` the sign starts no comment.
-        let comment = rest.match_indices('#').map(|(at, _)| at).find(|&at| !rest[..at].ends_with('.'));
-        rest[..comment.unwrap_or(rest.len())].split_whitespace()
+        let comment = memchr_iter(b'#', rest.as_bytes()).find(|&at| !rest[..at].ends_with('.'));
+        rest[..comment.unwrap_or(rest.len())].split_ascii_whitespace()
     }
 
     /// Whether the file ends here without a line break.
@@ -56,7 +57,7 @@ impl<'a> Statements<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let (line, end) = self.rest.split_at(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()));
+        let (line, end) = self.rest.split_at(memchr2(b'\n', b'\r', self.rest.as_bytes()).unwrap_or(self.rest.len()));
         self.rest = end.strip_prefix("\r\n").or(end.get(1..)).unwrap_or_default();
         self.unterminated = end.is_empty();
         self.lines_read += 1;
@@ -81,22 +82,22 @@ impl<'a> Iterator for Statements<'a> {
         if text.starts_with(' ') {
             text = text.trim_start().to_owned().into();
         }
-        Some(Statement { line, text, unterminated: self.unterminated })
+        let keyword_length = text.find(char::is_whitespace).unwrap_or(text.len());
+        // Text that was copied from a web page has other spaces. A name keeps its own.
+        if !text.is_ascii() && matches!(&text[..keyword_length], "v" | "f" | "p") {
+            text = text.replace(char::is_whitespace, " ").into();
+        }
+        Some(Statement { line, text, keyword_length, unterminated: self.unterminated })
     }
 }
 
-pub(super) fn first_absent_vertex(text: &str) -> Option<Fault> {
-    let mut vertices = 0;
-    Statements::new(text).find_map(|statement| {
-        vertices += u64::from(statement.keyword() == "v");
-        if !matches!(statement.keyword(), "f" | "p") {
-            return None;
-        }
-        let absent = statement
-            .arguments()
-            .filter_map(|corner| corner.split('/').next()?.parse::<i64>().ok())
-            .find(|number| !(1..=vertices).contains(&number.unsigned_abs()))?;
-        let cause = format!("vertex {absent} does not exist: {vertices} come before this line, numbered from 1");
-        Some(statement.blame(Malformed.because(cause)))
-    })
+/// The number of the vertex in a corner such as `7`, `7/2` or `-1//3`.
+pub(super) fn corner_number(word: &str) -> Option<i64> {
+    let (number, rest) = word.split_at(word.bytes().position(|byte| byte == b'/').unwrap_or(word.len()));
+    number.parse().ok().filter(|_| rest.bytes().all(|byte| byte.is_ascii_digit() || b"/-+".contains(&byte)))
+}
+
+/// Numbers count from 1, or if negative back from the vertices that came `before`.
+pub(super) fn vertex_index(number: i64, before: usize) -> Option<u32> {
+    (if number < 0 { number + before as i64 } else { number - 1 }).try_into().ok()
 }

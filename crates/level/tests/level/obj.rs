@@ -20,7 +20,7 @@ fn tile(x: i32) -> String {
 fn the_ways_that_exporters_spell_one_square_give_the_same_triangles() {
     let plain = format!("{CORNERS}f 1 2 3 4\n");
     let utf16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let spellings: [Vec<u8>; 12] = [
+    let spellings: [Vec<u8>; 14] = [
         plain.replace('\n', "\r").into(),
         format!("# two files, joined\n\u{feff}{plain}").into(),
         format!("{plain}\0").into(),
@@ -33,6 +33,8 @@ fn the_ways_that_exporters_spell_one_square_give_the_same_triangles() {
         format!("mtllib absent.mtl\nusemtl\nvt 0.5\nvn -1.#IND 0 0\n{CORNERS}s off\nf 1/1/1 2/9/9 3//1 4/1\n").into(),
         format!("{}f 1 2 3 4\n", CORNERS.replace('\n', " 1 0.5 0 1\n")).into(),
         tile(0).into(),
+        plain.replace(' ', "\u{a0}").into(),
+        format!("f 1 2 3 4\n{CORNERS}").into(),
     ];
     let expected = triangles(&load("a.obj", plain).unwrap());
     assert_eq!(expected.len(), 2);
@@ -70,6 +72,13 @@ fn an_object_named_spawn_is_a_start_and_not_a_solid() {
 }
 
 #[test]
+fn objects_may_share_vertices_and_an_unused_one_may_be_anywhere() {
+    let shared = load("a.obj", format!("{CORNERS}v 1e30 0 0\no a\nf 3 4 1\no b\nf 1 2 3\n")).unwrap();
+    assert_eq!(shared.solids().len(), 2);
+    assert_eq!(triangles(&shared), triangles(&load("a.obj", format!("{CORNERS}f 3 4 1\nf 1 2 3\n")).unwrap()));
+}
+
+#[test]
 fn an_object_of_very_many_faces_is_one_whole_solid() {
     let level = load("a.obj", (0..70_000).map(tile).collect::<String>()).unwrap();
     assert_eq!((level.solids().len(), level.triangle_count()), (1, 140_000));
@@ -83,6 +92,8 @@ fn a_bad_statement_is_refused_with_its_line_and_cause() {
         ("v 1 2\n", "three numbers"),
         ("v 1,5 2 3\n", "no commas"),
         ("f 1 2 x", "vertex numbers"),
+        ("f 1/1 2/1 3/1v 0 0 0\n", "vertex numbers"),
+        ("f 1 2 4294967297", "vertex 4294967297 does not exist"),
         ("f 1 2 5\nf 1 2 3", "vertex 5 does not exist"),
         ("f 0 1 2", "vertex 0 does not exist"),
         ("f 1 2 -5", "vertex -5 does not exist"),
