@@ -51,11 +51,14 @@ fn in_open_air(solids: &[NamedSolid], floors: &Floors, largest: &[Range<usize>])
         (0..PROBES_PER_FLOOR).map(|probe| floor.start + floor.len() * (2 * probe + 1) / (2 * PROBES_PER_FLOOR))
     });
     let mut probes: Vec<_> = cells.map(|cell| Probe::on(floors.cells[cell].ground)).collect();
+    let mut west_to_east: Vec<_> = probes.iter_mut().collect();
+    west_to_east.sort_by(|a, b| a.ground.x.total_cmp(&b.ground.x));
     // Queries see both sides of a face alike, so only the triangles themselves tell which way they are wound.
     for [a, b, c] in triangles(solids) {
         let (min, max) = (a.min(b).min(c).xz(), a.max(b).max(c).xz());
-        let under = |probe: &&mut Probe| probe.ground.xz().cmpge(min).all() && probe.ground.xz().cmple(max).all();
-        probes.iter_mut().filter(under).for_each(|probe| probe.cross([a, b, c]));
+        let first = west_to_east.partition_point(|probe| probe.ground.x < min.x);
+        let abreast = west_to_east[first..].iter_mut().take_while(|probe| probe.ground.x <= max.x);
+        abreast.filter(|probe| (min.y..=max.y).contains(&probe.ground.z)).for_each(|probe| probe.cross([a, b, c]));
     }
     let most_are_open = |probes: &[Probe]| 2 * probes.iter().filter(|probe| probe.is_open()).count() > probes.len();
     probes.chunks(PROBES_PER_FLOOR).map(most_are_open).collect()
