@@ -3,11 +3,10 @@
 mod golden;
 mod target;
 
-use std::fs;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::{fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use self::target::{NATIVE, Output, TARGETS, Target};
 use crate::root;
@@ -38,12 +37,21 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    println!("target        SIMD     build s  run s  hash");
+    let is_chosen = |target: &&Target| args.targets.is_empty() || args.targets.iter().any(|name| name == target.name);
+    // A run takes one core, so it goes on while the next target is built.
+    let start = |target: &'static Target| {
+        eprintln!("building {}", target.name);
+        let program = target.build();
+        (target.name, thread::spawn(move || target.run(&program?)))
+    };
+    let runs: Vec<_> = TARGETS.iter().filter(is_chosen).map(start).collect();
+
+    println!("target        SIMD     hash");
     let mut all_agree = true;
-    for target in TARGETS.iter().filter(|it| args.targets.is_empty() || args.targets.iter().any(|name| name == it.name))
-    {
-        all_agree &=
-            check(target, &golden).inspect_err(|error| println!("{:<13} {error:#}", target.name)).unwrap_or(false);
+    for (name, run) in runs {
+        let verdict = run.join().expect("a run returns its errors").and_then(|output| judge(&output, &golden));
+        all_agree &= verdict.is_ok();
+        println!("{name:<13} {}", verdict.unwrap_or_else(|error| format!("{error:#}")));
     }
     if !all_agree {
         eprintln!("docs/determinism.md lists what each target needs, and what to do about a difference");
@@ -51,16 +59,9 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     Ok(if all_agree { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Prints the target's row, and returns whether it agrees.
-fn check(target: &Target, golden: &str) -> Result<bool> {
-    let started = Instant::now();
-    let program = target.build()?;
-    let built = started.elapsed();
-    let Output { simd, report } = target.run(&program)?;
-    let [build, run] = [built, started.elapsed() - built].map(|time| time.as_secs_f64());
-
-    let (hash, changed) = (golden::value(&report, "all").unwrap_or_default(), golden::differences(golden, &report));
-    let verdict = if changed.is_empty() { "golden".into() } else { format!("DIFFERS in {}", changed.join(", ")) };
-    println!("{:<13} {simd:<8} {build:>7.0} {run:>6.1}  {hash}  {verdict}", target.name);
-    Ok(changed.is_empty())
+/// Either way, returns the rest of the target's row.
+fn judge(Output { simd, report }: &Output, golden: &str) -> Result<String> {
+    let (hash, changed) = (golden::value(report, "all").unwrap_or_default(), golden::differences(golden, report));
+    ensure!(changed.is_empty(), "{simd:<8} {hash}  DIFFERS in {}", changed.join(", "));
+    Ok(format!("{simd:<8} {hash}  golden"))
 }

@@ -1,8 +1,8 @@
 //! The machines and builds that must agree, and how to run the golden program as each.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -29,7 +29,7 @@ const WASM_HOST: &str = "
 pub(super) const NATIVE: Target = Target::new("native", HOST, "");
 
 /// The collision kernel picks its SIMD instructions at run time, so only an older processor reaches its narrower paths.
-pub(super) const TARGETS: [Target; 10] = [
+pub(super) static TARGETS: [Target; 10] = [
     NATIVE,
     Target::new("x86-on-sse2", X86, "").run_by(&["qemu-x86_64", "-cpu", "qemu64"], "sse2"),
     Target::new("x86-on-sse4", X86, "").run_by(&["qemu-x86_64", "-cpu", "Nehalem"], "sse4.2"),
@@ -71,17 +71,20 @@ impl Target {
         Self { runner, simd: Some(simd), ..self }
     }
 
-    /// Returns the program, which the next build may overwrite.
+    /// Returns a copy of the program, since a build with other flags overwrites it.
     pub(super) fn build(&self) -> Result<PathBuf> {
         let mut cargo = self.cargo();
         cargo.args(["build", "--quiet", "--locked", "--package", "surefoot-golden", "--target", self.triple]);
-        cargo.args(["--profile", if self.is_optimised { "release" } else { "unoptimised" }]);
+        cargo.args(["--profile", if self.is_optimised { "bits" } else { "bits-debug" }]);
         cargo.arg("--message-format=json-render-diagnostics").current_dir(root());
         cargo.env("RUSTFLAGS", self.flags).env_remove("CARGO_ENCODED_RUSTFLAGS");
         let messages = output_of(&mut cargo)?;
         let executable =
             |line| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
-        messages.lines().filter_map(executable).next_back().context("cargo built no program")
+        let program: PathBuf = messages.lines().filter_map(executable).next_back().context("cargo built no program")?;
+        let copy = program.with_file_name(self.name).with_extension(program.extension().unwrap_or_default());
+        fs::copy(&program, &copy).with_context(|| copy.display().to_string())?;
+        Ok(copy)
     }
 
     pub(super) fn run(&self, program: &Path) -> Result<Output> {
