@@ -19,8 +19,10 @@ pub struct Work {
     /// The others that a client shows: the mean, and the least and most that it was in any second.
     pub seen: f64,
     pub seen_range: [f64; 2],
-    /// Of others. The run fails unless every datagram that holds them is decoded.
-    pub updates: f64,
+    /// Changes to others, as the server counts them.
+    pub updates_sent: f64,
+    /// As the clients count them: those, the client's own, and others that come into view.
+    pub states_decoded: f64,
     pub inputs_run: f64,
     pub bytes_down: f64,
     pub bytes_up: f64,
@@ -84,7 +86,8 @@ impl Census {
         Ok(Work {
             seen: self.seen.iter().sum::<f64>() / self.seen.len() as f64,
             seen_range: [f64::min, f64::max].map(|pick| self.seen.iter().copied().reduce(pick).unwrap_or_default()),
-            updates: rate(server(|stats| stats.entity_updates) as f64),
+            updates_sent: rate(server(|stats| stats.entity_updates) as f64),
+            states_decoded: rate(clients(|stats| stats.states_received) as f64),
             inputs_run: rate(server(|stats| stats.inputs_run) as f64),
             bytes_down: rate(clients(|stats| stats.traffic.bytes_received) as f64),
             bytes_up: rate(server(|stats| stats.traffic.bytes_received) as f64),

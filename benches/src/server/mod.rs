@@ -35,9 +35,9 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Play with this many players only
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=16_384))]
-    players: Option<u32>,
+    /// Play with these numbers of players only
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(2..=16_384))]
+    players: Option<Vec<u32>>,
     /// With --players, also play over loopback UDP, which takes up to 1,024
     #[arg(long, requires = "players")]
     udp: bool,
@@ -63,8 +63,11 @@ pub fn run(args: &Args) -> Result<()> {
         Some(path) => Level::load(path, &LoadOptions::default())?,
         None => Level::course(),
     };
+    if args.players.is_none() {
+        eprintln!("10,000 real clients take 10 GB and several minutes; `--players 100,1000 --udp` leaves them out");
+    }
     let (mut rows, ticks) = (Vec::new(), WARM_UP_TICKS + args.seconds * TICK_RATE);
-    for &players in args.players.as_ref().map_or(&SIZES[..], std::slice::from_ref) {
+    for &players in args.players.as_deref().unwrap_or(&SIZES) {
         let venue = Venue::new(&tile, players)?;
         eprintln!("{players} players on {} triangles, seeing {:.0} m", venue.triangles, venue.radius());
 

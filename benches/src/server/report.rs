@@ -60,7 +60,7 @@ impl Row {
 pub fn table(rows: &[Row]) -> String {
     let times = "players  run           ms a tick: median     99%   worst   mean: receive    move  replicate    send   \
                  server MB  world MB  allocations";
-    let work = "\nplayers  run           sees (range)    a player's second: updates  inputs  B down  B up  metres   \
+    let work = "\nplayers  run           sees (range)    a player's second: updates  decoded  inputs  B down  B up  metres   \
                 on ground  falls";
     let lines = [times.to_owned()].into_iter().chain(rows.iter().map(Row::times));
     lines.chain([work.to_owned()]).chain(rows.iter().map(Row::work)).collect::<Vec<_>>().join("\n")
@@ -78,12 +78,13 @@ impl Row {
     }
 
     fn work(&self) -> String {
-        let Work { seen, seen_range: [least, most], updates, inputs_run, bytes_down, bytes_up, metres, .. } = self.work;
-        let (seen, percent) = (format!("{seen:.0} ({least:.0} to {most:.0})"), self.work.ground_share * 100.0);
+        let Work { seen, seen_range: [least, most], updates_sent, states_decoded, inputs_run, .. } = self.work;
+        let Work { bytes_down, bytes_up, metres, ground_share, falls, .. } = self.work;
+        let (seen, percent) = (format!("{seen:.0} ({least:.0} to {most:.0})"), ground_share * 100.0);
         format!(
-            "{:>7}  {:<12}  {seen:<18} {updates:>23.0} {inputs_run:>7.1} {bytes_down:>7.0} {bytes_up:>5.0} {metres:>7.2} \
-             {percent:>10.1}% {:>6}",
-            self.players, self.run, self.work.falls
+            "{:>7}  {:<12}  {seen:<18} {updates_sent:>23.0} {states_decoded:>8.0} {inputs_run:>7.1} {bytes_down:>7.0} \
+             {bytes_up:>5.0} {metres:>7.2} {percent:>10.1}% {falls:>6}",
+            self.players, self.run
         )
     }
 }
