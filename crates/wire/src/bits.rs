@@ -76,9 +76,9 @@ impl<'a> BitWriter<'a> {
         let all = (u128::from_le_bytes(start) << (lead_bits % 64) | u128::from(lead)).to_le_bytes();
         let filled = self.bytes.len() + total / 8;
         self.bytes.extend_from_slice(&all);
-        self.pending_bits = total as u32 % 8;
-        self.pending = (u32::from(self.bytes[filled]) & mask(self.pending_bits)).into();
         self.bytes.truncate(filled);
+        self.pending_bits = total as u32 % 8;
+        self.pending = (u32::from(all[total / 8]) & mask(self.pending_bits)).into();
     }
 
     #[inline(never)]

@@ -89,7 +89,11 @@ impl Incoming {
     }
 
     pub(super) fn owes_acks(&self, now: Duration) -> bool {
-        self.acks_due > 0 && self.last_acked != Some(now)
+        self.has_acks_due() && self.last_acked != Some(now)
+    }
+
+    pub(super) fn has_acks_due(&self) -> bool {
+        self.acks_due > 0
     }
 
     pub(super) fn acks(&self, settings: &Settings, channel: usize) -> PieceAcks {

@@ -30,6 +30,8 @@ pub(crate) struct Mailbox {
     incoming: Vec<Incoming>,
     /// The channel that goes first in the next datagram, so that none starves the others.
     turn: usize,
+    /// Whether it had nothing to send or acknowledge when it was last asked, and has not been used since.
+    is_quiet: bool,
     pub(crate) stats: MessageStats,
 }
 
@@ -47,12 +49,13 @@ fn weight(pieces: usize, bytes: usize) -> usize {
 impl Mailbox {
     pub(crate) fn new(rules: &Rules, inwards: Direction) -> Self {
         let (outgoing, incoming) = rules.channels.iter().map(|_| Default::default()).unzip();
-        Self { inwards, outgoing, incoming, turn: 0, stats: MessageStats::default() }
+        Self { inwards, outgoing, incoming, turn: 0, is_quiet: true, stats: MessageStats::default() }
     }
 
     /// Returns whether there was room.
     #[must_use]
     pub(crate) fn send(&mut self, rules: &Rules, channel: usize, message: &[u8]) -> bool {
+        self.is_quiet = false;
         let queued = self.outgoing[channel].push(&rules.settings, channel, rules.channels[channel].delivery, message);
         *(if queued { &mut self.stats.sent } else { &mut self.stats.refused }) += 1;
         queued
@@ -79,6 +82,7 @@ impl Mailbox {
     }
 
     pub(crate) fn read(&mut self, rules: &Rules, now: Duration, input: BitReader<'_>) -> Result<(), Dropped> {
+        self.is_quiet = false;
         let MessagePacket { acks, pieces } = MessagePacket::read(input)?;
         let comes_in = |channel: usize| rules.channels.get(channel).is_some_and(|channel| channel.goes(self.inwards));
         require(pieces.iter().all(|(head, _)| comes_in(head.channel)))?;
@@ -92,6 +96,13 @@ impl Mailbox {
             self.incoming[channel].receive(&rules.settings, delivery, now, piece, &mut self.stats);
         }
         Ok(())
+    }
+
+    /// Whether there is nothing to send or to acknowledge, now or later. While that lasts, no channel is looked at.
+    pub(crate) fn is_quiet(&mut self) -> bool {
+        self.is_quiet = self.is_quiet
+            || self.outgoing.iter().all(Outgoing::is_empty) && !self.incoming.iter().any(Incoming::has_acks_due);
+        self.is_quiet
     }
 
     pub(crate) fn owes_acks(&self, now: Duration) -> bool {

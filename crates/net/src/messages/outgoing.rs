@@ -50,6 +50,10 @@ impl Outgoing {
         true
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+    }
+
     /// The pieces that were never sent, or last sent no later than `resend_before`.
     pub(super) fn due(&mut self, resend_before: Option<Duration>) -> impl Iterator<Item = &mut Piece> {
         let goes_singly = self.goes_singly;

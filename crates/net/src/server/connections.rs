@@ -7,9 +7,10 @@ use surefoot_wire::{BitReader, BitWriter, Value};
 use super::Server;
 use super::inputs::InputQueue;
 use super::peer::{Peer, Player, Stage};
+use super::prefetch::prefetch;
 use crate::error::check_room;
 use crate::packet::{Acks, Dropped, Hello, PacketType, Welcome, open, require, write_refusal};
-use crate::{Client, ClientId, Departure, Error, MessageStats, Protocol, ServerEvent};
+use crate::{Client, ClientId, Departure, Error, MessageStats, Protocol, ServerEvent, Tick};
 
 /// Clients that have left, whose last messages still wait to be received.
 const MAX_DEPARTED: usize = 64;
@@ -58,9 +59,11 @@ impl<I: Value> Server<I> {
     /// Takes a datagram from `client`. One that makes no sense is counted, and changes nothing else.
     pub fn handle_datagram(&mut self, now: Duration, client: ClientId, datagram: &[u8]) {
         let clock = self.advance_clock(now);
-        let outcome = self.read_datagram(client, clock, datagram);
-        let traffic = self.peers.get_mut(client).map_or(&mut self.stats.traffic, |peer| &mut peer.traffic);
-        traffic.count_received(datagram, outcome);
+        let Some(place) = self.peers.place_of(client) else {
+            return self.stats.traffic.count_received(datagram, Err(Dropped::Stale));
+        };
+        let outcome = self.read_datagram(client, place, clock, datagram);
+        self.peers.as_mut_slice()[place].traffic.count_received(datagram, outcome);
     }
 
     /// The next datagram to send to `client`. Call it after each frame's ticks, until it returns `None`.
@@ -92,15 +95,23 @@ impl<I: Value> Server<I> {
         self.estates.drain(..).flat_map(|(_, owned)| owned).for_each(|entity| drop(self.world.despawn(entity)));
     }
 
-    fn read_datagram(&mut self, client: ClientId, clock: f64, datagram: &[u8]) -> Result<(), Dropped> {
-        let (peer, now) = (self.peers.get_mut(client).ok_or(Dropped::Stale)?, self.uptime.elapsed());
+    /// `place` is the client's among the peers.
+    fn read_datagram(&mut self, client: ClientId, place: usize, clock: f64, datagram: &[u8]) -> Result<(), Dropped> {
+        let (peer, now) = (&mut self.peers.as_mut_slice()[place], self.uptime.elapsed());
+        if let Some(Player { inputs, sent, chart, tracked, receipts, .. }) = peer.player() {
+            prefetch(sent);
+            prefetch(inputs);
+            prefetch(&chart.now);
+            prefetch(tracked);
+            prefetch(receipts);
+        }
         if !peer.datagrams.admit(now, 1) {
             return Err(Dropped::Throttled);
         }
         let mut input = open(datagram)?;
         match PacketType::read(&mut input)? {
-            PacketType::Hello => self.handle_hello(client, clock, Hello::read(input)?),
-            PacketType::Inputs => self.handle_inputs(client, clock, input),
+            PacketType::Hello => self.handle_hello(client, place, clock, Hello::read(input)?),
+            PacketType::Inputs => self.handle_inputs(client, place, clock, input),
             PacketType::Messages => {
                 let player = peer.player_mut().ok_or(Dropped::Malformed)?;
                 if !player.upload.admit(now, datagram.len()) {
@@ -112,8 +123,8 @@ impl<I: Value> Server<I> {
         }
     }
 
-    fn handle_hello(&mut self, client: ClientId, clock: f64, hello: Hello) -> Result<(), Dropped> {
-        let peer = self.peers.get_mut(client).ok_or(Dropped::Stale)?;
+    fn handle_hello(&mut self, client: ClientId, place: usize, clock: f64, hello: Hello) -> Result<(), Dropped> {
+        let peer = &mut self.peers.as_mut_slice()[place];
         if peer.player().is_some() || peer.answered.replace(self.tick) == Some(self.tick) {
             return Err(Dropped::Stale);
         }
@@ -133,12 +144,24 @@ impl<I: Value> Server<I> {
         Ok(())
     }
 
-    fn handle_inputs(&mut self, client: ClientId, clock: f64, mut input: BitReader<'_>) -> Result<(), Dropped> {
+    fn handle_inputs(
+        &mut self,
+        client: ClientId,
+        place: usize,
+        clock: f64,
+        mut input: BitReader<'_>,
+    ) -> Result<(), Dropped> {
         let (Protocol { rules, input: codec }, now) = (&self.protocol, self.uptime.elapsed());
-        let peer = self.peers.get_mut(client).ok_or(Dropped::Stale)?;
+        let peer = &mut self.peers.as_mut_slice()[place];
         require(matches!(peer.stage, Stage::Welcomed | Stage::Playing(_)))?;
         let (has_diverged, has_leapt) = (input.read_bool()?, input.read_bool()?);
         let acks = Acks::read(peer.player().map_or(0, |player| player.sent.last_sent), &mut input)?;
+        if let Some(player) = peer.player() {
+            player.inputs.prefetch(Tick(player.inputs.newest.0 + 1));
+            if acks.sequences().next().is_some_and(|newest| player.sent.is_news(newest)) {
+                player.prefetch_records();
+            }
+        }
         self.batch.read(&rules.settings, codec, self.tick, input)?;
 
         peer.last_heard = now;

@@ -3,6 +3,7 @@
 use surefoot_wire::BitWriter;
 
 use super::capture::Capture;
+use super::prefetch::prefetch;
 use super::tracked::{Phase, TrackedList};
 use crate::ids::Frame;
 use crate::limits::BASELINES;
@@ -58,6 +59,7 @@ impl Deltas {
         for (delta, &place) in self.gathered.iter_mut().zip(places) {
             let Some((index, age)) = key(place) else {
                 *delta = Delta::default();
+                prefetch_own(capture, list, place.into());
                 continue;
             };
             self.asked[usize::from(index)] |= 1 << age;
@@ -128,6 +130,16 @@ impl Deltas {
         self.table[place] = Delta(delta);
         self.filled.push(place as u32);
         Delta(delta)
+    }
+}
+
+/// The rows of the client's own entity are encoded for it alone.
+#[inline(never)]
+fn prefetch_own(capture: &Capture, list: &TrackedList, place: usize) {
+    if let Some(captured) = capture.at(list.tags[place].index).filter(|_| list.tags[place].phase == Phase::Owned) {
+        [capture.frame, list.acked[place].newest()]
+            .into_iter()
+            .for_each(|frame| prefetch(capture.row(captured, true, frame)));
     }
 }
 

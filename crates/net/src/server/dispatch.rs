@@ -6,6 +6,8 @@ use std::time::Duration;
 use super::capture::Capture;
 use super::deltas::Deltas;
 use super::peer::Peer;
+use super::peers::player_at;
+use super::prefetch::prefetch;
 use super::relevance::{Judge, Survey};
 use super::selection::Selection;
 use super::snapshot::Scribe;
@@ -52,7 +54,9 @@ impl Dispatch<'_> {
 
     fn serve(&self, peers: &mut [Peer], Desk { judge, selection, deltas }: &mut Desk) {
         let &Self { rules, world, capture, survey, lag, now } = self;
-        for (player, outbox) in peers.iter_mut().filter_map(Peer::player_and_outbox) {
+        for place in 0..peers.len() {
+            self.look_ahead(&peers[place..]);
+            let Some((player, outbox)) = peers[place].player_and_outbox() else { continue };
             player.budget.refill(&rules.settings);
             player.chart.advance(now);
             if lag == 0 {
@@ -67,6 +71,19 @@ impl Dispatch<'_> {
                 Scribe { rules, capture, deltas }.build(selection, player, now, outbox);
             }
             player.send_messages(rules, now, is_snapshot, outbox);
+        }
+    }
+
+    /// Fetches what the next clients will need, each one link further along.
+    fn look_ahead(&self, peers: &[Peer]) {
+        player_at(peers, 6).inspect(|&player| prefetch(player));
+        let Some(player) = player_at(peers, 3) else { return };
+        if self.lag == 0 {
+            prefetch(&player.owned[..]);
+            prefetch(&player.standing.owned[..]);
+        }
+        if self.lag == player.turn.lag() {
+            peers[3].prefetch_snapshot();
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use surefoot_wire::{BitReader, Value};
 
+use super::prefetch::prefetch;
 use crate::ids::Frame;
 use crate::input::InputCodec;
 use crate::packet::{Dropped, read_short, require};
@@ -147,6 +148,12 @@ impl InputQueue {
 
     pub(super) fn codes(&self, tick: Tick) -> &[u32] {
         self.codes.row(tick.0)
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, tick: Tick) {
+        prefetch(&self.held[self.slot(tick.0)]);
+        prefetch(self.codes(tick));
     }
 
     pub(super) fn has_gap(&self) -> bool {

@@ -64,6 +64,9 @@ fn post<'a, M>(
 
 impl Player {
     pub(super) fn send_messages(&mut self, rules: &Rules, now: Duration, is_snapshot: bool, outbox: &mut Outbox) {
+        if self.mailbox.is_quiet() {
+            return;
+        }
         let timing = Timing { now, round_trip: self.sent.likely_round_trip() };
         for _ in 0..MAX_DATAGRAMS_PER_SNAPSHOT {
             let (has_pieces, has_credit) = (self.mailbox.has_pieces_due(rules, timing), self.budget.messages > 0.0);

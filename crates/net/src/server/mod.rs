@@ -16,6 +16,7 @@ mod outbox;
 mod past;
 mod peer;
 mod peers;
+mod prefetch;
 mod receipts;
 mod relevance;
 mod selection;
@@ -38,7 +39,8 @@ use self::dispatch::{Desk, Dispatch};
 use self::inputs::InputBatch;
 pub use self::past::Past;
 use self::peer::{Peer, Player};
-use self::peers::Peers;
+use self::peers::{Peers, player_at};
+use self::prefetch::prefetch;
 use self::relevance::Survey;
 use self::turns::Turns;
 use self::world::World;
@@ -187,7 +189,15 @@ impl<I: Value> Server<I> {
 
     fn choose_inputs(&mut self) {
         let (Protocol { rules, input }, frame) = (&self.protocol, self.world.next_frame());
-        for player in self.peers.players_mut() {
+        let peers = self.peers.as_mut_slice();
+        for place in 0..peers.len() {
+            if let Some(later) = player_at(peers, place + 8) {
+                prefetch(&later.inputs);
+                prefetch(&later.stats.inputs_run);
+                prefetch(&later.chart.now.missing);
+            }
+            player_at(peers, place + 4).inspect(|later| later.inputs.prefetch(self.tick));
+            let Some(player) = peers[place].player_mut() else { continue };
             let is_missing = player.inputs.advance(&rules.settings, input, self.tick, frame, &mut player.stats);
             player.chart.now.missing.count(is_missing);
         }

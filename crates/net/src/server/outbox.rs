@@ -1,6 +1,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::prefetch::prefetch;
+
 /// Snapshots that may pile up unpolled before they are dropped, as a network would drop them.
 const MAX_BACKLOG: u32 = 16;
 
@@ -27,6 +29,11 @@ impl Outbox {
 
     pub(super) fn pop(&mut self) -> Option<&[u8]> {
         self.datagrams.pop_front().map(|range| &self.bytes[range])
+    }
+
+    /// The next snapshot will mostly overwrite the last.
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.bytes[..]);
     }
 
     /// Call it before each snapshot or answer to a hello.

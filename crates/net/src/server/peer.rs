@@ -3,6 +3,7 @@ use std::time::Duration;
 use super::budget::Budget;
 use super::inputs::InputQueue;
 use super::outbox::Outbox;
+use super::prefetch::prefetch;
 use super::receipts::PendingReceipts;
 use super::relevance::Outlook;
 use super::sent::SentDatagrams;
@@ -93,6 +94,15 @@ impl Peer {
         }
     }
 
+    /// Of what a snapshot reads, once the player itself has been fetched.
+    pub(super) fn prefetch_snapshot(&self) {
+        let Some(player) = self.player() else { return };
+        prefetch(&player.standing.owned[..]);
+        player.outlook.prefetch();
+        player.prefetch_records();
+        self.outbox.prefetch();
+    }
+
     pub(super) fn stats(&self) -> ServerStats {
         let of_player = |player: &Player| ServerStats {
             messages: player.mailbox.stats,
@@ -125,5 +135,10 @@ impl Player {
             chart: Chart::default(),
             stats: ServerStats::default(),
         }
+    }
+
+    /// Of what both an acknowledgement and a snapshot read.
+    pub(super) fn prefetch_records(&self) {
+        self.tracked.prefetch(self.sent.prefetch());
     }
 }

@@ -51,7 +51,12 @@ impl Peers {
     }
 
     #[inline]
-    fn place_of(&self, client: ClientId) -> Option<usize> {
+    pub(super) fn place_of(&self, client: ClientId) -> Option<usize> {
         self.ids.binary_search(&client).ok()
     }
+}
+
+#[inline]
+pub(super) fn player_at(peers: &[Peer], place: usize) -> Option<&Player> {
+    peers.get(place)?.player()
 }

@@ -8,6 +8,7 @@ use super::capture::{Capture, Captured};
 use super::grid::Grid;
 use super::index_set::IndexSet;
 use super::peer::Player;
+use super::prefetch::prefetch;
 use super::tracked::Tracked;
 use crate::ids::Frame;
 use crate::protocol::Rules;
@@ -50,6 +51,10 @@ pub(super) struct Judge {
 }
 
 impl Outlook {
+    pub(super) fn prefetch(&self) {
+        prefetch(self.viewpoints.as_deref().unwrap_or_default());
+    }
+
     /// How near an entity is, as a factor on its priority.
     pub(super) fn nearness(&self, settings: &Settings, position: Option<Vec3>) -> f32 {
         let distance = position.and_then(|there| nearest(self.viewpoints.as_ref()?, there));
@@ -75,6 +80,7 @@ impl Judge {
         let has_jumped = self.find_viewpoints(settings, capture, player);
         let is_full = has_jumped || survey.rule_changed == frame || player.turn.has_review(settings, frame);
         if is_full {
+            prefetch(&player.tracked.details[..]);
             player.outlook.viewpoints.get_or_insert_default().clone_from(&self.viewpoints);
         } else if capture.arrivals.is_empty() {
             return;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::prefetch::prefetch;
 use crate::diagnosis::Rate;
 use crate::ids::Frame;
 use crate::limits::MAX_UNACKNOWLEDGED;
@@ -70,7 +71,7 @@ impl SentDatagrams {
             return None;
         }
         let datagram = self.datagrams[place];
-        if sequence > self.newest_acknowledged {
+        if self.is_news(sequence) {
             let sample = now - datagram.sent;
             self.round_trip =
                 Some(self.round_trip.map_or(sample, |mean| (mean * (SMOOTHING - 1) + sample) / SMOOTHING));
@@ -81,6 +82,19 @@ impl SentDatagrams {
         let (front, back) = self.records.as_slices();
         let [start_behind, end_behind] = [start, end].map(|place| place.saturating_sub(front.len()));
         Some((datagram, [&front[start.min(front.len())..end.min(front.len())], &back[start_behind..end_behind]]))
+    }
+
+    /// Whether a datagram is newer than any that has been acknowledged.
+    pub(super) fn is_news(&self, sequence: u64) -> bool {
+        sequence > self.newest_acknowledged
+    }
+
+    /// Returns how many records it remembers.
+    pub(super) fn prefetch(&self) -> usize {
+        let (datagrams, records) = (self.datagrams.as_slices(), self.records.as_slices());
+        [datagrams.0, datagrams.1].into_iter().for_each(prefetch);
+        [records.0, records.1].into_iter().for_each(prefetch);
+        self.records.len()
     }
 
     pub(super) fn likely_round_trip(&self) -> Duration {

@@ -10,7 +10,7 @@ use super::outbox::Outbox;
 use super::peer::Player;
 use super::selection::Selection;
 use super::standing::Standing;
-use super::tracked::{Phase, Tracked};
+use super::tracked::{Phase, TrackedList};
 use crate::ids::Frame;
 use crate::limits::MAX_DATAGRAMS_PER_SNAPSHOT;
 use crate::packet::{Body, Identity, Marks, Receipts, RecordHead, RecordStream, SnapshotHeader};
@@ -90,7 +90,7 @@ impl Scribe<'_> {
                 self.deltas.write(head, delta, out);
                 Account::Update
             } else {
-                self.write_any(&list.at(place), delta, standing, &mut stream, out)
+                self.write_any(list, place, delta, standing, &mut stream, out)
             };
             let end = out.bits_written();
             if end > room {
@@ -120,20 +120,25 @@ impl Scribe<'_> {
     #[inline(never)]
     fn write_any(
         &self,
-        tracked: &Tracked,
+        list: &TrackedList,
+        place: usize,
         delta: &Delta,
         standing: &Standing,
         stream: &mut RecordStream,
         out: &mut BitWriter<'_>,
     ) -> Account {
-        let (Self { rules, capture, .. }, tag, index) = (self, tracked.tag, tracked.tag.index);
+        let (Self { rules, capture, .. }, tag, index) = (self, list.tags[place], list.tags[place].index);
         let Some(captured) = capture.at(index).filter(|_| tag.is_present()) else {
-            stream.write(&RecordHead { index, body: Body::Removed(tracked.removal()) }, out);
+            stream.write(&RecordHead { index, body: Body::Removed(list.at(place).removal()) }, out);
             return Account::LifeCycle;
         };
-        let (is_own, baseline, age) =
-            (tag.phase == Phase::Owned, tracked.baseline(), age(capture.frame, tracked.baseline()));
-        let marks = marks(capture.frame, captured, is_own.then_some(standing), tracked);
+        let (is_own, baseline) = (tag.phase == Phase::Owned, list.acked[place].newest());
+        // Coming into interest counts as a jump, which also hides when the last real one was.
+        let entered =
+            (baseline == Frame::NEVER).then(|| list.details[place].since).filter(|&since| since > captured.renewed);
+        let marks =
+            marks(capture.frame, captured, is_own.then_some(standing), baseline, entered.unwrap_or(Frame::NEVER));
+        let age = age(capture.frame, baseline);
         let body = if age > 0 {
             Body::Delta(baseline, marks)
         } else {
@@ -153,10 +158,8 @@ impl Scribe<'_> {
 }
 
 /// `owner` is the client, if the entity is its own.
-fn marks(frame: Frame, captured: &Captured, owner: Option<&Standing>, tracked: &Tracked) -> Marks {
-    let unseen = |stamp: Frame| if stamp > tracked.baseline() { stamp } else { Frame::NEVER };
-    // Coming into interest counts as a jump, which also hides when the last real one was.
-    let entered = if tracked.details.since > captured.renewed { tracked.details.since } else { Frame::NEVER };
+fn marks(frame: Frame, captured: &Captured, owner: Option<&Standing>, baseline: Frame, entered: Frame) -> Marks {
+    let unseen = |stamp: Frame| if stamp > baseline { stamp } else { Frame::NEVER };
     let teleported = unseen(captured.teleports.newest().max(entered));
     let Some(owner) = owner else {
         return Marks { resting: captured.changes.newest() < frame, teleported, ..Marks::default() };

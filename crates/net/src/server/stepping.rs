@@ -3,7 +3,9 @@
 use surefoot_wire::Value;
 
 use super::Server;
-use super::peer::Player;
+use super::peer::{Peer, Player};
+use super::peers::player_at;
+use super::prefetch::prefetch;
 use super::world::World;
 use crate::ids::Lineage;
 use crate::limits::MAX_OWNED;
@@ -22,7 +24,10 @@ impl<I: Value> Server<I> {
         if std::mem::replace(stepped, *stepped | 1 << kind) & 1 << kind != 0 {
             return;
         }
-        for player in self.peers.players_mut() {
+        let peers = self.peers.as_mut_slice();
+        for client in 0..peers.len() {
+            look_ahead(&peers[client..], &self.world);
+            let Some(player) = peers[client].player_mut() else { continue };
             // By place, since steps add to the list and take from it.
             let mut place = 0;
             while let Some(&entity) = player.owned.get(place) {
@@ -41,6 +46,15 @@ impl<I: Value> Server<I> {
             }
         }
     }
+}
+
+/// Each of the next clients gets one link further along the way to its first entity's state.
+fn look_ahead(peers: &[Peer], world: &World) {
+    let first_owned = |ahead| player_at(peers, ahead)?.owned.first().copied();
+    player_at(peers, 4).inspect(|player| prefetch(&player.owned));
+    player_at(peers, 3).inspect(|player| prefetch(&player.owned[..]));
+    first_owned(2).inspect(|&entity| world.prefetch(entity));
+    first_owned(1).and_then(|entity| world.get(entity)).inspect(|live| prefetch(&live.words[..]));
 }
 
 fn carry_out(deeds: Deeds, rules: &Rules, world: &mut World, player: &mut Player, doer: Entity, tick: Tick) {

@@ -1,9 +1,9 @@
 //! What one client has, or may have, of each entity that concerns it.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use super::capture::{Capture, Captured};
+use super::prefetch::prefetch;
 use crate::frame_set::FrameSet;
 use crate::ids::Frame;
 use crate::packet::Removal;
@@ -132,15 +132,17 @@ impl TrackedList {
         (self.tags[place], self.acked[place], self.details[place]) = (tag, acked, details);
     }
 
+    /// Of what is read for about this many `records`. The baselines of entities at rest are not.
+    pub(super) fn prefetch(&self, records: usize) {
+        prefetch(&self.tags[..]);
+        if records * 8 > self.acked.len() {
+            prefetch(&self.acked[..]);
+        }
+    }
+
     /// Notes that the records of these indices in snapshot `frame` have arrived.
     pub(super) fn acknowledge(&mut self, frame: Frame, indices: &[u16]) {
         let Self { tags, acked, details } = self;
-        // Unless most are at rest, all of these are about to be read.
-        if indices.len() * 8 > tags.len() {
-            warm(indices, |&index| index.into());
-            warm(tags, |tag| tag.index.into());
-            warm(acked, |acked| acked.newest().0);
-        }
         let (mut place, acked) = (0, &mut acked[..tags.len()]);
         for &index in indices {
             // Records are mostly in the order of the list.
@@ -199,10 +201,4 @@ impl TrackedList {
     fn place_of(&self, index: u16) -> Option<usize> {
         self.tags.binary_search_by_key(&index, |tag| tag.index).ok()
     }
-}
-
-/// Reads from each cache line of `items`. In a loop this short they all come from memory at once, and not a few at a time.
-#[inline]
-pub(super) fn warm<T>(items: &[T], read: impl Fn(&T) -> u64) {
-    black_box(items.iter().step_by((64 / size_of::<T>()).max(1)).fold(0, |all, item| all | read(item)));
 }

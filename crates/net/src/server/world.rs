@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use surefoot_wire::Value;
 
 use super::index_set::IndexSet;
+use super::prefetch::prefetch;
 use crate::error::check_room;
 use crate::ids::{Frame, Lineage};
 use crate::limits::BASELINES;
@@ -108,6 +109,11 @@ impl World {
         let live = self.slots.get_mut(usize::from(entity.index))?.as_mut().filter(|live| live.entity == entity)?;
         self.touched.insert(entity.index);
         Some(live)
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, entity: Entity) {
+        self.slots.get(usize::from(entity.index)).inspect(|slot| prefetch(*slot));
     }
 
     pub(super) fn state<T: Value>(&self, rules: &Rules, kind: Kind<T>, entity: Entity) -> Option<T> {
