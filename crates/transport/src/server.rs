@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -15,6 +15,8 @@ use crate::{Error, Key, TransportStats};
 
 /// The most that renetcode takes.
 const MAX_CLIENTS: usize = 1024;
+/// renetcode searches all its clients to see whether one needs a keep-alive, so it is asked only after this much silence.
+const SILENCE: Duration = Duration::from_millis(100);
 
 /// Who may connect to a [`UdpServer`].
 #[derive(Clone, Debug)]
@@ -37,8 +39,8 @@ pub struct UdpServer {
     socket: Socket,
     buffer: Vec<u8>,
     stopwatch: Stopwatch,
-    /// The clients that this transport has connected to the server.
-    clients: BTreeSet<ClientId>,
+    /// The clients that this transport has connected to the server, each with the start of its silence.
+    clients: BTreeMap<ClientId, Duration>,
 }
 
 impl UdpServer {
@@ -65,7 +67,7 @@ impl UdpServer {
             socket,
             buffer: receive_buffer(),
             stopwatch: Stopwatch::default(),
-            clients: BTreeSet::new(),
+            clients: BTreeMap::new(),
         })
     }
 
@@ -89,12 +91,12 @@ impl UdpServer {
                 ServerResult::ClientConnected { client_id, addr, payload, .. } => {
                     self.socket.send(payload, addr);
                     match server.connect(ClientId(client_id)) {
-                        Ok(()) => drop(self.clients.insert(ClientId(client_id))),
+                        Ok(()) => drop(self.clients.insert(ClientId(client_id), Duration::ZERO)),
                         Err(_) => answer(&mut self.socket, self.netcode.disconnect(client_id)),
                     }
                 }
                 ServerResult::ClientDisconnected { client_id, .. } => {
-                    if self.clients.remove(&ClientId(client_id)) {
+                    if self.clients.remove(&ClientId(client_id)).is_some() {
                         server.disconnect(ClientId(client_id));
                     }
                 }
@@ -105,16 +107,22 @@ impl UdpServer {
 
     /// Sends `server`'s datagrams to the clients of this socket, and closes the connections that it has ended.
     pub fn send<I: Value>(&mut self, server: &mut Server<I>) {
-        self.clients.retain(|&client| {
+        let now = self.netcode.current_time();
+        self.clients.retain(|&client, silent_since| {
             while let Some(datagram) = server.poll_datagram(client) {
                 // This fails only for a client that left after the datagram was made.
                 if let Ok((address, packet)) = self.netcode.generate_payload_packet(client.0, datagram) {
                     self.socket.stats.count_datagram(datagram, packet);
                     self.socket.send(packet, address);
+                    *silent_since = now;
                 }
             }
             let result = match server.is_connected(client) {
-                true => self.netcode.update_client(client.0),
+                true if now - *silent_since < SILENCE => return true,
+                true => {
+                    *silent_since = now;
+                    self.netcode.update_client(client.0)
+                }
                 false => self.netcode.disconnect(client.0),
             };
             if matches!(result, ServerResult::ClientDisconnected { .. }) {
@@ -147,7 +155,7 @@ fn answer(socket: &mut Socket, result: ServerResult<'_, '_>) {
 
 impl Drop for UdpServer {
     fn drop(&mut self) {
-        for client in &self.clients {
+        for client in self.clients.keys() {
             answer(&mut self.socket, self.netcode.disconnect(client.0));
         }
     }
