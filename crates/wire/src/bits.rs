@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use crate::ReadError;
 
 /// What fits in a `u64` beside the bits of an unfinished byte.
@@ -73,12 +75,14 @@ impl<'a> BitWriter<'a> {
             return self.copy(written, count);
         };
         let lead = self.pending | u64::from(value & mask(bits)) << self.pending_bits;
-        let all = (u128::from_le_bytes(start) << (lead_bits % 64) | u128::from(lead)).to_le_bytes();
-        let filled = self.bytes.len() + total / 8;
-        self.bytes.extend_from_slice(&all);
+        let all = u128::from_le_bytes(start) << (lead_bits % 64) | u128::from(lead);
+        let (low, high, filled) = (all as u64, (all >> 64) as u64, self.bytes.len() + total / 8);
+        // In halves, since moving them as one would wait for both to be stored first.
+        self.bytes.extend_from_slice(&low.to_le_bytes());
+        self.bytes.extend_from_slice(&high.to_le_bytes());
         self.bytes.truncate(filled);
         self.pending_bits = total as u32 % 8;
-        self.pending = (u32::from(all[total / 8]) & mask(self.pending_bits)).into();
+        self.pending = select_unpredictable(total < 64, low, high) >> (total & 56) & u64::from(mask(self.pending_bits));
     }
 
     #[inline(never)]
@@ -140,6 +144,7 @@ impl<'a> BitWriter<'a> {
     }
 
     /// Pads the last byte with zeros and gives the buffer back.
+    #[inline]
     pub fn finish(self) {}
 }
 

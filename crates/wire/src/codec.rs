@@ -54,9 +54,9 @@ impl Codec {
                 None => Coding::of(leaf, space)?,
             };
             columns.push(Column { word, coding });
-            forms.push(Form { width, varint: leaf.field.varint });
+            forms.push(Form::new(width, leaf.field.varint));
         }
-        let exact_form = |leaf: &Leaf| Form { width: leaf.exact_bits(), varint: leaf.field.varint };
+        let exact_form = |leaf: &Leaf| Form::new(leaf.exact_bits(), leaf.field.varint);
         Ok(Self {
             joints,
             blended: Blended::all(leaves),

@@ -19,8 +19,11 @@ pub struct Layout {
 /// How a change in one column is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Form {
-    pub(crate) width: u32,
-    pub(crate) varint: bool,
+    width: u32,
+    varint: bool,
+    /// Of each size class: its bits, and the least step, or complement of one, that is too large for it.
+    classes: [u8; 4],
+    limits: [u32; 3],
 }
 
 impl Layout {
@@ -76,12 +79,6 @@ impl Layout {
     }
 }
 
-/// The four size classes hold a quarter, a half, three quarters and all of the width.
-#[inline]
-fn class_width(class: u32, width: u32) -> u32 {
-    width * (class + 1) / 4
-}
-
 /// Wrapping at the width makes an angle's step across the seam a small one.
 #[inline]
 fn wrapped_step(old: u32, new: u32, width: u32) -> i32 {
@@ -89,7 +86,13 @@ fn wrapped_step(old: u32, new: u32, width: u32) -> i32 {
 }
 
 impl Form {
-    fn max_bits(self) -> u32 {
+    /// The four size classes hold a quarter, a half, three quarters and all of the width.
+    pub(crate) fn new(width: u32, varint: bool) -> Self {
+        let classes = [1, 2, 3, 4].map(|quarters| (width * quarters / 4) as u8);
+        Self { width, varint, classes, limits: std::array::from_fn(|class| 1 << classes[class] >> 1) }
+    }
+
+    fn max_bits(&self) -> u32 {
         match self.width {
             1 => 0,
             width if self.varint => width.div_ceil(VARINT_GROUP) * (VARINT_GROUP + 1),
@@ -99,7 +102,7 @@ impl Form {
     }
 
     #[inline]
-    fn write(self, old: u32, new: u32, out: &mut BitWriter<'_>) {
+    fn write(&self, old: u32, new: u32, out: &mut BitWriter<'_>) {
         match self.width {
             // A single bit that changed can only have flipped.
             1 => {}
@@ -107,22 +110,22 @@ impl Form {
             width @ 2..=PLAIN_UP_TO => out.write(new, width),
             width => {
                 let step = wrapped_step(old, new, width);
-                let needed = 33 - (step ^ (step >> 31)).leading_zeros();
-                let class = (0..3).map(|class| u32::from(needed > class_width(class, width))).sum();
-                let bits = class_width(class, width);
+                let class =
+                    self.limits.iter().map(|&limit| u32::from((step ^ (step >> 31)) as u32 >= limit)).sum::<u32>();
+                let bits = self.classes[class as usize].into();
                 out.write_wide(u64::from(step as u32 & mask(bits)) << CLASS_BITS | u64::from(class), CLASS_BITS + bits);
             }
         }
     }
 
     #[inline]
-    fn read(self, old: u32, input: &mut BitReader<'_>) -> Result<u32, ReadError> {
+    fn read(&self, old: u32, input: &mut BitReader<'_>) -> Result<u32, ReadError> {
         match self.width {
             1 => Ok(!old & 1),
             width if self.varint => Ok(old.wrapping_add(input.read_signed_varint(VARINT_GROUP)? as u32) & mask(width)),
             width @ 2..=PLAIN_UP_TO => input.read(width),
             width => {
-                let bits = class_width(input.read(CLASS_BITS)?, width);
+                let bits = self.classes[input.read(CLASS_BITS)? as usize].into();
                 Ok(old.wrapping_add_signed(sign_extend(input.read(bits)?, bits)) & mask(width))
             }
         }

@@ -6,6 +6,7 @@ use surefoot_wire::{Clamped, Throttle, Value};
 
 use super::history::{History, Row};
 use super::index_set::IndexSet;
+use super::prefetch::prefetch;
 use super::relevance::HYSTERESIS;
 use super::world::{Live, World};
 use crate::frame_set::FrameSet;
@@ -55,8 +56,9 @@ pub(crate) struct Capture {
     /// is there, and the position.
     changed: Vec<Frame>,
     positions: Vec<Option<Vec3>>,
-    /// The entities that changed or vanished in this snapshot.
+    /// The entities that changed in this snapshot, and those that vanished.
     pub(super) stirred: IndexSet,
+    pub(super) vanished: IndexSet,
     /// Those that appeared, jumped or changed owner in it, as a set and as a list.
     pub(super) arrived: IndexSet,
     pub(super) arrivals: Vec<u16>,
@@ -79,6 +81,7 @@ impl Capture {
             changed: Vec::new(),
             positions: Vec::new(),
             stirred: IndexSet::default(),
+            vanished: IndexSet::default(),
             arrived: IndexSet::default(),
             arrivals: Vec::new(),
             has_moved: false,
@@ -99,6 +102,11 @@ impl Capture {
     #[inline]
     pub(super) fn get(&self, entity: Entity) -> Option<&Captured> {
         self.at(entity.index).filter(|captured| captured.entity == entity)
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, index: u16) {
+        prefetch(&self.entities[usize::from(index)]);
     }
 
     /// The snapshot of an entity's newest change, or `NEVER` if there is no entity.
@@ -148,7 +156,7 @@ impl Capture {
         self.entities.resize_with(world.slots(), || None);
         self.changed.resize(world.slots(), Frame::NEVER);
         self.positions.resize(world.slots(), None);
-        for set in [&mut self.stirred, &mut self.arrived] {
+        for set in [&mut self.stirred, &mut self.vanished, &mut self.arrived] {
             set.reserve(world.slots());
             set.clear();
         }
@@ -170,7 +178,7 @@ impl Capture {
         tables.shared.remove(captured.shared);
         captured.exact.into_iter().for_each(|row| tables.exact.remove(row));
         (self.changed[place], self.positions[place], self.has_moved) = (Frame::NEVER, None, true);
-        self.stirred.insert(index);
+        self.vanished.insert(index);
     }
 
     /// Returns whether the entity needs the next capture even if nothing touches it.

@@ -4,7 +4,7 @@ use surefoot_wire::BitWriter;
 
 use super::capture::Capture;
 use super::prefetch::prefetch;
-use super::tracked::{Phase, TrackedList};
+use super::tracked::{Phase, Tag, TrackedList};
 use crate::ids::Frame;
 use crate::limits::BASELINES;
 use crate::protocol::Rules;
@@ -12,6 +12,10 @@ use crate::rows::ZEROS;
 
 /// Most rows are no longer, and then cost a client one fetch from memory.
 const INLINE_BYTES: usize = 13;
+/// The key of a record that has no row here.
+const NO_ROW: u32 = u32::MAX;
+/// How many records early a row is fetched from memory.
+const LOOK_AHEAD: usize = 16;
 const IS_ENCODED: u8 = 1;
 const IS_PLAIN: u8 = 2;
 
@@ -31,8 +35,8 @@ pub(super) struct Deltas {
     /// By index, a bit for each age that has been asked for.
     asked: Vec<u32>,
     long_rows: Vec<u8>,
-    /// One for each record of the client in hand.
-    pub(super) gathered: Vec<Delta>,
+    /// For each record of the client in hand, its place in `table`.
+    keys: Vec<u32>,
 }
 
 impl Delta {
@@ -44,35 +48,42 @@ impl Delta {
 }
 
 impl Deltas {
-    /// Fetches the rows for these `places` of a client's list. In a loop of their own, many come from memory at once.
-    pub(super) fn gather(&mut self, rules: &Rules, capture: &Capture, list: &TrackedList, places: &[u16]) {
+    /// Prepares for the records of these `places` of a client's list.
+    pub(super) fn prepare(&mut self, rules: &Rules, capture: &Capture, list: &TrackedList, places: &[u16]) {
         if self.frame != capture.frame {
             self.follow(rules, capture);
         }
-        self.gathered.resize(places.len(), Delta::default());
-        let (slots, mut all) = (self.asked.len(), IS_ENCODED);
-        let key = |place: u16| {
-            let tag = list.tags[usize::from(place)];
-            (tag.phase == Phase::Shared)
-                .then(|| (tag.index, age(capture.frame, list.acked[usize::from(place)].newest())))
-        };
-        for (delta, &place) in self.gathered.iter_mut().zip(places) {
-            let Some((index, age)) = key(place) else {
-                *delta = Delta::default();
-                prefetch_own(capture, list, place.into());
-                continue;
-            };
-            self.asked[usize::from(index)] |= 1 << age;
-            *delta = self.table[age as usize * slots + usize::from(index)];
-            all &= delta.0[15];
-        }
-        for (record, &place) in places.iter().enumerate().take_while(|_| all == 0) {
-            if self.gathered[record].0[15] == 0
-                && let Some((index, age)) = key(place)
-            {
-                self.gathered[record] = self.encode(rules, capture, index, age);
+        let key = |&place: &u16| {
+            let (tag, baseline) = (list.tags[usize::from(place)], list.acked[usize::from(place)].newest());
+            let age = age(capture.frame, baseline);
+            if tag.phase != Phase::Shared {
+                prefetch_own(capture, tag, baseline);
+                return NO_ROW;
+            } else if age == 0 {
+                capture.prefetch(tag.index);
             }
+            self.asked[usize::from(tag.index)] |= 1 << age;
+            (age as usize * self.asked.len() + usize::from(tag.index)) as u32
+        };
+        self.keys.clear();
+        self.keys.extend(places.iter().map(key));
+        (0..LOOK_AHEAD).for_each(|record| self.prefetch(record));
+    }
+
+    /// The row of a `record`, counting those that were prepared for. It is empty unless the entity is someone else's.
+    #[inline(always)]
+    pub(super) fn get(&mut self, rules: &Rules, capture: &Capture, record: usize) -> Delta {
+        self.prefetch(record + LOOK_AHEAD);
+        let (key, slots) = (self.keys[record] as usize, self.asked.len());
+        match self.table.get(key) {
+            Some(Delta([.., 0])) => self.encode(rules, capture, (key % slots) as u16, (key / slots) as u64),
+            delta => delta.copied().unwrap_or_default(),
         }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, record: usize) {
+        self.keys.get(record).and_then(|&key| self.table.get(key as usize)).inspect(|delta| prefetch(&delta.0[0]));
     }
 
     /// Writes the bits of `head`, and a row.
@@ -104,28 +115,25 @@ impl Deltas {
         }
     }
 
+    #[inline(never)]
     fn encode(&mut self, rules: &Rules, capture: &Capture, index: u16, age: u64) -> Delta {
         let Some(captured) = capture.at(index) else { return Delta::default() };
         let (row, baseline) = (capture.row(captured, false, self.frame), Frame(self.frame.0 - age));
         let old = if age == 0 { &ZEROS[..row.len()] } else { capture.row(captured, false, baseline) };
         let start = self.long_rows.len();
-        let mut out = BitWriter::new(&mut self.long_rows);
-        rules.layout(captured.kind, false).write(old, row, &mut out);
-        let bits = out.bits_written();
-        out.finish();
-
-        let mut delta = [0; 16];
+        let bits = {
+            let out = &mut BitWriter::new(&mut self.long_rows);
+            rules.layout(captured.kind, false).write(old, row, out);
+            out.bits_written()
+        };
+        let mut contents = start as u128;
         if bits <= INLINE_BYTES * 8 {
-            // Padded, since a copy of fixed length needs no call.
-            self.long_rows.extend_from_slice(&[0; INLINE_BYTES]);
-            delta[..INLINE_BYTES].copy_from_slice(&self.long_rows[start..][..INLINE_BYTES]);
+            contents = self.long_rows[start..].iter().rfold(0, |contents, &byte| contents << 8 | u128::from(byte));
             self.long_rows.truncate(start);
-        } else {
-            delta[..4].copy_from_slice(&(start as u32).to_le_bytes());
         }
         let is_plain = age > 0 && captured.changes.newest() == self.frame && captured.teleports.newest() <= baseline;
-        delta[INLINE_BYTES..15].copy_from_slice(&(bits as u16).to_le_bytes());
-        delta[15] = IS_ENCODED | if is_plain { IS_PLAIN } else { 0 };
+        let flags = IS_ENCODED | if is_plain { IS_PLAIN } else { 0 };
+        let delta = (contents | (bits as u128 | u128::from(flags) << u16::BITS) << (INLINE_BYTES * 8)).to_le_bytes();
         let place = age as usize * self.asked.len() + usize::from(index);
         self.table[place] = Delta(delta);
         self.filled.push(place as u32);
@@ -135,11 +143,9 @@ impl Deltas {
 
 /// The rows of the client's own entity are encoded for it alone.
 #[inline(never)]
-fn prefetch_own(capture: &Capture, list: &TrackedList, place: usize) {
-    if let Some(captured) = capture.at(list.tags[place].index).filter(|_| list.tags[place].phase == Phase::Owned) {
-        [capture.frame, list.acked[place].newest()]
-            .into_iter()
-            .for_each(|frame| prefetch(capture.row(captured, true, frame)));
+fn prefetch_own(capture: &Capture, tag: Tag, baseline: Frame) {
+    if let Some(captured) = (tag.phase == Phase::Owned).then(|| capture.at(tag.index)).flatten() {
+        [capture.frame, baseline].into_iter().for_each(|frame| prefetch(capture.row(captured, true, frame)));
     }
 }
 

@@ -67,7 +67,6 @@ impl Dispatch<'_> {
                 outbox.age();
                 judge.review(rules, capture, survey, player);
                 selection.choose(&rules.settings, capture, player);
-                deltas.gather(rules, capture, &player.tracked, &selection.places);
                 Scribe { rules, capture, deltas }.build(selection, player, now, outbox);
             }
             player.send_messages(rules, now, is_snapshot, outbox);

@@ -10,8 +10,9 @@ const MOST: usize = 4096;
 pub(super) fn prefetch<T: ?Sized>(value: &T) {
     let start = std::ptr::from_ref(value).cast::<u8>();
     // An empty slice points nowhere, and a hint about that is slow.
-    let length = if size_of_val(value) == 0 { 0 } else { start.addr() % LINE + size_of_val(value).min(MOST) };
-    (0..length).step_by(LINE).for_each(|offset| hint(start.wrapping_add(offset)));
+    let Some(last) = size_of_val(value).min(MOST).checked_sub(1) else { return };
+    (0..last).step_by(LINE).for_each(|offset| hint(start.wrapping_add(offset)));
+    hint(start.wrapping_add(last));
 }
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]

@@ -123,8 +123,10 @@ impl Judge {
             let is_near = self.within_reach.remove(tag.index);
             let is_settled = tag.is_present() && !capture.arrived.contains(tag.index);
             // Without a rule, where it is decides.
-            let is_in_reach = || capture.position(tag.index).is_some_and(|there| reaches(settings, viewpoints, there));
-            if is_settled && rule.is_none() && (is_near || is_in_reach()) {
+            if is_settled && rule.is_none() {
+                if !is_near && !capture.position(tag.index).is_some_and(|there| reaches(settings, viewpoints, there)) {
+                    list.details[place].leave(&mut list.tags[place], capture);
+                }
                 continue;
             }
             let captured = capture.at(tag.index);
@@ -140,6 +142,10 @@ impl Judge {
             }
         }
         self.newcomers.clear();
+        self.within_reach.retain(|index| {
+            capture.prefetch(index);
+            true
+        });
         self.within_reach.retain(|index| {
             let captured = capture.at(index).filter(|captured| judge(captured, false));
             self.newcomers.extend(captured.map(|captured| Tracked::entering(rules, captured, client, frame)));

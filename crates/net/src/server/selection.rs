@@ -65,19 +65,23 @@ impl Selection {
         self.places.clear();
         self.others.clear();
         let (mut own_bits, mut others_bits) = (0, 0);
-        for (place, (tag, acked)) in list.tags.iter_mut().zip(&list.acked).enumerate() {
-            if !tag.is_busy && !capture.stirred.contains(tag.index) {
+        for (place, tag) in list.tags.iter_mut().enumerate() {
+            if capture.stirred.contains(tag.index) && tag.phase == Phase::Shared {
+                tag.is_busy = true;
+            } else if tag.is_busy || capture.vanished.contains(tag.index) {
+                let changed = capture.changed(tag.index);
+                if changed == Frame::NEVER {
+                    list.details[place].leave(tag, capture);
+                }
+                // An entity is sent until the client has seen it at rest.
+                let is_seen = tag.phase == Phase::Shared && changed < list.acked[place].newest();
+                tag.is_busy = !is_seen && tag.phase != Phase::Gone;
+                tag.is_waiting &= tag.is_busy;
+            }
+            if !tag.is_busy {
                 continue;
             }
-            let changed = capture.changed(tag.index);
-            if changed == Frame::NEVER {
-                list.details[place].leave(tag, capture);
-            }
-            // An entity is sent until the client has seen it at rest.
-            tag.is_busy = if tag.phase == Phase::Shared { changed >= acked.newest() } else { tag.phase != Phase::Gone };
-            if !tag.is_busy {
-                tag.is_waiting = false;
-            } else if tag.phase == Phase::Owned {
+            if tag.phase == Phase::Owned {
                 own_bits += u32::from(tag.bits);
                 self.places.push(place as u16);
             } else {

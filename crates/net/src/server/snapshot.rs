@@ -25,27 +25,29 @@ enum Account {
     LifeCycle,
 }
 
-/// Writes the records whose rows `deltas` has gathered.
+/// Writes records.
 pub(super) struct Scribe<'a> {
     pub(super) rules: &'a Rules,
     pub(super) capture: &'a Capture,
-    pub(super) deltas: &'a Deltas,
+    pub(super) deltas: &'a mut Deltas,
 }
 
 impl Scribe<'_> {
     /// Queues at least one datagram, since even an empty one keeps the client's clock.
-    pub(super) fn build(self, selection: &Selection, player: &mut Player, now: Duration, outbox: &mut Outbox) {
+    pub(super) fn build(mut self, selection: &Selection, player: &mut Player, now: Duration, outbox: &mut Outbox) {
         let (settings, frame) = (&self.rules.settings, self.capture.frame);
         let patience = settings.lead_ticks() / settings.snapshot_ticks();
         player.sent.forget_before(Frame(frame.0.saturating_sub(patience)), &mut player.chart.now.lost);
         let mut places = &selection.places[..];
+        self.deltas.prepare(self.rules, self.capture, &player.tracked, places);
         for number in 0..MAX_DATAGRAMS_PER_SNAPSHOT {
             let size = outbox.push(|bytes| {
                 let out = &mut BitWriter::new(bytes);
                 let receipts_end = self.write_header(player, number == 0, selection.is_starved, out);
-                let written;
-                (written, places) = places.split_at(self.write_records(player, places, out));
-                let indices = written.iter().map(|&place| player.tracked.tags[usize::from(place)].index);
+                let (done, written) = (selection.places.len() - places.len(), places);
+                let count = self.write_records(player, done, places, out);
+                places = &places[count..];
+                let indices = written[..count].iter().map(|&place| player.tracked.tags[usize::from(place)].index);
                 player.sent.note_datagram(frame, receipts_end, indices, now);
             });
             player.budget.snapshots -= size as f64;
@@ -72,8 +74,8 @@ impl Scribe<'_> {
         standing.receipts_end
     }
 
-    /// Writes as many as fit, and returns how many that is.
-    fn write_records(&self, player: &mut Player, places: &[u16], out: &mut BitWriter<'_>) -> usize {
+    /// Writes as many as fit, and returns how many that is. Earlier datagrams have `done` some already.
+    fn write_records(&mut self, player: &mut Player, done: usize, places: &[u16], out: &mut BitWriter<'_>) -> usize {
         let Player { tracked: list, standing, stats, .. } = player;
         let (frame, room) = (self.capture.frame, self.rules.settings.max_datagram * 8 - RecordStream::END_BITS);
         let index = |record: usize| list.tags[usize::from(places[record])].index;
@@ -81,8 +83,8 @@ impl Scribe<'_> {
         let (first, mut start, mut written) = (out.bits_written(), out.bits_written(), 0);
         // Most records are updates, so only the rest are counted one by one.
         let (mut owner_bits, mut life_cycle_bits, mut exceptions) = (0, 0, 0);
-        let deltas = &self.deltas.gathered[self.deltas.gathered.len() - places.len()..];
-        for (place, delta) in places.iter().copied().map(usize::from).zip(deltas) {
+        for place in places.iter().copied().map(usize::from) {
+            let delta = &self.deltas.get(self.rules, self.capture, done + written);
             let (mark, baseline) = (out.mark(), list.acked[place].newest());
             let account = if delta.is_plain()
                 && let Some(head) = stream.usual_head(list.tags[place].index, baseline)

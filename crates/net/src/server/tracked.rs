@@ -108,10 +108,11 @@ impl Details {
     /// The client is to lose the entity, which may or may not still exist.
     pub(super) fn leave(&mut self, tag: &mut Tag, capture: &Capture) {
         if tag.is_present() {
-            tag.phase = match capture.get(Entity { index: tag.index, generation: self.generation }) {
+            // Every snapshot sees to this, so no other entity can have taken the index yet.
+            tag.phase = match capture.changed(tag.index) {
                 _ if !tag.is_told => Phase::Gone,
-                Some(_) => Phase::Hidden,
-                None => Phase::Despawned,
+                Frame::NEVER => Phase::Despawned,
+                _ => Phase::Hidden,
             };
             (tag.is_busy, tag.bits, self.since) = (true, HEAD_BITS, capture.frame);
         }
@@ -147,7 +148,9 @@ impl TrackedList {
         for &index in indices {
             // Records are mostly in the order of the list.
             if tags.get(place).is_none_or(|tag| tag.index != index) {
-                let Ok(found) = tags.binary_search_by_key(&index, |tag| tag.index) else { continue };
+                let is_next = tags.get(place + 1).is_some_and(|tag| tag.index == index);
+                let search = || tags.binary_search_by_key(&index, |tag| tag.index).ok();
+                let Some(found) = is_next.then_some(place + 1).or_else(search) else { continue };
                 place = found;
             }
             let (tag, acked) = (&mut tags[place], &mut acked[place]);
