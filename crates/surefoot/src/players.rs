@@ -74,6 +74,35 @@ impl<C: Controller> Players<C> {
         disturbed.into_iter().for_each(|entity| server.note_interference(entity));
     }
 
+    /// Like [`step_server`](Self::step_server) and with the same outcome, on rayon's threads. Needs the feature `parallel`.
+    ///
+    /// Players [in a crowd](Self::in_crowd) depend on each other, and are stepped on one thread all the same.
+    #[cfg(feature = "parallel")]
+    pub fn step_server_in_parallel<I: Value + AsRef<Command>>(
+        &self,
+        server: &mut Server<I>,
+        after: impl Fn(&mut Character, &I, &Events, &Step) + Sync,
+    ) where
+        C: Send + Sync,
+    {
+        use std::sync::{Mutex, PoisonError};
+
+        if self.form_crowd {
+            return self.step_server(server, after);
+        }
+        self.changes.feed.marks.note_stepped(server.tick());
+        let (doubts, misinformed) = (self.changes.feed.doubts(server), Mutex::new(Vec::new()));
+        server.step_in_parallel(self.kind, |character, input, step| {
+            if doubts.concern(step, || self.felt(character, step)) {
+                misinformed.lock().unwrap_or_else(PoisonError::into_inner).push(step.entity);
+            }
+            let events = self.step_among(&None, character, *input.as_ref(), step);
+            after(character, input, &events, step);
+        });
+        let misinformed = misinformed.into_inner().unwrap_or_else(PoisonError::into_inner);
+        misinformed.into_iter().for_each(|entity| server.note_interference(entity));
+    }
+
     /// Predicts this client's players. Call it once in each tick. In `after`, put effects behind [`Step::once`].
     pub fn step_client<I: Value + AsRef<Command>>(
         &self,

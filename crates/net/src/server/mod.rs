@@ -13,6 +13,8 @@ mod index_set;
 mod inputs;
 mod messages;
 mod outbox;
+#[cfg(feature = "parallel")]
+mod parallel_stepping;
 mod past;
 mod peer;
 mod peers;

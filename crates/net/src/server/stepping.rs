@@ -6,11 +6,11 @@ use super::Server;
 use super::peer::{Peer, Player};
 use super::peers::player_at;
 use super::prefetch::prefetch;
-use super::world::World;
+use super::world::{Live, World};
 use crate::ids::Lineage;
 use crate::limits::MAX_OWNED;
 use crate::protocol::Rules;
-use crate::step::{Actor, Deeds, Spawn};
+use crate::step::{Actor, Deeds, Spawn, Stage};
 use crate::{Entity, Kind, Protocol, Step, Tick};
 
 impl<I: Value> Server<I> {
@@ -18,13 +18,26 @@ impl<I: Value> Server<I> {
     /// none while an input is missing, and several when it has come.
     ///
     /// Call it in every tick, for each kind that clients predict. A second call in one tick does nothing.
-    pub fn step<T: Value>(&mut self, kind: Kind<T>, mut step: impl FnMut(&mut T, &I, &Step)) {
-        let Protocol { rules, input } = &self.protocol;
-        let (Some(kind), Some(stepped)) = (rules.index_of(kind), &mut self.stepped_kinds) else { return };
-        if std::mem::replace(stepped, *stepped | 1 << kind) & 1 << kind != 0 {
-            return;
+    pub fn step<T: Value>(&mut self, kind: Kind<T>, step: impl FnMut(&mut T, &I, &Step)) {
+        if let Some(kind) = self.begin_steps(kind) {
+            self.step_in_order(kind, step, |_| Progress::None);
         }
-        let peers = self.peers.as_mut_slice();
+    }
+
+    /// The index of `kind`, if a tick is open in which it has not been stepped.
+    pub(super) fn begin_steps<T>(&mut self, kind: Kind<T>) -> Option<usize> {
+        let (kind, stepped) = (self.protocol.rules.index_of(kind)?, self.stepped_kinds.as_mut()?);
+        (std::mem::replace(stepped, *stepped | 1 << kind) & 1 << kind == 0).then_some(kind)
+    }
+
+    /// Runs the steps that remain after each entity's `progress`.
+    pub(super) fn step_in_order<T: Value>(
+        &mut self,
+        kind: usize,
+        mut step: impl FnMut(&mut T, &I, &Step),
+        mut progress: impl FnMut(&Live) -> Progress,
+    ) {
+        let (rules, peers) = (&self.protocol.rules, self.peers.as_mut_slice());
         for client in 0..peers.len() {
             look_ahead(&peers[client..], &self.world);
             let Some(player) = peers[client].player_mut() else { continue };
@@ -32,20 +45,48 @@ impl<I: Value> Server<I> {
             let mut place = 0;
             while let Some(&entity) = player.owned.get(place) {
                 let live = self.world.get_mut(entity).filter(|live| live.kind == kind);
-                for tick in live.map_or(0..0, |live| player.inputs.due(live.owed.take())).map(Tick) {
+                let ticks = match live.map(|live| (progress(live), player.inputs.due(live.owed.take()))) {
+                    Some((Progress::None, due)) => due,
+                    Some((Progress::Until(tick, deeds), due)) => {
+                        carry_out(deeds, rules, &mut self.world, player, entity, tick);
+                        tick.0 + 1..due.end
+                    }
+                    Some((Progress::All, _)) | None => 0..0,
+                };
+                for tick in ticks.map(Tick) {
                     let Some(live) = self.world.get_mut(entity) else { break };
-                    let actor = Actor { entity, owner: player.id, lineage: live.origin.unwrap_or(Lineage::of(entity)) };
-                    let input = input.decode(player.inputs.codes(tick));
-                    let deeds = self.stage.run(rules, actor, (tick, false), &mut live.words, |state, context| {
-                        step(state, &input, context)
-                    });
-                    live.dirty = true;
+                    let deeds = step_once(&self.protocol, &self.stage, player, live, tick, &mut step);
                     carry_out(deeds, rules, &mut self.world, player, entity, tick);
                 }
                 place += usize::from(player.owned.get(place) == Some(&entity));
             }
         }
     }
+}
+
+/// How far an entity has been stepped through the inputs that are due.
+#[cfg_attr(not(feature = "parallel"), allow(dead_code, reason = "only threads get ahead"))]
+pub(super) enum Progress {
+    None,
+    /// Through this tick, whose deeds have yet to be carried out.
+    Until(Tick, Deeds),
+    All,
+}
+
+#[inline]
+pub(super) fn step_once<I: Value, T: Value>(
+    Protocol { rules, input }: &Protocol<I>,
+    stage: &Stage,
+    owner: &Player,
+    live: &mut Live,
+    tick: Tick,
+    step: impl FnOnce(&mut T, &I, &Step),
+) -> Deeds {
+    let actor =
+        Actor { entity: live.entity, owner: owner.id, lineage: live.origin.unwrap_or(Lineage::of(live.entity)) };
+    let input = input.decode(owner.inputs.codes(tick));
+    live.dirty = true;
+    stage.run(rules, actor, (tick, false), &mut live.words, |state, context| step(state, &input, context))
 }
 
 /// Each of the next clients gets one link further along the way to its first entity's state.

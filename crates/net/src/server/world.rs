@@ -124,6 +124,12 @@ impl World {
         self.slots.iter().flatten()
     }
 
+    /// For changing entities that have an owner, which every capture looks at anyway.
+    #[cfg(feature = "parallel")]
+    pub(super) fn slots_mut(&mut self) -> &mut [Option<Live>] {
+        &mut self.slots
+    }
+
     /// How many indices have ever been in use.
     pub(super) fn slots(&self) -> usize {
         self.slots.len()

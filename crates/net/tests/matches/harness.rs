@@ -31,6 +31,8 @@ pub(crate) struct Match {
     pub(crate) now: Duration,
     pub(crate) frame_length: Duration,
     pub(crate) server_stalled: bool,
+    /// Runs first in each of the server's ticks. A kind that it steps is not stepped again.
+    pub(crate) before_steps: fn(&mut Server<Command>, &Toy),
     /// The last input of each client that the server has stepped a runner with.
     pub(crate) ran: BTreeMap<ClientId, Tick>,
 }
@@ -66,6 +68,7 @@ impl Match {
             now: Duration::ZERO,
             frame_length: Duration::from_nanos(16_666_667),
             server_stalled: false,
+            before_steps: |_, _| {},
             ran: BTreeMap::new(),
         };
         (0..bots).for_each(|_| this.add_bot());
@@ -164,6 +167,7 @@ impl Match {
             self.events.push(event);
         }
         while self.server.next_tick(self.now) {
+            (self.before_steps)(&mut self.server, &self.toy);
             // In the other order than on the clients, which must not matter.
             if let Some((rockets, _)) = self.toy.arms {
                 self.server.step(rockets, |rocket, _, step| self.toy.fly(rocket, step));

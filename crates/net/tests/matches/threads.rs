@@ -7,16 +7,22 @@ use glam::Vec3;
 use surefoot_net::*;
 
 use crate::harness::{Match, bad_link};
-use crate::toy::{Prop, Toy};
+use crate::toy::{Prop, SPEED, Toy};
 
-/// What the tapped bots were sent, all counters, and how many threads judged interest.
+/// What the tapped bots were sent, all counters, and how many threads judged interest. One thread uses the plain `step`.
 fn play(threads: usize, seed: u64) -> ((Vec<Vec<u8>>, ServerStats), usize) {
     let toy = Toy::new(|settings| {
         (settings.reach, settings.interest_radius, settings.budget) = (Reach::Grid, 6.0, 9000);
         settings.stagger_above = 40;
     });
-    let mut game = Match::of(toy.armed(9, 0), 100, bad_link(), seed);
+    let mut game = Match::of(toy.armed(9, 1), 100, bad_link(), seed);
     game.bots.iter_mut().step_by(3).for_each(|bot| bot.tap = Some(Vec::new()));
+    if threads > 1 {
+        game.before_steps = |server, toy| {
+            server.step_in_parallel(toy.rockets(), |rocket, _, step| toy.fly(rocket, step));
+            server.step_in_parallel(toy.runners, |runner, command, step| _ = toy.run(runner, command, step, SPEED));
+        };
+    }
     let workers = Arc::new(Mutex::new(BTreeSet::new()));
     let seen = Arc::clone(&workers);
     game.server.set_interest(move |sighting: &Sighting| {
@@ -35,9 +41,9 @@ fn play(threads: usize, seed: u64) -> ((Vec<Vec<u8>>, ServerStats), usize) {
 }
 
 #[test]
-fn any_number_of_threads_send_the_same_bytes() {
+fn any_number_of_threads_step_and_spawn_alike_and_send_the_same_bytes() {
     let (alone, workers) = play(1, 1);
-    assert!(workers == 1 && alone.1.entity_updates > 50_000 && alone.1.deferred > 0);
+    assert!(workers == 1 && alone.1.entity_updates > 50_000 && alone.1.deferred > 0 && alone.1.ticks_waited > 0);
     for threads in [2, 3] {
         let (shared, workers) = play(threads, 1);
         assert!(shared == alone && workers > 1, "{workers} of {threads} threads");

@@ -9,3 +9,5 @@ mod rig;
 mod settings;
 mod sight;
 mod solids;
+#[cfg(feature = "parallel")]
+mod threads;

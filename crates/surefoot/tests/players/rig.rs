@@ -17,6 +17,7 @@ pub(crate) struct Match<C = FirstPerson> {
     pub(crate) clients: Vec<(Client<Command>, Players<C>)>,
     pub(crate) starts: Vec<Vec3>,
     pub(crate) script: fn(usize, Tick) -> Command,
+    pub(crate) step_server: fn(&Players<C>, &mut Server<Command>),
     /// Whether clients take in changes, and whether they step with each tick's own scene.
     pub(crate) receives: bool,
     pub(crate) rewinds: bool,
@@ -76,6 +77,7 @@ impl<C: Controller + Clone> Match<C> {
             clients: Vec::new(),
             starts: Vec::new(),
             script: |_, _| Command::default(),
+            step_server: |players, server| players.step_server(server, |_, _, _, _| ()),
             receives: true,
             rewinds: true,
             tap: None,
@@ -119,7 +121,7 @@ impl<C: Controller + Clone> Match<C> {
         }
         while self.server.next_tick(self.now) {
             rules(&mut self.host, self.server.tick());
-            self.host.step_server(&mut self.server, |_, _, _, _| ());
+            (self.step_server)(&self.host, &mut self.server);
             self.host.send_changes(&mut self.server).unwrap();
         }
         for (index, (client, players)) in self.clients.iter_mut().enumerate() {
