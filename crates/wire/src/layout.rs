@@ -51,7 +51,7 @@ impl Layout {
     #[inline]
     pub fn write(&self, baseline: &[u32], row: &[u32], out: &mut BitWriter<'_>) {
         for ((forms, baseline), row) in self.forms.chunks(GROUP).zip(baseline.chunks(GROUP)).zip(row.chunks(GROUP)) {
-            let mut changed = baseline.iter().zip(row).rfold(0, |bits, (old, new)| bits << 1 | u32::from(old != new));
+            let mut changed = differences(baseline, row);
             if changed == 0 {
                 out.write_bool(false);
                 continue;
@@ -76,6 +76,18 @@ impl Layout {
             }
         }
         Ok(())
+    }
+}
+
+/// A bit for each column of a group that differs.
+#[inline]
+fn differences(baseline: &[u32], row: &[u32]) -> u32 {
+    let of_four =
+        |old: &[u32; 4], new: &[u32; 4]| (0..4).fold(0, |bits, at| bits | u32::from(old[at] != new[at]) << at);
+    // From either end, overlapping if they must, in two comparisons of a fixed size.
+    match (baseline.first_chunk().zip(row.first_chunk()), baseline.last_chunk().zip(row.last_chunk())) {
+        (Some(first), Some(last)) => of_four(first.0, first.1) | of_four(last.0, last.1) << (row.len() - 4),
+        _ => baseline.iter().zip(row).rfold(0, |bits, (old, new)| bits << 1 | u32::from(old != new)),
     }
 }
 

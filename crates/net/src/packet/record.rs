@@ -93,16 +93,19 @@ impl RecordStream {
         Ok(Self { frame, order: input.read(ORDER_BITS)?, next_index: 0, baseline: Frame::NEVER })
     }
 
-    /// The head of a delta without marks, which most records are, as bits for the caller to write and their count. `None`
-    /// if it takes more than that, in which case nothing has changed.
+    /// Of the last delta.
+    pub(crate) fn baseline(&self) -> Frame {
+        self.baseline
+    }
+
+    /// The head of a delta with that baseline and no marks, which most records are: its bits for the caller to write, their
+    /// count, and the stream after them. `None` if it takes more than a word.
     #[inline(always)]
-    pub(crate) fn usual_head(&mut self, index: u16, baseline: Frame) -> Option<(u32, u32)> {
+    pub(crate) fn usual_head(self, index: u16) -> Option<(u32, u32, Self)> {
         let (value, width) = self.gap_code(u32::from(index).checked_sub(self.next_index)?);
-        let prefix_bits = width - self.order + 2;
-        (baseline == self.baseline && prefix_bits + width <= u32::BITS).then(|| {
-            self.next_index = u32::from(index) + 1;
-            (1 | (value << 1 | 1) << (prefix_bits - 1), prefix_bits + width)
-        })
+        let (prefix_bits, next_index) = (width - self.order + 2, u32::from(index) + 1);
+        (prefix_bits + width <= u32::BITS)
+            .then(|| (1 | (value << 1 | 1) << (prefix_bits - 1), prefix_bits + width, Self { next_index, ..self }))
     }
 
     pub(crate) fn write(&mut self, &RecordHead { index, body }: &RecordHead, out: &mut BitWriter<'_>) {

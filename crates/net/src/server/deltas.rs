@@ -7,6 +7,7 @@ use super::prefetch::prefetch;
 use super::tracked::{Phase, Tag, TrackedList};
 use crate::ids::Frame;
 use crate::limits::BASELINES;
+use crate::packet::RecordStream;
 use crate::protocol::Rules;
 use crate::rows::ZEROS;
 
@@ -18,6 +19,7 @@ const NO_ROW: u32 = u32::MAX;
 const LOOK_AHEAD: usize = 16;
 const IS_ENCODED: u8 = 1;
 const IS_PLAIN: u8 = 2;
+const IS_INLINE: u8 = 4;
 
 /// An encoded row, or where it starts among the long ones; then its length in bits, and flags.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +47,11 @@ impl Delta {
     pub(super) fn is_plain(&self) -> bool {
         self.0[15] & IS_PLAIN != 0
     }
+
+    #[inline]
+    fn bits(&self) -> usize {
+        u16::from_le_bytes([self.0[INLINE_BYTES], self.0[INLINE_BYTES + 1]]).into()
+    }
 }
 
 impl Deltas {
@@ -71,7 +78,6 @@ impl Deltas {
     }
 
     /// The row of a `record`, counting those that were prepared for. It is empty unless the entity is someone else's.
-    #[inline(always)]
     pub(super) fn get(&mut self, rules: &Rules, capture: &Capture, record: usize) -> Delta {
         self.prefetch(record + LOOK_AHEAD);
         let (key, slots) = (self.keys[record] as usize, self.asked.len());
@@ -86,16 +92,47 @@ impl Deltas {
         self.keys.get(record).and_then(|&key| self.table.get(key as usize)).inspect(|delta| prefetch(&delta.0[0]));
     }
 
-    /// Writes the bits of `head`, and a row.
-    #[inline(always)]
-    pub(super) fn write(&self, (head, head_bits): (u32, u32), Delta(delta): &Delta, out: &mut BitWriter<'_>) {
-        let &[a, b, c, d, .., low, high, _] = delta;
-        let bits = usize::from(u16::from_le_bytes([low, high]));
-        if bits <= INLINE_BYTES * 8 {
-            out.write_and_copy(head, head_bits, delta, bits);
+    pub(super) fn write(&self, delta: &Delta, out: &mut BitWriter<'_>) {
+        let [a, b, c, d, .., flags] = delta.0;
+        let row = if flags & IS_INLINE != 0 {
+            &delta.0
         } else {
-            out.write_and_copy(head, head_bits, &self.long_rows[u32::from_le_bytes([a, b, c, d]) as usize..], bits);
+            &self.long_rows[u32::from_le_bytes([a, b, c, d]) as usize..]
+        };
+        out.write_and_copy(0, 0, row, delta.bits());
+    }
+
+    /// Writes whole records from the `first` on, for as long as they are short, plain, have the stream's baseline and stay
+    /// within `room` bits. Gives `note` each one's size, with its item of `places`. Most of a server's bytes come from here.
+    #[inline(never)]
+    pub(super) fn write_usual(
+        &self,
+        (first, places): (usize, &[u16]),
+        stream: &mut RecordStream,
+        room: usize,
+        out: &mut BitWriter<'_>,
+        mut note: impl FnMut(u16, usize),
+    ) -> usize {
+        let (slots, keys) = (self.asked.len(), &self.keys[first..]);
+        let base = age(self.frame, stream.baseline()) as usize * slots;
+        let (rows, table) = (&self.table[base..][..slots], &self.table[..]);
+        let (mut ahead, mut left, mut now) =
+            (keys.iter().skip(LOOK_AHEAD), room.saturating_sub(out.bits_written()), *stream);
+        let mut count = 0;
+        for (&key, &place) in keys.iter().zip(places) {
+            ahead.next().and_then(|&key| table.get(key as usize)).inspect(|delta| prefetch(&delta.0[0]));
+            let index = (key as usize).wrapping_sub(base);
+            let is_usual = |delta: &&Delta| delta.0[15] == IS_ENCODED | IS_PLAIN | IS_INLINE;
+            let Some(delta) = rows.get(index).filter(is_usual) else { break };
+            let Some((head, head_bits, after)) = now.usual_head(index as u16) else { break };
+            let bits = head_bits as usize + delta.bits();
+            let Some(rest) = left.checked_sub(bits) else { break };
+            out.write_and_copy(head, head_bits, &delta.0, delta.bits());
+            note(place, bits);
+            (left, now, count) = (rest, after, count + 1);
         }
+        *stream = now;
+        count
     }
 
     /// Moves on to a new capture. What was asked for in the last one is encoded ahead, in the order of memory, which takes a
@@ -126,13 +163,15 @@ impl Deltas {
             rules.layout(captured.kind, false).write(old, row, out);
             out.bits_written()
         };
-        let mut contents = start as u128;
+        let is_plain = age > 0 && captured.changes.newest() == self.frame && captured.teleports.newest() <= baseline;
+        let (mut contents, mut flags) = (start as u128, IS_ENCODED | if is_plain { IS_PLAIN } else { 0 });
         if bits <= INLINE_BYTES * 8 {
-            contents = self.long_rows[start..].iter().rfold(0, |contents, &byte| contents << 8 | u128::from(byte));
+            // Padded, so that one load of a fixed size does.
+            self.long_rows.extend_from_slice(&[0; 16]);
+            contents = self.long_rows[start..].first_chunk().map_or(0, |&row| u128::from_le_bytes(row));
+            flags |= IS_INLINE;
             self.long_rows.truncate(start);
         }
-        let is_plain = age > 0 && captured.changes.newest() == self.frame && captured.teleports.newest() <= baseline;
-        let flags = IS_ENCODED | if is_plain { IS_PLAIN } else { 0 };
         let delta = (contents | (bits as u128 | u128::from(flags) << u16::BITS) << (INLINE_BYTES * 8)).to_le_bytes();
         let place = age as usize * self.asked.len() + usize::from(index);
         self.table[place] = Delta(delta);

@@ -63,8 +63,8 @@ impl Selection {
     /// Moves each life cycle on, and lists the records that the client needs. Returns the bits of its own and of others'.
     fn list_needs(&mut self, capture: &Capture, list: &mut TrackedList) -> [u32; 2] {
         self.places.clear();
-        self.others.clear();
-        let (mut own_bits, mut others_bits) = (0, 0);
+        self.others.resize(list.tags.len(), 0);
+        let (others, mut count, mut own_bits, mut others_bits) = (&mut self.others[..], 0, 0, 0);
         for (place, tag) in list.tags.iter_mut().enumerate() {
             if capture.stirred.contains(tag.index) && tag.phase == Phase::Shared {
                 tag.is_busy = true;
@@ -86,9 +86,11 @@ impl Selection {
                 self.places.push(place as u16);
             } else {
                 others_bits += u32::from(tag.bits);
-                self.others.push(place as u16);
+                others[count] = place as u16;
+                count += 1;
             }
         }
+        self.others.truncate(count);
         [own_bits, others_bits]
     }
 

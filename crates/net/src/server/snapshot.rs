@@ -13,7 +13,7 @@ use super::standing::Standing;
 use super::tracked::{Phase, TrackedList};
 use crate::ids::Frame;
 use crate::limits::MAX_DATAGRAMS_PER_SNAPSHOT;
-use crate::packet::{Body, Identity, Marks, Receipts, RecordHead, RecordStream, SnapshotHeader};
+use crate::packet::{Body, Identity, Marks, Receipts, RecordHead, RecordStream, SnapshotHeader, fits};
 use crate::protocol::Rules;
 use crate::rows::ZEROS;
 
@@ -80,27 +80,22 @@ impl Scribe<'_> {
         let (frame, room) = (self.capture.frame, self.rules.settings.max_datagram * 8 - RecordStream::END_BITS);
         let index = |record: usize| list.tags[usize::from(places[record])].index;
         let mut stream = RecordStream::start(frame, places.len(), index, out);
-        let (first, mut start, mut written) = (out.bits_written(), out.bits_written(), 0);
+        let (first, mut written) = (out.bits_written(), 0);
         // Most records are updates, so only the rest are counted one by one.
         let (mut owner_bits, mut life_cycle_bits, mut exceptions) = (0, 0, 0);
-        for place in places.iter().copied().map(usize::from) {
-            let delta = &self.deltas.get(self.rules, self.capture, done + written);
-            let (mark, baseline) = (out.mark(), list.acked[place].newest());
-            let account = if delta.is_plain()
-                && let Some(head) = stream.usual_head(list.tags[place].index, baseline)
-            {
-                self.deltas.write(head, delta, out);
-                Account::Update
-            } else {
-                self.write_any(list, place, delta, standing, &mut stream, out)
-            };
-            let end = out.bits_written();
-            if end > room {
-                out.rewind(mark);
+        loop {
+            let (rest, tags) = ((done + written, &places[written..]), &mut list.tags[..]);
+            let note = |place: u16, bits| tags[usize::from(place)].note_sent(bits);
+            written += self.deltas.write_usual(rest, &mut stream, room, out, note);
+
+            let Some(place) = places.get(written).copied().map(usize::from) else { break };
+            let (delta, start) = (self.deltas.get(self.rules, self.capture, done + written), out.bits_written());
+            let mut account = Account::Update;
+            if !fits(out, room, |out| account = self.write_any(list, place, &delta, standing, &mut stream, out)) {
                 break;
             }
-            let (tag, bits) = (&mut list.tags[place], end - std::mem::replace(&mut start, end));
-            (tag.bits, tag.is_told, tag.is_waiting) = (bits as u16, true, false);
+            let bits = out.bits_written() - start;
+            list.tags[place].note_sent(bits);
             written += 1;
             match account {
                 Account::Update => {}
@@ -108,8 +103,9 @@ impl Scribe<'_> {
                 Account::LifeCycle => (life_cycle_bits, exceptions) = (life_cycle_bits + bits, exceptions + 1),
             }
         }
+        let record_bits = out.bits_written() - first;
         RecordStream::write_end(out);
-        let (sums, record_bits) = (&mut stats.snapshot_bits, start - first);
+        let sums = &mut stats.snapshot_bits;
         sums.headers += (out.bits_written().next_multiple_of(8) - record_bits) as u64;
         sums.owner_state += owner_bits as u64;
         sums.life_cycle += life_cycle_bits as u64;
@@ -118,8 +114,6 @@ impl Scribe<'_> {
         written
     }
 
-    /// Out of line, so that the loop over the usual records stays small.
-    #[inline(never)]
     fn write_any(
         &self,
         list: &TrackedList,
@@ -130,7 +124,12 @@ impl Scribe<'_> {
         out: &mut BitWriter<'_>,
     ) -> Account {
         let (Self { rules, capture, .. }, tag, index) = (self, list.tags[place], list.tags[place].index);
-        let Some(captured) = capture.at(index).filter(|_| tag.is_present()) else {
+        if delta.is_plain() {
+            stream.write(&RecordHead { index, body: Body::Delta(list.acked[place].newest(), Marks::default()) }, out);
+            self.deltas.write(delta, out);
+            return Account::Update;
+        }
+        let Some(captured) = tag.is_present().then(|| capture.at(index)).flatten() else {
             stream.write(&RecordHead { index, body: Body::Removed(list.at(place).removal()) }, out);
             return Account::LifeCycle;
         };
@@ -154,7 +153,7 @@ impl Scribe<'_> {
             rules.layout(captured.kind, true).write(old, row, out);
             return Account::OwnerState;
         }
-        self.deltas.write((0, 0), delta, out);
+        self.deltas.write(delta, out);
         if baseline == Frame::NEVER || marks.resting { Account::LifeCycle } else { Account::Update }
     }
 }

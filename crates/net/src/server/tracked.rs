@@ -71,6 +71,11 @@ pub(super) struct TrackedList {
 
 impl Tag {
     #[inline]
+    pub(super) fn note_sent(&mut self, bits: usize) {
+        (self.bits, self.is_told, self.is_waiting) = (bits as u16, true, false);
+    }
+
+    #[inline]
     pub(super) fn is_present(self) -> bool {
         matches!(self.phase, Phase::Shared | Phase::Owned)
     }
@@ -142,28 +147,23 @@ impl TrackedList {
     }
 
     /// Notes that the records of these indices in snapshot `frame` have arrived.
-    pub(super) fn acknowledge(&mut self, frame: Frame, indices: &[u16]) {
-        let Self { tags, acked, details } = self;
-        let (mut place, acked) = (0, &mut acked[..tags.len()]);
-        for &index in indices {
-            // Records are mostly in the order of the list.
-            if tags.get(place).is_none_or(|tag| tag.index != index) {
-                let is_next = tags.get(place + 1).is_some_and(|tag| tag.index == index);
-                let search = || tags.binary_search_by_key(&index, |tag| tag.index).ok();
-                let Some(found) = is_next.then_some(place + 1).or_else(search) else { continue };
-                place = found;
-            }
-            let (tag, acked) = (&mut tags[place], &mut acked[place]);
-            // A baseline is never older than `since`, which saves looking at that.
-            if tag.is_present() && acked.newest() != Frame::NEVER && frame > acked.newest() {
-                acked.insert(frame);
-            } else if frame >= details[place].since {
+    pub(super) fn acknowledge(&mut self, frame: Frame, mut indices: &[u16]) {
+        let mut place = 0;
+        while let Some((&index, rest)) = indices.split_first() {
+            indices = rest;
+            // Records are mostly in the order of the list, which may have gained an entry since.
+            let nearby = self.tags[place..].iter().take(3).position(|tag| tag.index == index);
+            let Some(found) = nearby.map(|skipped| place + skipped).or_else(|| self.place_of(index)) else { continue };
+            let (tag, acked) = (&mut self.tags[found], &mut self.acked[found]);
+            if is_news(*tag, *acked, frame) || frame >= self.details[found].since {
                 match tag.is_present() {
                     true => acked.insert(frame),
                     false => tag.phase = Phase::Gone,
                 }
             }
-            place += 1;
+            place = found + 1;
+            let run = acknowledge_run(frame, indices, &self.tags[place..], &mut self.acked[place..]);
+            (place, indices) = (place + run, &indices[run..]);
         }
     }
 
@@ -204,4 +204,24 @@ impl TrackedList {
     fn place_of(&self, index: u16) -> Option<usize> {
         self.tags.binary_search_by_key(&index, |tag| tag.index).ok()
     }
+}
+
+/// Whether `frame` makes a newer baseline. One is never older than `since`, which saves looking at that.
+#[inline]
+fn is_news(tag: Tag, acked: FrameSet, frame: Frame) -> bool {
+    tag.is_present() && acked.newest() != Frame::NEVER && frame > acked.newest()
+}
+
+/// Goes on for as long as the records match the list one for one and are news. Returns how many did.
+#[inline]
+fn acknowledge_run(frame: Frame, indices: &[u16], tags: &[Tag], acked: &mut [FrameSet]) -> usize {
+    let mut count = 0;
+    for ((&index, &tag), acked) in indices.iter().zip(tags).zip(acked) {
+        if tag.index != index || !is_news(tag, *acked, frame) {
+            break;
+        }
+        acked.insert(frame);
+        count += 1;
+    }
+    count
 }
