@@ -21,6 +21,8 @@ use clap::Parser;
 enum Benchmark {
     /// Time a tick of 10,000 blobs and 100,000 pellets, and of a tenth of that
     Arena(arena::Args),
+    /// Time 10,000 characters in one call, at rest and on several threads
+    Batch(movement::batch::Args),
     /// Draw the README's chart from the JSON of `movement` and `net`
     Chart(chart::Args),
     /// Time the loading of a level of 5 million triangles, and measure its memory
@@ -39,6 +41,7 @@ enum Benchmark {
 fn main() -> ExitCode {
     let outcome = match Benchmark::parse() {
         Benchmark::Arena(args) => arena::run(&args),
+        Benchmark::Batch(args) => movement::batch::run(&args),
         Benchmark::Chart(args) => chart::run(&args),
         Benchmark::Load(args) => load::run(&args),
         Benchmark::Movement(args) => movement::run(&args),

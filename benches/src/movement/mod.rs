@@ -1,5 +1,6 @@
 //! The cost of one character for one tick, with the same level, starts and wishes for every contender.
 
+pub mod batch;
 mod ours;
 #[cfg(feature = "peers")]
 mod peers;
@@ -12,7 +13,7 @@ mod workload;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use self::race::{Entrant, race};
@@ -57,16 +58,14 @@ pub fn run(args: &Args) -> Result<()> {
     let mut rows = Vec::new();
     for workload in workload::choose(args.level.as_deref(), args.workload.as_deref(), args.levels.as_deref())? {
         eprintln!("{}: {} triangles", workload.name, workload.level.triangle_count());
-        let mut entrants = vec![ours::enter(&workload)?];
+        let mut entrants = ours::enter(&workload)?;
         if !args.alone {
             let peers = args.peer.as_ref().map_or(Peer::value_variants(), std::slice::from_ref);
             entrants.extend(peers_at_their_best(&workload, peers)?);
         }
-        rows.push(Row::new(
-            &workload.name,
-            workload.level.triangle_count(),
-            race(&workload.field(), entrants, args.runs)?,
-        ));
+        let outcomes = race(&workload.field(), entrants, args.runs)?;
+        ensure!(outcomes[0].distance_per_second == outcomes[1].distance_per_second, "the caches changed a result");
+        rows.push(Row::new(&workload.name, workload.level.triangle_count(), outcomes));
     }
     println!("{}", if args.json { report::json(&rows) } else { report::table(&rows) });
     Ok(())

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::error::{check_capsule, in_range};
 use crate::polytope::Polytope;
+use crate::region::{Point, Region, point};
 use crate::shape::Form;
 use crate::{Bounds, Rotation, Shape, ShapeError, Solid, math};
 
@@ -143,6 +144,14 @@ impl Body {
     #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds { min: Vec3::new(-self.extent.x, 0.0, -self.extent.z), max: self.extent }
+    }
+
+    /// The box around all that comes within `margin` of it, as its feet go from one point to another.
+    #[inline(always)]
+    pub(crate) fn region(&self, from: Point, to: Point, margin: f32) -> Region {
+        let extent = point(self.extent);
+        let at_origin = Region { min: extent * Point::new(-1.0, 0.0, -1.0), max: extent };
+        at_origin.grown(Point::splat(math::max(margin, 0.0))).swept(from, to)
     }
 
     /// A point of it that lies furthest along a unit direction, both in its own frame.

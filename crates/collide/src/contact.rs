@@ -75,6 +75,23 @@ pub struct Contacts(ArrayVec<Contact, { Contacts::CAPACITY }>);
 impl Contacts {
     pub(crate) const CAPACITY: usize = 8;
 
+    #[inline(always)]
+    pub(crate) fn set(&mut self, only: Option<Contact>) {
+        self.0.clear();
+        if let Some(only) = only {
+            self.0.push(only);
+        }
+    }
+
+    /// Becomes `other`, with its points measured from another origin.
+    #[inline(always)]
+    pub(crate) fn copy_from(&mut self, other: &Self, offset: Vec3) {
+        self.0.clear();
+        for contact in other.iter() {
+            self.0.push(Contact { point: contact.point + offset, ..*contact });
+        }
+    }
+
     /// Keeps those of `found` that no nearer one hides.
     #[inline(always)]
     pub(crate) fn keep_distinct(&mut self, found: &mut [Found]) {

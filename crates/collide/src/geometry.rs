@@ -1,9 +1,13 @@
 use glam::Vec3;
 
+use crate::bvh::Search;
+use crate::contact::Found;
 use crate::error::in_range;
-use crate::kernel::{Batch, Source};
+use crate::kept::Kept;
+use crate::kernel::{Batch, Blocks, Source};
 use crate::piece::Piece;
-use crate::{Bounds, Layers, Pose, Rotation, SolidId, Tag};
+use crate::region::{Point, Region};
+use crate::{Bounds, Contacts, Layers, Pose, Rotation, SolidId, Tag};
 
 /// Anything that can say what is solid inside a box. It is all that a controller asks of a world.
 ///
@@ -64,7 +68,14 @@ impl<G: Geometry + ?Sized> Geometry for &G {
 /// What gathers have found.
 #[derive(Debug)]
 pub(crate) struct Findings {
+    pub(crate) kept: Box<Kept>,
+    /// Whether the kept pieces are part of the last gather.
+    pub(crate) uses_kept: bool,
+    /// All its other pieces.
     pub(crate) batch: Batch,
+    /// The contacts of the last query, before seams are removed.
+    pub(crate) found: Vec<Found>,
+    pub(crate) search: Search,
     /// The filled solids around the centre of the last gather.
     pub(crate) enclosing: Vec<(SolidId, Tag)>,
     /// Of all of this tick's gathers.
@@ -90,8 +101,30 @@ impl Movement {
 }
 
 impl Findings {
-    pub(crate) fn new() -> Self {
-        Self { batch: Batch::new(), enclosing: Vec::with_capacity(64), movers: Vec::with_capacity(64) }
+    #[cold]
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self {
+            kept: Box::new(Kept::new()),
+            uses_kept: false,
+            batch: Batch::with_room(Batch::USUAL_MOST),
+            found: Vec::with_capacity(Batch::USUAL_MOST),
+            search: Search::with_room(),
+            enclosing: Vec::with_capacity(64),
+            movers: Vec::with_capacity(64),
+        })
+    }
+
+    /// The pieces, and the places for a query's answers.
+    #[inline(always)]
+    pub(crate) fn for_query(&mut self) -> (Blocks<'_>, &mut Vec<Found>, &mut Contacts) {
+        let Kept { batch, contacts, .. } = &mut *self.kept;
+        (Blocks::of(self.uses_kept.then_some(batch), &self.batch), &mut self.found, contacts)
+    }
+
+    /// Whether queries see what is kept and nothing else, so that an answer holds for as long as that does.
+    #[inline(always)]
+    pub(crate) fn is_all_kept(&self) -> bool {
+        self.uses_kept && self.batch.is_empty() && !self.kept.is_masked
     }
 }
 
@@ -101,18 +134,19 @@ impl Findings {
 #[derive(Debug)]
 pub struct Gather<'a> {
     pub(crate) findings: &'a mut Findings,
-    pub(crate) origin: Vec3,
-    pub(crate) bounds: Bounds,
+    pub(crate) origin: Point,
+    pub(crate) bounds: Region,
     pub(crate) layers: Layers,
-    pub(crate) centre: Vec3,
-
+    pub(crate) centre: Point,
+    /// Where the character is, if pieces may be kept for its next ticks.
+    pub(crate) keeper: Option<Point>,
     pub(crate) next: Source,
 }
 
 impl Gather<'_> {
     /// The box that the character can reach.
     pub fn bounds(&self) -> Bounds {
-        self.bounds
+        self.bounds.into()
     }
 
     /// The layers that block the character.
@@ -122,7 +156,7 @@ impl Gather<'_> {
 
     /// The middle of the character.
     pub fn centre(&self) -> Vec3 {
-        self.centre
+        self.centre.into()
     }
 
     /// Says whose the pieces that follow are.
@@ -145,7 +179,7 @@ impl Gather<'_> {
         if from.is_in_range() && to.is_in_range() && movers.iter().all(|known| known.solid != solid) {
             let turn =
                 if from.rotation == to.rotation { Rotation::IDENTITY } else { to.rotation * from.rotation.inverse() };
-            let (pivot, shift) = (from.position - self.origin, to.position - from.position);
+            let (pivot, shift) = (from.position - Vec3::from(self.origin), to.position - from.position);
             movers.push(Movement { solid, pivot, turn, shift, crushes: false });
         }
     }
@@ -172,19 +206,8 @@ impl Gather<'_> {
 
     fn add_checked(&mut self, piece: &Piece) {
         if piece.corners.into_iter().all(in_range) {
-            self.add(piece, self.next);
+            self.findings.batch.push(piece, self.origin.into(), self.next);
             self.next.index = self.next.index.wrapping_add(1);
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn add(&mut self, piece: &Piece, source: Source) {
-        self.findings.batch.push(piece, self.origin, source);
-    }
-
-    /// Adds a piece that is given in a solid's own frame. It is never rounded to the world's coordinates.
-    #[inline(always)]
-    pub(crate) fn add_placed(&mut self, piece: &Piece, pose: Pose, source: Source) {
-        self.findings.batch.push(&piece.turned(pose.rotation), self.origin - pose.position, source);
     }
 }

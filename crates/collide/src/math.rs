@@ -4,6 +4,8 @@
 //! are. The standard library's trigonometry, `exp`, `powf`, `min` and `max` are not, and nor are glam's `Quat` and
 //! `Vec3A`.
 
+use glam::{DVec2, Vec2};
+
 /// The smaller value. Unlike `f32::min`, it picks between zeros of opposite sign in the same way everywhere.
 #[inline]
 pub fn min(a: f32, b: f32) -> f32 {
@@ -20,14 +22,22 @@ pub fn max(a: f32, b: f32) -> f32 {
 #[inline]
 pub fn sin_cos(degrees: f32) -> (f32, f32) {
     let degrees = if degrees.abs() <= 720.0 { degrees } else { wrap_degrees(degrees) };
-    let quarters = (degrees / 90.0 + 0.5f32.copysign(degrees)) as i32;
-    let x = f64::from(degrees - quarters as f32 * 90.0).to_radians();
-    // Taylor's series, which within 45° is as good as an `f32`. Unlike libm's it has no branch, and every tick needs one.
-    let (x2, x4) = (x * x, x * x * (x * x));
-    let sin = x * ((1.0 - x2 * (1.0 / 6.0)) + x4 * ((1.0 / 120.0 - x2 * (1.0 / 5040.0)) + x4 * (1.0 / 362_880.0)));
-    let cos =
-        (1.0 - x2 * 0.5) + x4 * ((1.0 / 24.0 - x2 * (1.0 / 720.0)) + x4 * (1.0 / 40_320.0 - x2 * (1.0 / 3_628_800.0)));
-    let turns = [sin as f32, cos as f32, -sin as f32, -cos as f32];
+    // Adding this rounds to a whole number, and leaves that in the lowest bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let rounded = degrees * (1.0 / 90.0) + ROUNDER;
+    let (x, quarters) = (f64::from(degrees - (rounded - ROUNDER) * 90.0).to_radians(), rounded.to_bits());
+    // Taylor's series for sin(x) / x and cos(x), which within 45° are as good as an `f32`. Unlike libm's they have no branch
+    // and share their instructions, and every tick needs them.
+    const TERMS: [[f64; 2]; 4] = [
+        [-1.0 / 6.0, -1.0 / 2.0],
+        [1.0 / 120.0, 1.0 / 24.0],
+        [-1.0 / 5040.0, -1.0 / 720.0],
+        [1.0 / 362_880.0, 1.0 / 40_320.0],
+    ];
+    let ([a, b, c, d], x2) = (TERMS.map(DVec2::from), x * x);
+    let series = (a * x2 + 1.0) + ((b + c * x2) + d * (x2 * x2)) * (x2 * x2);
+    let Vec2 { x: sin, y: cos } = (series * DVec2::new(x, 1.0)).as_vec2();
+    let turns = [sin, cos, -sin, -cos];
     (turns[quarters as usize & 3], turns[quarters.wrapping_add(1) as usize & 3])
 }
 

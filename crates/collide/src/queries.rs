@@ -21,7 +21,7 @@ pub trait Queries: Geometry {
         let step = motion / stages as f32;
         (0..stages).find_map(|stage| {
             let origin = position + step * stage as f32;
-            let hit = Nearby::new(&self, layers, body, origin).sweep(
+            let hit = Nearby::once(&self, layers, body, origin).sweep(
                 body,
                 Vec3::ZERO,
                 stance.rotation.inverse() * step,
@@ -41,8 +41,8 @@ pub trait Queries: Geometry {
     fn overlaps(&self, body: &Body, position: impl Into<Vec3>, layers: Layers) -> bool {
         let position = position.into();
         in_range(position) && {
-            let mut nearby = Nearby::new(&self, layers, body, position);
-            nearby.gather(body, body.bounds());
+            let mut nearby = Nearby::once(&self, layers, body, position);
+            nearby.gather(body, Vec3::ZERO, 0.0, [0.0; 2]);
             nearby.buried || nearby.touches(body, Vec3::ZERO, -f32::EPSILON)
         }
     }
@@ -53,8 +53,8 @@ pub trait Queries: Geometry {
         if !(in_range(position) && (0.0..=body.height()).contains(&skin)) {
             return position;
         }
-        let mut nearby = Nearby::new(&self, layers, body, position);
-        nearby.gather(body, body.bounds().grown(2.0 * skin));
+        let mut nearby = Nearby::once(&self, layers, body, position);
+        nearby.gather(body, Vec3::ZERO, 2.0 * skin, [0.0; 2]);
         let push = nearby.depenetrate(body, Vec3::ZERO, skin, &mut Contacts::default());
         position + body.stance.unwrap_or_default().rotation * push
     }
@@ -63,7 +63,7 @@ pub trait Queries: Geometry {
     fn triggers(&self, body: &Body, position: impl Into<Vec3>, layers: Layers) -> Vec<(SolidId, Tag)> {
         let (position, mut found) = (position.into(), Vec::new());
         if in_range(position) {
-            Nearby::new(&self, layers, body, position)
+            Nearby::once(&self, layers, body, position)
                 .triggers(body, Vec3::ZERO, Vec3::ZERO, |id, tag| found.push((id, tag)));
         }
         found

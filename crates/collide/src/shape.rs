@@ -81,6 +81,13 @@ impl Shape {
         };
         mesh.into_iter().flat_map(|mesh| mesh.corners())
     }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        match &self.0 {
+            Form::Mesh(mesh) | Form::Convex(mesh) => mesh.triangles.len(),
+            Form::Round { .. } => 0,
+        }
+    }
 }
 
 impl Mesh {

@@ -37,8 +37,14 @@ pub(crate) const TINY: f32 = 1e-30;
 /// Gathers reach this much further than asked, so that rounding far from the origin loses no triangle.
 pub(crate) const GATHER_ROUNDING: f32 = 0.01;
 
-/// Added to a body's depth in a plane before triangles outside its spot are skipped, so that rounding skips none.
-pub(crate) const SPOT_ROUNDING: f32 = 1e-3;
+/// A face counts as this much wider than it is, so that rounding leaves no gap along a seam.
+pub(crate) const FACE_OVERHANG: f32 = 1e-5;
+
+/// A triangle is skipped unseen only if a body clears it by this much, so that rounding skips none that it touches.
+pub(crate) const CLEARANCE: f32 = 1e-4;
+
+/// The same for the corners of a triangle.
+pub(crate) const CORNER_ROUNDING: f32 = 1e-3;
 
 /// A box or a hull that is nearer than this to a triangle overlaps it.
 pub(crate) const APART: f64 = 1e-8;

@@ -7,8 +7,11 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::bvh::Bvh;
 use crate::error::in_range;
-use crate::kernel::Source;
+use crate::geometry::Findings;
+use crate::kept::{Key, MOST_PIECES, Plan};
+use crate::kernel::{self, Record, Source};
 use crate::piece::Piece;
+use crate::region::Region;
 use crate::shape::Form;
 use crate::{Bounds, Gather, Geometry, Hit, Layers, Pose, ShapeError, Solid, SolidId, ray};
 
@@ -16,25 +19,12 @@ use crate::{Bounds, Gather, Geometry, Hit, Layers, Pose, ShapeError, Solid, Soli
 #[derive(Clone, Debug)]
 pub struct World {
     solids: Arc<[Solid]>,
-    blocking: Bvh<Item>,
-    triggers: Bvh<Item>,
+    blocking: Arc<Bvh<Record>>,
+    triggers: Arc<Bvh<Record>>,
+    /// The layers that every solid is on, which spare a query from looking each one up.
+    common_layers: Layers,
     bounds: Option<Bounds>,
     fingerprint: u64,
-}
-
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-enum Item {
-    Piece {
-        piece: Piece,
-        solid: SolidId,
-        index: u32,
-    },
-    /// The inside of a convex solid, where a body can be without touching any piece.
-    Filling {
-        bounds: Bounds,
-        solid: SolidId,
-    },
 }
 
 /// Which of a world's solids a gather is for.
@@ -44,14 +34,9 @@ pub(crate) enum Part {
     Triggers,
 }
 
-impl Item {
-    fn bounds(&self) -> Bounds {
-        match self {
-            Self::Piece { piece, .. } => piece.bounds(),
-            Self::Filling { bounds, .. } => *bounds,
-        }
-    }
-}
+/// The index of the record that stands for the inside of a convex solid, where a body can be without touching any piece. Its
+/// corners span the solid's box.
+const FILLING: u32 = u32::MAX;
 
 impl World {
     /// The most triangles and other pieces that a world holds.
@@ -60,21 +45,26 @@ impl World {
     /// A world of these solids, whose ids count from 0 in this order.
     pub fn new(solids: impl IntoIterator<Item = Solid>) -> Result<Self, ShapeError> {
         let solids: Arc<[Solid]> = solids.into_iter().collect();
-        let (mut blocking, mut triggers, mut hash) = (Vec::new(), Vec::new(), Xxh3Default::new());
+        // Growing by doubles would take up to three times the memory. Each solid may have one item besides its triangles.
+        let room = solids.iter().fold(0usize, |room, solid| room.saturating_add(solid.shape.triangle_count() + 1));
+        let (mut blocking, mut triggers) = (Vec::with_capacity(room.min(Self::MAX_PIECES)), Vec::new());
+        let mut hash = Xxh3Default::new();
         for (solid, id) in solids.iter().zip((0..).map(SolidId::new)) {
             solid.check(id)?;
             let items = if solid.is_trigger() { &mut triggers } else { &mut blocking };
-            let first = items.len();
+            let (first, source) = (items.len(), |index| Source { solid: id, surface: solid.surface(), index });
             for (piece, index) in solid.pieces().zip(0..) {
                 if items.len() >= Self::MAX_PIECES {
                     return Err(ShapeError::TooMany { what: "pieces in the world", limit: Self::MAX_PIECES });
                 }
-                let numbers = piece.corners.iter().flat_map(Vec3::to_array).chain([piece.radius]);
-                numbers.for_each(|number| hash.update(&number.to_le_bytes()));
-                items.push(Item::Piece { piece, solid: id, index });
+                let [[a, b, c], [d, e, f], [g, h, i]] = piece.corners.map(|corner| corner.to_array());
+                hash.update([a, b, c, d, e, f, g, h, i, piece.radius].map(f32::to_le_bytes).as_flattened());
+                items.push(Record::new(&piece, source(index)));
             }
             let filling = bounds_of(&items[first..]).filter(|_| matches!(solid.shape.0, Form::Convex(_)));
-            items.extend(filling.map(|bounds| Item::Filling { bounds, solid: id }));
+            items.extend(
+                filling.map(|bounds| Record::new(&Piece::capsule(bounds.min, bounds.max, 0.0), source(FILLING))),
+            );
             for number in [items.len() as u32, solid.layers().bits(), solid.surface().bits(), solid.is_trigger().into()]
             {
                 hash.update(&number.to_le_bytes());
@@ -83,8 +73,10 @@ impl World {
             moves.for_each(|number| hash.update(&number.to_le_bytes()));
         }
         let bounds = bounds_of(blocking.iter().chain(&triggers));
-        let [blocking, triggers] = [blocking, triggers].map(|items| Bvh::new(&items, Item::bounds));
-        Ok(Self { solids, blocking, triggers, bounds, fingerprint: hash.digest() })
+        let [blocking, triggers] =
+            [blocking, triggers].map(|items| Arc::new(Bvh::new(items, |item| item.piece().bounds())));
+        let common_layers = Layers::from_bits(solids.iter().fold(u32::MAX, |all, solid| all & solid.layers().bits()));
+        Ok(Self { solids, blocking, triggers, common_layers, bounds, fingerprint: hash.digest() })
     }
 
     /// The solid with this id.
@@ -130,9 +122,11 @@ impl World {
         }
         let mut first: Option<(f32, Source, Vec3)> = None;
         dispatch!(Level::new(), simd => self.blocking.visit_along(simd, origin, motion, |item| {
-            if let Item::Piece { piece, solid, index } = item
-                && let Some(source) = self.source(*solid, *index, layers).filter(|_| exists(*solid))
-                && let Some((time, normal)) = ray::cast(piece, origin, motion)
+            let source = item.source();
+            if source.index != FILLING
+                && self.is_on(source.solid, layers)
+                && exists(source.solid)
+                && let Some((time, normal)) = ray::cast(&item.piece(), origin, motion)
                 && first.is_none_or(|(best, other, _)| (time, source.order()) < (best, other.order()))
             {
                 first = Some((time, source, normal));
@@ -158,24 +152,22 @@ impl World {
         exists: impl Fn(SolidId) -> bool,
     ) -> bool {
         // What blocked one segment is likely to block the next. The latest is first.
-        let mut blockers = ArrayVec::<&Piece, 16>::new();
+        let mut blockers = ArrayVec::<&Record, 16>::new();
         pairs.into_iter().any(|(origin, end)| {
             let motion = end - origin;
             if !(in_range(origin) && motion.is_finite()) {
                 return true;
             }
-            let blocks = |piece: &Piece| ray::cast(piece, origin, motion).is_some();
+            let blocks = |item: &Record| ray::cast(&item.piece(), origin, motion).is_some();
             if let Some(index) = blockers.iter().position(|piece| blocks(piece)) {
                 blockers[..=index].rotate_right(1);
                 return false;
             }
             let mut found = None;
             dispatch!(Level::new(), simd => self.blocking.visit_along(simd, origin, motion, |item| {
-                if let (Item::Piece { piece, solid, index }, None) = (item, found)
-                    && self.source(*solid, *index, layers).is_some()
-                    && exists(*solid)
-                {
-                    found = Some(piece).filter(|piece| blocks(piece));
+                let Source { solid, index, .. } = item.source();
+                if found.is_none() && index != FILLING && self.is_on(solid, layers) && exists(solid) && blocks(item) {
+                    found = Some(item);
                 }
                 if found.is_some() { f32::NEG_INFINITY } else { 1.0 }
             }));
@@ -186,63 +178,109 @@ impl World {
 
     #[inline(always)]
     pub(crate) fn gather_among(&self, part: Part, gather: &mut Gather, exists: impl Fn(SolidId) -> bool) {
-        let Gather { bounds, layers, centre, .. } = *gather;
-        self.visit(
-            part,
-            bounds,
-            #[inline(always)]
-            |item| match *item {
-                Item::Piece { ref piece, solid, index } => {
-                    if let Some(source) = self.source(solid, index, layers).filter(|_| exists(solid)) {
-                        gather.add(piece, source);
-                    }
-                }
-                Item::Filling { bounds, solid } => {
-                    if let Some(source) = self.filled_at(centre, bounds, solid, layers).filter(|_| exists(solid)) {
-                        gather.solid(solid, source.surface);
-                        gather.bury();
-                    }
-                }
-            },
-        );
+        if self.tree(part).is_empty() {
+            return;
+        }
+        let key = Key { world: self.fingerprint, layers: gather.layers, origin: gather.origin };
+        let kept = &mut gather.findings.kept;
+        let plan = match gather.keeper.take() {
+            Some(_) if part == Part::Triggers && kept.has_no_triggers(key, gather.bounds) => return,
+            Some(position) if part == Part::Blocking => kept.plan(key, position, gather.bounds, &exists),
+            _ => Plan::Bypass,
+        };
+        let is_kept = match plan {
+            Plan::Reuse => true,
+            Plan::Keep(covered) => self.keep(key, covered, gather.findings, &exists),
+            Plan::Bypass => false,
+        };
+        if !is_kept {
+            return self.gather_afresh(part, gather, &exists);
+        }
+        let Findings { kept, uses_kept, enclosing, .. } = gather.findings;
+        *uses_kept = true;
+        for filling in self.blocking.items(&kept.fillings) {
+            if self.fills(filling, &gather.centre.into()) && filling.piece().bounds().meets(gather.bounds.into()) {
+                enclosing.push((filling.source().solid, filling.source().surface));
+            }
+        }
     }
 
-    /// Gathers a world of one solid as if it were at `pose`, and were the gather's present solid.
+    #[inline(never)]
+    fn gather_afresh(&self, part: Part, gather: &mut Gather, exists: &impl Fn(SolidId) -> bool) {
+        let (tree, Findings { batch, search, enclosing, .. }) = (self.tree(part), &mut *gather.findings);
+        dispatch!(Level::new(), simd => {
+            let items = tree.items(tree.search(simd, gather.bounds.into(), search));
+            batch.extend(simd, items, gather.origin.into(), #[inline(always)] |item| {
+                let Source { solid, surface, index } = item.source();
+                let counts = self.is_on(solid, gather.layers) && exists(solid);
+                if index == FILLING && counts && self.fills(item, &gather.centre.into()) {
+                    enclosing.push((solid, surface));
+                }
+                index != FILLING && counts
+            });
+        });
+    }
+
+    /// Keeps what is in `covered`, and returns whether there was room.
+    #[inline(never)]
+    fn keep(&self, key: Key, covered: Region, findings: &mut Findings, exists: &impl Fn(SolidId) -> bool) -> bool {
+        let (level, Findings { kept, search, .. }) = (Level::new(), findings);
+        let fits = dispatch!(level, simd => {
+            let has_triggers = !self.triggers.is_empty() && !self.triggers.search(simd, covered.into(), search).is_empty();
+            let found = self.blocking.search(simd, covered.into(), search);
+            kept.restart(key, covered, found.len(), has_triggers);
+            let fits = found.len() <= MOST_PIECES && self.blocking.items(found).all(|item| kept.note(item, exists));
+            if fits {
+                let mut indices = found.iter();
+                kept.batch.extend(simd, self.blocking.items(found), key.origin.into(), #[inline(always)] |item| {
+                    let (Source { solid, index, .. }, place) = (item.source(), indices.next());
+                    let counts = self.is_on(solid, key.layers) && exists(solid);
+                    if index == FILLING && counts {
+                        kept.fillings.extend(place.copied());
+                    }
+                    index != FILLING && counts
+                });
+            }
+            fits
+        });
+        if fits {
+            kernel::lay_out(level, &mut kept.batch);
+            kept.finish();
+        }
+        fits
+    }
+
+    /// Gathers a world of one solid as if it were at `pose`, and were the gather's present solid. Its pieces are never rounded
+    /// to the world's coordinates.
     pub(crate) fn gather_placed(&self, part: Part, gather: &mut Gather, pose: Pose) {
-        let bounds = gather.bounds.moved(-pose.position).turned(pose.rotation.inverse());
-        self.visit(
-            part,
-            bounds,
-            #[inline(always)]
-            |item| match *item {
-                Item::Piece { ref piece, index, .. } => gather.add_placed(piece, pose, Source { index, ..gather.next }),
-                Item::Filling { bounds, solid } => {
-                    if self.filled_at(pose.to_own(gather.centre), bounds, solid, gather.layers).is_some() {
-                        gather.bury();
-                    }
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn visit(&self, part: Part, bounds: Bounds, visit: impl FnMut(&Item)) {
-        let tree = if part == Part::Blocking { &self.blocking } else { &self.triggers };
-        if !tree.is_empty() {
-            dispatch!(Level::new(), simd => tree.visit_within(simd, bounds, visit));
+        let (tree, bounds) = (self.tree(part), gather.bounds().moved(-pose.position).turned(pose.rotation.inverse()));
+        let Findings { batch, search, enclosing, .. } = gather.findings;
+        for item in tree.items(dispatch!(Level::new(), simd => tree.search(simd, bounds, search))) {
+            let source = Source { index: item.source().index, ..gather.next };
+            if source.index != FILLING {
+                batch.push(&item.piece().turned(pose.rotation), Vec3::from(gather.origin) - pose.position, source);
+            } else if self.fills(item, &pose.to_own(gather.centre.into())) {
+                enclosing.push((source.solid, source.surface));
+            }
         }
     }
 
     #[inline(always)]
-    fn source(&self, solid: SolidId, index: u32, layers: Layers) -> Option<Source> {
-        let found = self.solid(solid).filter(|found| found.layers().intersects(layers))?;
-        Some(Source { solid, surface: found.surface(), index })
+    fn tree(&self, part: Part) -> &Bvh<Record> {
+        if part == Part::Blocking { &self.blocking } else { &self.triggers }
     }
 
-    #[inline]
-    fn filled_at(&self, point: Vec3, bounds: Bounds, solid: SolidId, layers: Layers) -> Option<Source> {
-        let encloses = bounds.contains(Bounds { min: point, max: point }) && self.solid(solid)?.encloses(point);
-        self.source(solid, 0, layers).filter(|_| encloses)
+    #[inline(always)]
+    fn is_on(&self, solid: SolidId, layers: Layers) -> bool {
+        self.common_layers.intersects(layers)
+            || self.solid(solid).is_some_and(|solid| solid.layers().intersects(layers))
+    }
+
+    #[inline(never)]
+    fn fills(&self, filling: &Record, &point: &Vec3) -> bool {
+        let [min, max, _] = filling.piece().corners;
+        Bounds { min, max }.contains(Bounds { min: point, max: point })
+            && self.solid(filling.source().solid).is_some_and(|solid| solid.encloses(point))
     }
 }
 
@@ -260,6 +298,6 @@ impl Geometry for World {
     }
 }
 
-fn bounds_of<'a>(items: impl IntoIterator<Item = &'a Item>) -> Option<Bounds> {
-    items.into_iter().map(Item::bounds).reduce(Bounds::union)
+fn bounds_of<'a>(items: impl IntoIterator<Item = &'a Record>) -> Option<Bounds> {
+    items.into_iter().map(|item| item.piece().bounds()).reduce(Bounds::union)
 }

@@ -69,14 +69,22 @@ impl Command {
         let Self { right, forward, yaw, pitch, buttons } = self.sanitised();
         // The upper half of the steps becomes the negative angles.
         let yaw = f32::from((yaw << 1) as i16) * (180.0 / f32::from(YAW_STEPS));
+        let movement = Vec2::new(right.into(), forward.into()) / f32::from(MOVE_STEPS);
+        let is_diagonal = i32::from(right).pow(2) + i32::from(forward).pow(2) > i32::from(MOVE_STEPS).pow(2);
         Intent {
-            movement: (Vec2::new(right.into(), forward.into()) / f32::from(MOVE_STEPS)).clamp_length_max(1.0),
-            look: Look::new(yaw, f32::from(pitch) / PITCH_STEPS_PER_DEGREE),
+            movement: if is_diagonal { shortened(movement) } else { movement },
+            look: Look::in_range(yaw, f32::from(pitch) / PITCH_STEPS_PER_DEGREE),
             held: buttons,
             pressed: buttons - previous,
             released: previous - buttons,
         }
     }
+}
+
+/// Out of line, or every command would wait for its square root.
+#[inline(never)]
+fn shortened(movement: Vec2) -> Vec2 {
+    movement.clamp_length_max(1.0)
 }
 
 /// The nearest whole number of steps, within ±`most`. A cast saturates, and turns a NaN into 0.

@@ -23,6 +23,7 @@
 //! | Move a [`Character`] | [`FirstPerson`], [`ThirdPerson`], [`Kinematic`], a [`Controller`] of your own, or a [`Switch`] between them |
 //! | Move a [`Character2d`] | [`Platformer`], [`Kinematic2d`], a [`Controller2d`] of your own, or a [`Switch2d`] |
 //! | Add ice, launchers, ladders or water | [`Rulebook`], [`Mode`] |
+//! | Step many characters, on one thread or several | [`Stepper`] |
 //! | Read settings from files, variables and flags | [`Layered`] |
 //! | Make commands from devices | [`Sampler`] |
 //! | Place the camera | [`FirstPersonView`], [`Orbit`] |
@@ -46,6 +47,7 @@ mod roster;
 mod rulebook;
 mod sampler;
 mod settings;
+mod stepper;
 mod switch;
 mod third_person;
 
@@ -67,6 +69,7 @@ pub use planar::{
 pub use rulebook::{Modifier, Rulebook, Surface};
 pub use sampler::{Action, Sampler, StickSettings, TouchLayout, Zone};
 pub use settings::{Fingerprint, Layerable, Layered, SettingsError};
+pub use stepper::Stepper;
 pub use switch::Switch;
 pub use third_person::{Orbit, OrbitSettings, ThirdPerson, ThirdPersonSettings};
 

@@ -55,6 +55,12 @@ impl Look {
         Self { yaw: math::wrap_degrees(yaw), pitch: pitch.clamp(-Self::MAX_PITCH, Self::MAX_PITCH) }
     }
 
+    /// For angles that [`new`](Self::new) would not change.
+    #[inline]
+    pub(crate) fn in_range(yaw: f32, pitch: f32) -> Self {
+        Self { yaw, pitch }
+    }
+
     /// Looks along a direction of any length.
     pub fn along(direction: impl Into<Vec3>) -> Self {
         let direction = direction.into();

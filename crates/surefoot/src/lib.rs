@@ -16,6 +16,7 @@
 #![doc = include_str!("../examples/predicted_player.rs")]
 //! ```
 
+mod caches;
 mod changes;
 mod line_of_sight;
 mod players;

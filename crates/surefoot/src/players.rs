@@ -6,6 +6,7 @@ use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::Value;
 
 use crate::SetupError;
+use crate::caches::Caches;
 use crate::changes::Changes;
 
 /// A client sees others where they were a quarter of a second ago or so, and so may bump into one who is this many
@@ -26,6 +27,7 @@ pub struct Players<C> {
     pub(crate) changes: Changes<Scene, C>,
     kind: Kind<Character>,
     form_crowd: bool,
+    caches: Caches,
 }
 
 impl<C: Controller> Players<C> {
@@ -34,7 +36,7 @@ impl<C: Controller> Players<C> {
     pub fn new(protocol: &mut Protocol<impl Value>, controller: C, world: World) -> Result<Self, SetupError> {
         let scene = Scene::new(world, protocol.settings().tick_rate)?;
         let (changes, kind) = Changes::new(protocol, controller, scene)?;
-        Ok(Self { changes, kind, form_crowd: false })
+        Ok(Self { changes, kind, form_crowd: false, caches: Caches::default() })
     }
 
     /// Lets the players meet each other, which a controller with `blocked_by_characters` needs. Nobody can predict another
@@ -124,10 +126,10 @@ impl<C: Controller> Players<C> {
 
     fn step_among(&self, crowd: &Option<Crowd>, character: &mut Character, command: Command, step: &Step) -> Events {
         let (controller, world) = (self.controller_at(step.tick), self.scene().at(Moment(step.tick.0)));
-        match crowd {
-            Some(crowd) => controller.step(character, command, &crowd.around(number(step.entity), world)),
+        self.caches.serve(number(step.entity), || match crowd {
+            Some(crowd) => controller.step(character, command, &crowd.around(number(step.entity).into(), world)),
             None => controller.step(character, command, &world),
-        }
+        })
     }
 
     fn crowd(&self, players: impl Iterator<Item = (Entity, Character)>, tick: Tick) -> Option<Crowd> {
@@ -138,18 +140,18 @@ impl<C: Controller> Players<C> {
 
     fn put(&self, crowd: &mut Crowd, entity: Entity, character: &Character, tick: Tick) {
         match self.controller_at(tick).body(character) {
-            Some(body) => crowd.put(number(entity), body, character.position),
-            None => crowd.remove(number(entity)),
+            Some(body) => crowd.put(number(entity).into(), body, character.position),
+            None => crowd.remove(number(entity).into()),
         }
     }
 }
 
 /// No two living entities share their lowest 16 bits.
-fn number(entity: Entity) -> u32 {
-    (entity.to_bits() as u16).into()
+fn number(entity: Entity) -> u16 {
+    entity.to_bits() as u16
 }
 
 fn is_near_another(crowd: &Crowd, entity: Entity, character: &Character) -> bool {
-    let (others, centre) = (crowd.around(number(entity), ()), character.position - glam::Vec3::Y * MISJUDGED);
+    let (others, centre) = (crowd.around(number(entity).into(), ()), character.position - glam::Vec3::Y * MISJUDGED);
     Body::sphere(MISJUDGED).is_ok_and(|ball| others.overlaps(&ball, centre, Layers::CHARACTERS))
 }

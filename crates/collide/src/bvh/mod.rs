@@ -2,29 +2,27 @@
 
 mod build;
 
-use std::sync::Arc;
-
 use arrayvec::ArrayVec;
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, mask32x8, u32x8};
 use glam::Vec3;
 
 use crate::Bounds;
-use crate::kernel::{LANES, Lanes, set_lanes};
+use crate::kernel::{Batch, Boxes, LANES, Lanes, set_lanes};
 
 /// The builder keeps the tree this shallow.
 const MAX_DEPTH: usize = 32;
 const STACK: usize = MAX_DEPTH * (LANES - 1) + 1;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Bvh<T> {
     /// The root is first.
-    nodes: Arc<[Node]>,
+    nodes: Vec<Node>,
     /// In the order of the leaves, so that neighbours in space are neighbours in memory.
-    items: Arc<[T]>,
+    items: Vec<T>,
 }
 
-/// A lane that is not in use has an empty box.
+/// A lane that is not in use has a box of NaNs.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 struct Node {
@@ -36,30 +34,85 @@ struct Node {
     in_use: u8,
 }
 
+/// One lane of a node.
+#[derive(Clone, Copy)]
+struct Branch {
+    bounds: Bounds,
+    index: u32,
+    is_item: bool,
+}
+
+impl Node {
+    fn of(branches: &[Branch]) -> Self {
+        let nowhere = Lanes([[f32::NAN; LANES]; 3]);
+        let mut node = Self { min: nowhere, max: nowhere, children: [0; LANES], leaves: 0, in_use: 0 };
+        for (lane, branch) in branches.iter().enumerate() {
+            node.min.set(lane, branch.bounds.min);
+            node.max.set(lane, branch.bounds.max);
+            node.children[lane] = branch.index;
+            node.leaves |= u8::from(branch.is_item) << lane;
+            node.in_use |= 1 << lane;
+        }
+        node
+    }
+}
+
+/// The scratch space of a search. Its lists never shrink, and are filled only in part.
+#[derive(Debug, Default)]
+pub(crate) struct Search {
+    nodes: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Search {
+    pub(crate) fn with_room() -> Self {
+        Self { nodes: vec![0; Batch::USUAL_MOST], items: vec![0; Batch::USUAL_MOST] }
+    }
+}
+
+/// Adds the chosen lanes to the first `len` entries of a list without a branch on them, and returns the new length.
+#[inline(always)]
+fn append<S: Simd>(list: &mut Vec<u32>, len: usize, values: u32x8<S>, chosen: mask32x8<S>) -> usize {
+    #[cold]
+    fn lengthen(list: &mut Vec<u32>) -> &mut [u32] {
+        list.resize(2 * list.len() + LANES, 0);
+        list
+    }
+    let room = if len + LANES <= list.len() { &mut list[..] } else { lengthen(list) };
+    values.compress(chosen).store_slice(&mut room[len..len + LANES]);
+    len + chosen.to_bitmask().count_ones() as usize
+}
+
 impl<T> Bvh<T> {
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
 
-    /// Visits every item whose box meets `bounds`.
+    /// The items that a [`search`](Self::search) found.
     #[inline(always)]
-    pub(crate) fn visit_within<S: Simd>(&self, simd: S, bounds: Bounds, mut visit: impl FnMut(&T)) {
-        let mut pending = ArrayVec::<u32, STACK>::new();
-        pending.push(0);
-        while let Some(index) = pending.pop() {
-            let node = &self.nodes[index as usize];
-            let (min, max) = (node.min.load(simd), node.max.load(simd));
-            let meets = (min.x.simd_le(bounds.max.x) & max.x.simd_ge(bounds.min.x))
-                & (min.y.simd_le(bounds.max.y) & max.y.simd_ge(bounds.min.y))
-                & (min.z.simd_le(bounds.max.z) & max.z.simd_ge(bounds.min.z));
-            let meets = meets.to_bitmask() & u64::from(node.in_use);
-            for lane in set_lanes(meets & !u64::from(node.leaves)) {
-                pending.push(node.children[lane]);
+    pub(crate) fn items(&self, found: &[u32]) -> impl ExactSizeIterator<Item = &T> {
+        let items = &self.items[..];
+        found.iter().map(move |index| &items[*index as usize])
+    }
+
+    /// Finds every item whose box meets `bounds`. It goes a level at a time, so that the processor waits for all of a level's
+    /// nodes at once.
+    #[inline(always)]
+    pub(crate) fn search<'a, S: Simd>(&self, simd: S, bounds: Bounds, search: &'a mut Search) -> &'a [u32] {
+        let (nodes, region) = (&self.nodes[..], Boxes::splat(simd, bounds));
+        let (mut node, mut visited, mut queued, mut found) = (&nodes[0], 0, 0, 0);
+        loop {
+            let meets = region.meet(&node.min, &node.max);
+            let children = u32x8::load_array_ref(simd, &node.children);
+            let leaves = mask32x8::from_bitmask(simd, node.leaves.into());
+            queued = append(&mut search.nodes, queued, children, meets & !leaves);
+            found = append(&mut search.items, found, children, meets & leaves);
+            if visited == queued {
+                return &search.items[..found];
             }
-            for lane in set_lanes(meets & u64::from(node.leaves)) {
-                visit(&self.items[node.children[lane] as usize]);
-            }
+            node = &nodes[search.nodes[visited] as usize];
+            visited += 1;
         }
     }
 

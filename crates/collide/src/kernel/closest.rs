@@ -3,91 +3,137 @@
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::batch::{Batch, Block, Capsule, View};
-use super::lanes::{Floats, LANES, Lanes, Vectors, set_lanes, within};
-use crate::Contact;
+use super::block::Block;
+use super::lanes::{Boxes, Floats, LANES, Lanes, Vectors, set_lanes, within};
+use super::view::{Spot, View};
+use super::{Blocks, Capsule, Query, Source};
 use crate::contact::Found;
 use crate::tolerance::{NO_DIRECTION, SAME_NORMAL, TINY};
+use crate::{Contact, math};
 
-/// Lists every piece within `margin` of the capsule in `batch.found`.
+/// Lists every piece within the query's margin in `found`.
 #[inline(always)]
-pub(super) fn find_contacts<S: Simd>(simd: S, batch: &mut Batch, capsule: &Capsule, margin: f32) {
-    let mut found = std::mem::take(&mut batch.found);
-    let padded = Capsule { radius: capsule.radius + margin, ..*capsule };
-    for (block, in_use) in batch.blocks() {
+pub(super) fn find_contacts<S: Simd>(simd: S, blocks: &Blocks, query: &Query, found: &mut Vec<Found>) {
+    let padded = query.padded();
+    let region = Boxes::around(simd, &padded);
+    for block in blocks.iter() {
         let view = View::new(simd, block, &padded);
-        let near = (view.plane_distance.simd_le(view.reach) & view.near(capsule.axis_bounds())).to_bitmask() & in_use;
+        let near = block.near(view.plane_distance.simd_le(view.reach), &region);
         if near == 0 {
             continue;
         }
-        let closest = Closest::new(simd, &view, capsule.length, near & view.near_spot().to_bitmask());
-        for lane in set_lanes(closest.within_reach) {
-            found.push(Found { contact: closest.contact(block, lane, capsule), order: block.sources[lane].order() });
+        let spot = view.spot(simd, block);
+        let over_face = view.over_face(&spot).to_bitmask();
+        for lane in set_lanes(near & over_face) {
+            let order = block.records[lane].source().order();
+            found.push(Found { contact: on_face(block, lane, &query.capsule, &view, &spot), order });
+        }
+        let doubtful = near & !over_face & !view.clears(simd, block, &spot).to_bitmask();
+        if doubtful != 0 {
+            find_on_rims(simd, block, query, doubtful, found);
         }
     }
-    batch.found = found;
 }
 
-pub(super) struct Closest {
-    /// A bit for each of the lanes asked about that the capsule touches.
-    pub(super) within_reach: u64,
-    over_face: u64,
-    /// Negative where the axis pierces the triangle.
+#[inline(never)]
+fn find_on_rims<S: Simd>(simd: S, block: &Block, query: &Query, lanes: u64, found: &mut Vec<Found>) {
+    let rims = Rims::of(simd, block, &query.padded());
+    for lane in set_lanes(lanes & rims.within_reach) {
+        found.push(Found {
+            contact: rims.contact(block, lane, &query.capsule),
+            order: block.records[lane].source().order(),
+        });
+    }
+}
+
+/// Calls `found` with the contact of each of `lanes`, however far off it is.
+#[inline(always)]
+pub(super) fn contacts_of<S: Simd>(
+    simd: S,
+    block: &Block,
+    lanes: u64,
+    capsule: &Capsule,
+    mut found: impl FnMut(usize, Contact),
+) {
+    let view = View::new(simd, block, capsule);
+    let spot = view.spot(simd, block);
+    let over_face = view.over_face(&spot).to_bitmask();
+    for lane in set_lanes(lanes & over_face) {
+        found(lane, on_face(block, lane, capsule, &view, &spot));
+    }
+    if lanes & !over_face != 0 {
+        let rims = Rims::of(simd, block, capsule);
+        for lane in set_lanes(lanes & !over_face) {
+            found(lane, rims.contact(block, lane, capsule));
+        }
+    }
+}
+
+/// The contact with a triangle that the spot is over. Its gap is below minus the radius if the axis pierces the triangle.
+#[inline(always)]
+pub(super) fn on_face<S: Simd>(
+    block: &Block,
+    lane: usize,
+    capsule: &Capsule,
+    view: &View<S>,
+    spot: &Spot<S>,
+) -> Contact {
+    let (Source { solid, surface, .. }, distance) = (block.records[lane].source(), view.plane_distance[lane]);
+    let normal = block.records[lane].piece().normal * view.side[lane];
+    let point = capsule.base + (Vec3::new(0.0, spot.height[lane], 0.0) - normal * math::max(0.0, distance));
+    Contact { gap: distance - capsule.radius, point, normal, on_edge: false, solid, surface }
+}
+
+/// The nearest points on the edges of a block's pieces.
+struct Rims {
+    /// A bit for each lane in which the capsule touches that point.
+    within_reach: u64,
     distance: [f32; LANES],
-    /// On the triangle, relative to the capsule's base.
+    /// Relative to the capsule's base.
     point: Lanes,
+    /// Turned towards the capsule.
     face_normal: Lanes,
 }
 
-impl Closest {
-    #[inline(always)]
-    pub(super) fn new<S: Simd>(simd: S, view: &View<S>, length: f32, lanes: u64) -> Self {
-        let origin = Vectors::splat(simd, Vec3::ZERO);
-        let over_face = view.over_face(origin);
-        let mut distance = view.plane_distance;
-        let mut point = origin.lowered(-view.nearest_height) - view.normal * within(distance, f32::INFINITY);
-        if lanes & !over_face.to_bitmask() != 0 {
-            let mut on_edge = (origin, Floats::splat(simd, f32::INFINITY));
-            for corner in 0..3 {
-                let (from, to) = view.edge(corner);
-                on_edge = nearer(on_edge, to_edge(from, to, length));
-            }
-            distance = over_face.select(distance, on_edge.1.sqrt());
-            point = Vectors::select(over_face, point, on_edge.0);
-        }
-        Self {
-            within_reach: distance.simd_le(view.reach).to_bitmask() & lanes,
-            over_face: over_face.to_bitmask(),
-            distance: distance.to_array(),
-            point: point.store(),
-            face_normal: view.normal.store(),
-        }
+impl Rims {
+    #[inline(never)]
+    fn of<S: Simd>(simd: S, block: &Block, capsule: &Capsule) -> Self {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let view = View::new(simd, block, capsule);
+                let mut nearest = (view.base, Floats::splat(simd, f32::INFINITY));
+                for corner in 0..3 {
+                    let (from, to) = block.edge(simd, corner, view.base);
+                    nearest = nearer(nearest, to_edge(from, to, capsule.length));
+                }
+                let distance = nearest.1.sqrt();
+                Self {
+                    within_reach: distance.simd_le(view.reach).to_bitmask(),
+                    distance: distance.to_array(),
+                    point: nearest.0.store(),
+                    face_normal: (block.face.normal.load(simd) * view.side).store(),
+                }
+            },
+        )
     }
 
-    #[inline(always)]
-    pub(super) fn contact(&self, block: &Block, lane: usize, capsule: &Capsule) -> Contact {
+    #[inline]
+    fn contact(&self, block: &Block, lane: usize, capsule: &Capsule) -> Contact {
         let (point, distance, thickness) = (self.point.get(lane), self.distance[lane], block.radius[lane]);
         let (mut normal, mut on_edge) = (self.face_normal.get(lane), false);
-        if self.over_face >> lane & 1 == 0 {
-            if distance > NO_DIRECTION {
-                let away = (Vec3::new(0.0, point.y.clamp(0.0, capsule.length), 0.0) - point) / distance;
-                if away.distance_squared(normal) > SAME_NORMAL {
-                    // A round piece is smooth all over.
-                    (normal, on_edge) = (away, thickness == 0.0);
-                }
-            } else if thickness > 0.0 {
-                normal = Vec3::X;
+        if distance > NO_DIRECTION {
+            let away = (Vec3::new(0.0, point.y.clamp(0.0, capsule.length), 0.0) - point) / distance;
+            if away.distance_squared(normal) > SAME_NORMAL {
+                // A round piece is smooth all over.
+                (normal, on_edge) = (away, thickness == 0.0);
             }
+        } else if thickness > 0.0 {
+            normal = Vec3::X;
         }
-        let source = block.sources[lane];
-        Contact {
-            gap: distance - thickness - capsule.radius,
-            point: capsule.base + point + normal * thickness,
-            normal,
-            on_edge,
-            solid: source.solid,
-            surface: source.surface,
-        }
+        let Source { solid, surface, .. } = block.records[lane].source();
+        let (gap, point) = (distance - thickness - capsule.radius, capsule.base + point + normal * thickness);
+        Contact { gap, point, normal, on_edge, solid, surface }
     }
 }
 

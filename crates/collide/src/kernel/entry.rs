@@ -4,15 +4,41 @@
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
-use super::{Batch, Capsule, closest, sweep};
-use crate::Hit;
+use super::{Batch, Blocks, Capsule, closest, sweep};
+use crate::contact::Found;
+use crate::{Contacts, Hit};
 
-#[inline(never)]
-pub(crate) fn first_hit(level: Level, batch: &Batch, capsule: &Capsule, &motion: &Vec3) -> Option<Hit> {
-    dispatch!(level, simd => sweep::first_hit(simd, batch, capsule, motion))
+/// A question about a capsule. The kernel takes it whole, which is measurably faster than taking its parts singly.
+pub(crate) struct Query {
+    pub(crate) capsule: Capsule,
+    /// How much larger than that it counts as.
+    pub(crate) margin: f32,
+    pub(crate) motion: Vec3,
+}
+
+impl Query {
+    #[inline(always)]
+    pub(super) fn padded(&self) -> Capsule {
+        Capsule { radius: self.capsule.radius + self.margin, ..self.capsule }
+    }
 }
 
 #[inline(never)]
-pub(crate) fn find_contacts(level: Level, batch: &mut Batch, capsule: &Capsule, margin: f32) {
-    dispatch!(level, simd => closest::find_contacts(simd, batch, capsule, margin));
+pub(crate) fn lay_out(level: Level, batch: &mut Batch) {
+    dispatch!(level, simd => batch.lay_out(simd));
+}
+
+#[inline(never)]
+pub(crate) fn first_hit(level: Level, blocks: &Blocks, query: &Query) -> Option<Hit> {
+    dispatch!(level, simd => sweep::first_hit(simd, blocks, query))
+}
+
+#[inline(never)]
+pub(crate) fn find_contacts(level: Level, blocks: &Blocks, query: &Query, found: &mut Vec<Found>) {
+    dispatch!(level, simd => closest::find_contacts(simd, blocks, query, found));
+}
+
+#[inline(never)]
+pub(crate) fn glide(level: Level, blocks: &Blocks, query: &Query, least_gap: f32, contacts: &mut Contacts) -> bool {
+    dispatch!(level, simd => super::glide::glide(simd, blocks, query, least_gap, contacts))
 }

@@ -4,6 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use glam::Vec3;
 
+use super::Capsule;
+use crate::Bounds;
+use crate::tolerance::CLEARANCE;
+
 pub(crate) const LANES: usize = 8;
 
 pub(super) type Floats<S> = f32x8<S>;
@@ -142,6 +146,45 @@ pub(super) fn greatest<S: Simd>(a: Floats<S>, b: Floats<S>) -> Floats<S> {
 #[inline(always)]
 pub(super) fn within<S: Simd>(value: Floats<S>, limit: f32) -> Floats<S> {
     least(greatest(value, f32x8::splat(value.simd, 0.0)), f32x8::splat(value.simd, limit))
+}
+
+/// A box in every lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Boxes<S: Simd> {
+    pub(super) min: Vectors<S>,
+    pub(super) max: Vectors<S>,
+}
+
+impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    pub(crate) fn splat(simd: S, bounds: Bounds) -> Self {
+        Self { min: Vectors::splat(simd, bounds.min), max: Vectors::splat(simd, bounds.max) }
+    }
+
+    /// Around a capsule.
+    #[inline(always)]
+    pub(super) fn around(simd: S, capsule: &Capsule) -> Self {
+        let (base, radius) = (Vectors::splat(simd, capsule.base), f32x8::splat(simd, capsule.radius + CLEARANCE));
+        let corner = Vectors { x: radius, y: radius, z: radius };
+        Self { min: base - corner, max: base + Vectors { y: radius + capsule.length, ..corner } }
+    }
+
+    /// The space that they pass through.
+    #[inline(always)]
+    pub(super) fn swept(self, motion: Vectors<S>) -> Self {
+        let (Self { min, max }, zero) = (self, f32x8::splat(motion.x.simd, 0.0));
+        let back = Vectors { x: least(motion.x, zero), y: least(motion.y, zero), z: least(motion.z, zero) };
+        Self { min: min + back, max: max + (motion - back) }
+    }
+
+    /// The lanes in which they meet these boxes. A box of NaNs meets nothing.
+    #[inline(always)]
+    pub(crate) fn meet(&self, min: &Lanes, max: &Lanes) -> mask32x8<S> {
+        let (min, max) = (min.load(self.min.x.simd), max.load(self.min.x.simd));
+        (min.x.simd_le(self.max.x) & max.x.simd_ge(self.min.x))
+            & (min.y.simd_le(self.max.y) & max.y.simd_ge(self.min.y))
+            & (min.z.simd_le(self.max.z) & max.z.simd_ge(self.min.z))
+    }
 }
 
 /// The numbers of the bits that are set, lowest first.

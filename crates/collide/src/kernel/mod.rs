@@ -6,14 +6,20 @@
 //! grows with the square of a kernel's length.
 
 mod batch;
+mod block;
 mod closest;
 mod entry;
+mod glide;
 mod lanes;
+mod record;
 mod sweep;
+mod view;
 
-pub(crate) use batch::{Batch, Capsule, Source};
-pub(crate) use entry::{find_contacts, first_hit};
-pub(crate) use lanes::{LANES, Lanes, set_lanes};
+pub(crate) use batch::{Batch, Blocks};
+pub(crate) use entry::{Query, find_contacts, first_hit, glide, lay_out};
+pub(crate) use lanes::{Boxes, LANES, Lanes, set_lanes};
+pub(crate) use record::{Record, Source};
+pub(crate) use view::Capsule;
 
 #[cfg(test)]
 mod tests;

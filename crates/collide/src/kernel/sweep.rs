@@ -4,85 +4,106 @@
 //! arrives first, and what remains is to sweep the one sphere around that point.
 
 use fearless_simd::prelude::*;
-use glam::Vec3;
 
-use super::batch::{Batch, Block, Capsule, View};
-use super::closest::Closest;
-use super::lanes::{Floats, Mask, Vectors, greatest, least, set_lanes, within};
-use crate::tolerance::{GRAZING, TINY};
-use crate::{Bounds, Hit};
+use super::block::Block;
+use super::closest::contacts_of;
+use super::lanes::{Boxes, Floats, LANES, Mask, Vectors, greatest, least, set_lanes, within};
+use super::view::{Path, View};
+use super::{Blocks, Capsule, Query};
+use crate::Hit;
+use crate::tolerance::{CORNER_ROUNDING, GRAZING, TINY};
 
 const NEVER: f32 = f32::INFINITY;
 
+/// The time, the piece's place in the order that breaks ties, and where in the batch it is.
+type First<'a> = Option<(f32, u64, &'a Block, usize)>;
+
 /// The first piece that the capsule meets. One that it already overlaps blocks it only from going deeper.
 #[inline(always)]
-pub(super) fn first_hit<S: Simd>(simd: S, batch: &Batch, capsule: &Capsule, motion: Vec3) -> Option<Hit> {
-    let path = capsule.axis_bounds().swept(motion);
-    let motions = Vectors::splat(simd, motion);
-    let mut first: Option<(f32, u64, &Block, usize)> = None;
-    for (block, in_use) in batch.blocks() {
-        let view = View::new(simd, block, capsule);
-        let closing = -view.normal.dot(motions);
+pub(super) fn first_hit<S: Simd>(simd: S, blocks: &Blocks, query: &Query) -> Option<Hit> {
+    let (capsule, motion) = (query.padded(), Vectors::splat(simd, query.motion));
+    let region = Boxes::around(simd, &capsule).swept(motion);
+    let mut first: First = None;
+    for block in blocks.iter() {
+        let view = View::new(simd, block, &capsule);
+        let closing = -block.face.normal.load(simd).dot(motion) * view.side;
         let reaches_plane = least(view.plane_distance, view.plane_distance - closing).simd_le(view.reach);
-        let near = (reaches_plane & view.near(path)).to_bitmask() & in_use;
+        let near = block.near(reaches_plane, &region);
         if near == 0 {
             continue;
         }
-        let times = arrivals(&view, capsule.length, motions, closing, path, near);
-        let hits = times.simd_le(first.map_or(1.0, |(time, ..)| time)).to_bitmask() & near;
-        if hits == 0 {
+        let (spot, path) = (view.spot(simd, block), Path::new(simd, block, motion));
+        let near = near & !view.passes(simd, block, &spot, &path, view.reach).to_bitmask();
+        if near == 0 {
             continue;
         }
-        let start = Closest::new(simd, &view, capsule.length, hits);
+        let mut times = within((view.plane_distance - view.reach) / closing, NEVER);
+        let on_face = closing.simd_gt(0.0) & view.over_face(&path.advance(&spot, times));
+        let off_face = near & !on_face.to_bitmask();
+        if off_face != 0 {
+            times = on_face.select(times, to_rim(simd, block, query, off_face));
+        }
+        let mut hits = times.simd_le(first.map_or(1.0, |(time, ..)| time)).to_bitmask() & near;
+        let mut times = times.to_array();
+        let may_overlap = hits & view.plane_distance.simd_le(view.reach).to_bitmask();
+        if may_overlap != 0 {
+            hits &= !leaving(simd, block, query, may_overlap, &mut times);
+        }
         for lane in set_lanes(hits) {
-            let mut time = times[lane];
-            if start.within_reach >> lane & 1 != 0 {
-                if start.contact(block, lane, capsule).normal.dot(motion) >= -GRAZING * motion.abs().element_sum() {
-                    continue;
-                }
-                time = 0.0;
-            }
-            let order = block.sources[lane].order();
-            if first.is_none_or(|(best_time, best_order, ..)| (time, order) < (best_time, best_order)) {
-                first = Some((time, order, block, lane));
+            let order = block.records[lane].source().order();
+            if first.is_none_or(|(best_time, best_order, ..)| (times[lane], order) < (best_time, best_order)) {
+                first = Some((times[lane], order, block, lane));
             }
         }
     }
     let (time, _, block, lane) = first?;
-    let stopped = Capsule { base: capsule.base + motion * time, ..*capsule };
-    let closest = Closest::new(simd, &View::new(simd, block, &stopped), capsule.length, 1 << lane);
-    Some(closest.contact(block, lane, &stopped).hit(time))
+    let (stopped, mut hit) = (Capsule { base: capsule.base + query.motion * time, ..capsule }, None);
+    contacts_of(simd, block, 1 << lane, &stopped, |_, contact| hit = Some(contact.hit(time)));
+    hit
 }
 
-/// The share of the motion after which each of `lanes` is touched.
-#[inline(always)]
-fn arrivals<S: Simd>(
-    view: &View<S>,
-    length: f32,
-    motion: Vectors<S>,
-    closing: Floats<S>,
-    path: Bounds,
-    lanes: u64,
-) -> Floats<S> {
-    let at_plane = within((view.plane_distance - view.reach) / closing, NEVER);
-    let on_face = closing.simd_gt(0.0) & view.over_face(motion * at_plane);
-    if lanes & !on_face.to_bitmask() == 0 {
-        return at_plane;
-    }
-    let sweep = Sweep { motion, length, reach: view.reach };
-    let (mut first, mut near_corner) = (Floats::splat(closing.simd, NEVER), 0);
-    for corner in 0..3 {
-        let (from, to) = view.edge(corner);
-        first = least(first, sweep.to_edge(from, to));
-        near_corner |= view.near_point(from, path).to_bitmask();
-    }
-    // Of a large triangle, no corner is near.
-    if near_corner & lanes != 0 {
-        for corner in 0..3 {
-            first = least(first, sweep.to_corner(view.corners[corner]));
-        }
-    }
-    on_face.select(at_plane, first)
+/// Those of `lanes` that the capsule overlaps at the start and goes no deeper into. The others that it overlaps get the time 0.
+#[inline(never)]
+fn leaving<S: Simd>(simd: S, block: &Block, query: &Query, lanes: u64, times: &mut [f32; LANES]) -> u64 {
+    let (grazing, mut leaving) = (-GRAZING * query.motion.abs().element_sum(), 0);
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            contacts_of(simd, block, lanes, &query.padded(), |lane, start| {
+                if start.gap <= 0.0 {
+                    times[lane] = 0.0;
+                    leaving |= u64::from(start.normal.dot(query.motion) >= grazing) << lane;
+                }
+            });
+        },
+    );
+    leaving
+}
+
+/// The share of the motion after which each of `lanes` is touched on an edge or a corner.
+#[inline(never)]
+fn to_rim<S: Simd>(simd: S, block: &Block, query: &Query, lanes: u64) -> Floats<S> {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let Capsule { base, length, radius } = query.padded();
+            let (base, reach) = (Vectors::splat(simd, base), Floats::load_array_ref(simd, &block.radius) + radius);
+            let sweep = Sweep { motion: Vectors::splat(simd, query.motion), length, reach };
+            let (mut first, mut near_corner) = (Floats::splat(simd, NEVER), 0);
+            for corner in 0..3 {
+                let (from, to) = block.edge(simd, corner, base);
+                first = least(first, sweep.to_edge(from, to));
+                near_corner |= sweep.comes_near(from).to_bitmask();
+            }
+            // Of a large triangle, no corner is near.
+            if near_corner & lanes != 0 {
+                for corner in &block.corners {
+                    first = least(first, sweep.to_corner(corner.load(simd) - base));
+                }
+            }
+            first
+        },
+    )
 }
 
 struct Sweep<S: Simd> {
@@ -92,6 +113,14 @@ struct Sweep<S: Simd> {
 }
 
 impl<S: Simd> Sweep<S> {
+    /// The lanes in which a point may come within reach, as seen from above. It errs on the safe side by more than any
+    /// rounding, since the other lanes decide whether a lane's corners are tried.
+    #[inline(always)]
+    fn comes_near(&self, point: Vectors<S>) -> Mask<S> {
+        let (x, z, reach) = (self.motion.x * 0.5, self.motion.z * 0.5, self.reach + CORNER_ROUNDING);
+        (point.x - x).abs().simd_le(reach + x.abs()) & (point.z - z).abs().simd_le(reach + z.abs())
+    }
+
     #[inline(always)]
     fn to_edge(&self, from: Vectors<S>, to: Vectors<S>) -> Floats<S> {
         let edge = to - from;

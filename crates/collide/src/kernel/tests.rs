@@ -17,13 +17,17 @@ fn levels() -> Vec<Level> {
 }
 
 fn answers(level: Level, pieces: &[(Piece, Source)], capsule: &Capsule, motion: Vec3) -> String {
-    let (mut batch, mut contacts) = (Batch::new(), Contacts::default());
+    let (mut batch, mut found, mut contacts, mut glided) =
+        (Batch::default(), Vec::new(), Contacts::default(), Contacts::default());
     pieces.iter().for_each(|(piece, source)| batch.push(piece, Vec3::ZERO, *source));
-    let hit = first_hit(level, &batch, capsule, &motion);
-    find_contacts(level, &mut batch, capsule, 0.3);
-    contacts.keep_distinct(&mut batch.found);
+    lay_out(level, &mut batch);
+    let (blocks, query) = (Blocks::of(None, &batch), Query { capsule: *capsule, margin: 0.0, motion });
+    let hit = first_hit(level, &blocks, &query);
+    let glides = glide(level, &blocks, &Query { margin: 0.01, motion: motion / 16.0, ..query }, 0.005, &mut glided);
+    find_contacts(level, &blocks, &Query { margin: 0.3, ..query }, &mut found);
+    contacts.keep_distinct(&mut found);
     // Debug prints floats without loss, and tells 0 from -0.
-    format!("{hit:?} {contacts:?}")
+    format!("{hit:?} {contacts:?} {glides} {glided:?}")
 }
 
 #[test]

@@ -3,12 +3,17 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::Nearby;
+use super::{Nearby, place};
+use crate::kept::Question;
+use crate::kernel::{self, Query};
 use crate::planes::nearest_allowed;
+use crate::region::point;
 use crate::{Body, Contacts, math};
 
 /// A gap is left alone down to this share of the skin, so that rounding never stirs a body at rest.
 const TOLERATED: f32 = 0.75;
+/// A glide keeps this share of the skin, which is safely more.
+const GLIDING: f32 = 0.8;
 /// Contacts are reported out to this share of the skin.
 const TOUCHING: f32 = 1.25;
 /// A push that widens the least gap by less than this share of the skin is not worth a visible move.
@@ -32,6 +37,29 @@ impl Nearby<'_> {
         } else {
             at
         }
+    }
+
+    /// A short cut for the usual move, which passes everything or runs along a single face. `true` promises that a
+    /// [`sweep`](Self::sweep) within half a skin hits nothing and that [`depenetrate`](Self::depenetrate) leaves the body
+    /// where it ends, and lists the same `contacts` as that would. `false` says nothing, and leaves them alone.
+    #[inline(always)]
+    pub fn glide(&mut self, body: &Body, from: Vec3, motion: Vec3, skin: f32, contacts: &mut Contacts) -> bool {
+        if self.buried || body.polytope.is_some() {
+            return false;
+        }
+        let (level, margin, from) = (self.simd, skin * TOUCHING, point(from));
+        let question = self.question(body, from + point(motion), from, margin);
+        let findings = self.findings();
+        let (query, (blocks, _, found)) =
+            (Query { capsule: place(body, question.feet), margin, motion: -motion }, findings.for_query());
+        if blocks.is_empty() {
+            found.set(None);
+        } else if !kernel::glide(level, &blocks, &query, skin * GLIDING, found) {
+            return false;
+        }
+        findings.kept.asked = if findings.is_all_kept() { question } else { Question::NONE };
+        self.hand_over(contacts);
+        true
     }
 
     fn make_room(&mut self, body: &Body, mut at: Vec3, skin: f32, contacts: &mut Contacts) -> Vec3 {

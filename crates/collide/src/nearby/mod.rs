@@ -1,26 +1,24 @@
 mod depenetrate;
+mod frame;
 mod ride;
 mod triggers;
 
-use std::cell::Cell;
 use std::fmt;
 
 use fearless_simd::Level;
 use glam::Vec3;
 
+use self::frame::Frame;
 pub use self::ride::Ride;
 use self::ride::Seen;
 use crate::body::Stance;
-use crate::contact::Found;
+use crate::cache::{borrow_spare, return_spare};
 use crate::geometry::Findings;
-use crate::kernel::{self, Capsule, Source};
+use crate::kept::Question;
+use crate::kernel::{self, Capsule, Query, Source};
+use crate::region::{Point, Region, point};
 use crate::tolerance::{FACE_PREFERENCE, GATHER_ROUNDING};
-use crate::{Body, Bounds, Contacts, Gather, Geometry, Hit, Layers, math, polytope};
-
-thread_local! {
-    /// Lent to one [`Nearby`] at a time, so that a tick allocates nothing and callers carry no scratch space.
-    static SPARE: Cell<Option<Box<Findings>>> = const { Cell::new(None) };
-}
+use crate::{Body, Bounds, Contacts, Gather, Geometry, Hit, Layers, polytope};
 
 /// The pieces of a [`Geometry`] around one character, from which all of a tick's queries are answered.
 ///
@@ -29,9 +27,9 @@ thread_local! {
 pub struct Nearby<'a> {
     geometry: &'a dyn Geometry,
     layers: Layers,
-    origin: Vec3,
+    frame: Frame,
     stance: Option<Stance>,
-    covered: Bounds,
+    covered: Region,
     seen: Seen,
     /// Whether the body's middle was inside a filled solid, and it has not looked for the way out yet.
     pub(crate) buried: bool,
@@ -47,12 +45,28 @@ impl<'a> Nearby<'a> {
     /// The surroundings of a body at `position`. Nothing is gathered yet.
     #[inline(always)]
     pub fn new(geometry: &'a dyn Geometry, layers: Layers, body: &Body, position: Vec3) -> Self {
+        let is_upright_capsule = body.stance.is_none() && body.polytope.is_none();
+        Self::in_frame(
+            geometry,
+            layers,
+            body,
+            if is_upright_capsule { Frame::lasting(point(position)) } else { Frame::exact(point(position)) },
+        )
+    }
+
+    /// The same for a single question, which gains nothing from a cache.
+    pub(crate) fn once(geometry: &'a dyn Geometry, layers: Layers, body: &Body, position: Vec3) -> Self {
+        Self::in_frame(geometry, layers, body, Frame::exact(point(position)))
+    }
+
+    #[inline(always)]
+    fn in_frame(geometry: &'a dyn Geometry, layers: Layers, body: &Body, frame: Frame) -> Self {
         Self {
             geometry,
             layers,
-            origin: position,
+            frame,
             stance: body.stance,
-            covered: Bounds::EMPTY,
+            covered: Region::EMPTY,
             seen: Seen::All,
             buried: false,
             findings: None,
@@ -60,55 +74,85 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    /// Gathers what lies within `reach`, and notes whether the body is buried in a solid.
-    #[inline(always)]
-    pub fn gather(&mut self, body: &Body, reach: Bounds) {
+    /// Gathers what a body can reach from its position if it moves by `motion` and strays from that by up to `leeway`
+    /// metres, and by `below` and `above` more. Notes whether the body is buried in a solid.
+    #[inline]
+    pub fn gather(&mut self, body: &Body, motion: Vec3, leeway: f32, [below, above]: [f32; 2]) {
+        let Region { min, max } = body.region(Point::ZERO, point(motion), leeway);
+        let reach = Region { min: min - Point::new(0.0, below, 0.0), max: max + Point::new(0.0, above, 0.0) };
         self.buried = self.refill(reach, body.centre());
     }
 
     /// Forgets what it has gathered and gives this thread's scratch space back, so that another query need not allocate.
+    #[inline]
     pub fn release(&mut self) {
-        self.covered = Bounds::EMPTY;
+        self.covered = Region::EMPTY;
         if let Some(findings) = self.findings.take() {
-            // A thread that is shutting down has nowhere to keep it.
-            let _ = SPARE.try_with(|spare| spare.set(Some(findings)));
+            return_spare(findings);
         }
     }
 
     /// Lists in `contacts` those of a body with its feet at `at`, out to a gap of `margin` metres.
     #[inline(always)]
     pub fn contacts(&mut self, body: &Body, at: Vec3, margin: f32, contacts: &mut Contacts) {
-        contacts.keep_distinct(self.find(body, at, margin));
+        let question = self.question(body, point(at), point(at), margin);
+        let findings = self.findings();
+        if !(findings.kept.asked == question && findings.is_all_kept() && body.polytope.is_none()) {
+            self.find_distinct(body, &question);
+        }
+        self.hand_over(contacts);
+    }
+
+    #[inline(never)]
+    fn find_distinct(&mut self, body: &Body, question: &Question) {
+        self.find(body, question);
+        let findings = self.findings();
+        findings.kept.contacts.keep_distinct(&mut findings.found);
+        findings.kept.asked =
+            if findings.is_all_kept() && body.polytope.is_none() { *question } else { Question::NONE };
+    }
+
+    /// Gives the caller the contacts that were last found.
+    #[inline(always)]
+    fn hand_over(&mut self, contacts: &mut Contacts) {
+        let offset = self.frame.offset().into();
+        contacts.copy_from(&self.findings().kept.contacts, offset);
     }
 
     /// Whether a body with its feet at `at` is within `margin` metres of anything.
     #[inline]
     pub fn touches(&mut self, body: &Body, at: Vec3, margin: f32) -> bool {
-        !self.find(body, at, margin).is_empty()
+        let question = self.question(body, point(at), point(at), margin);
+        self.find(body, &question);
+        !self.findings().found.is_empty()
     }
 
     /// Where a body that is `margin` metres larger all round first touches something, as its feet move from `from` by
     /// `motion`. What it already overlaps only stops it from going deeper.
     #[inline(always)]
     pub fn sweep(&mut self, body: &Body, from: Vec3, motion: Vec3, margin: f32) -> Option<Hit> {
-        self.cover(body.bounds().moved(from).swept(motion).grown(math::max(margin, 0.0)));
-        let (level, batch) = (self.simd, &self.findings().batch);
-        if batch.is_empty() {
+        let (level, start) = (self.simd, self.question(body, point(from), point(from) + point(motion), margin).feet);
+        let (blocks, ..) = self.findings().for_query();
+        if blocks.is_empty() {
             return None;
         }
-        let cast = Cast { from, motion, margin };
-        let hit = match &body.polytope {
-            Some(polytope) => cast.with_polytope(batch, body, polytope),
-            None => {
-                let capsule = Capsule { radius: body.radius + margin, ..place(body, from) };
-                kernel::first_hit(level, batch, &capsule, &cast.motion)
-            }
+        let mut hit = match &body.polytope {
+            Some(polytope) => polytope::first_hit(
+                &blocks,
+                polytope,
+                start.into(),
+                motion,
+                margin,
+                body.region(start, start + point(motion), margin).into(),
+            ),
+            None => kernel::first_hit(level, &blocks, &Query { capsule: place(body, start), margin, motion }),
         }?;
-        Some(if hit.on_edge { self.prefer_face(hit, body, &cast) } else { hit })
+        hit.point += Vec3::from(self.frame.offset());
+        Some(if hit.on_edge { self.prefer_face(hit, body, from, motion, margin) } else { hit })
     }
 
     /// Rounding can let a seam arrive just before the face that it lies in.
-    fn prefer_face(&mut self, hit: Hit, body: &Body, &Cast { from, motion, margin }: &Cast) -> Hit {
+    fn prefer_face(&mut self, hit: Hit, body: &Body, from: Vec3, motion: Vec3, margin: f32) -> Hit {
         let mut contacts = Contacts::default();
         self.contacts(body, from + motion * hit.fraction, margin + FACE_PREFERENCE, &mut contacts);
         let edge = hit.contact(margin);
@@ -116,34 +160,56 @@ impl<'a> Nearby<'a> {
         face.map_or(hit, |face| face.hit(hit.fraction))
     }
 
+    /// Lists every piece's contact in the findings, with its point in the pieces' frame.
     #[inline(always)]
-    fn find(&mut self, body: &Body, at: Vec3, margin: f32) -> &mut Vec<Found> {
-        let region = body.bounds().moved(at).grown(math::max(margin, 0.0));
-        self.cover(region);
-        let (level, batch) = (self.simd, &mut self.findings().batch);
-        batch.found.clear();
+    fn find(&mut self, body: &Body, &Question { feet, size }: &Question) {
+        let (level, margin) = (self.simd, size.z);
+        let (blocks, found, _) = self.findings().for_query();
+        found.clear();
         match &body.polytope {
-            _ if batch.is_empty() => {}
-            Some(polytope) => polytope::find_contacts(batch, polytope, at, margin, region),
-            None => kernel::find_contacts(level, batch, &place(body, at), margin),
+            _ if blocks.is_empty() => {}
+            Some(polytope) => polytope::find_contacts(
+                &blocks,
+                polytope,
+                feet.into(),
+                margin,
+                body.region(feet, feet, margin).into(),
+                found,
+            ),
+            None => kernel::find_contacts(
+                level,
+                &blocks,
+                &Query { capsule: place(body, feet), margin, motion: Vec3::ZERO },
+                found,
+            ),
         }
-        &mut batch.found
     }
 
     /// Whether the middle of a body with its feet at `at` is inside a filled solid.
+    #[inline(never)]
     fn buries(&mut self, body: &Body, at: Vec3) -> bool {
-        self.refill(body.bounds().moved(at).grown(Self::HEADROOM), at + body.centre())
+        self.refill(body.region(point(at), point(at), Self::HEADROOM), at + body.centre())
     }
 
+    /// A body at `at` as the pieces see it. Makes sure that they are all there, as far as `other_end`.
     #[inline(always)]
-    fn cover(&mut self, needed: Bounds) {
+    fn question(&mut self, body: &Body, at: Point, other_end: Point, margin: f32) -> Question {
+        let needed = body.region(at, other_end, margin);
         if !self.covered.contains(needed) {
-            self.refill(needed.grown(Self::HEADROOM), needed.centre());
+            self.gather_more(needed.min, needed.max);
         }
+        Question { feet: self.frame.to_pieces(at), size: Point::new(body.radius, body.height(), margin) }
+    }
+
+    #[cold]
+    fn gather_more(&mut self, min: Point, max: Point) {
+        let needed = Region { min, max };
+        self.refill(needed.grown(Point::splat(Self::HEADROOM)), Bounds::from(needed).centre());
     }
 
     /// Returns whether `centre` is inside a filled solid.
-    fn refill(&mut self, reach: Bounds, centre: Vec3) -> bool {
+    #[inline(always)]
+    fn refill(&mut self, reach: Region, centre: Vec3) -> bool {
         self.ask(reach, centre, |geometry, gather| geometry.gather(gather));
         if !self.findings().movers.is_empty() {
             self.see(self.seen);
@@ -153,21 +219,27 @@ impl<'a> Nearby<'a> {
     }
 
     #[inline(always)]
-    fn ask(&mut self, reach: Bounds, centre: Vec3, question: impl FnOnce(&dyn Geometry, &mut Gather)) {
+    fn ask(&mut self, reach: Region, centre: Vec3, question: impl FnOnce(&dyn Geometry, &mut Gather)) {
         self.covered = reach;
-        let Self { geometry, layers, origin, .. } = *self;
+        let Self { geometry, layers, frame: Frame { position, origin, .. }, .. } = *self;
         let (reach, centre) = match &self.stance {
-            Some(stance) => (reach.moved(stance.feet).turned(stance.rotation), stance.to_world(centre)),
+            Some(stance) => {
+                (Bounds::from(reach).moved(stance.feet).turned(stance.rotation).into(), stance.to_world(centre))
+            }
             None => (reach, centre),
         };
         let findings = self.findings.get_or_insert_with(borrow_spare);
         findings.batch.clear();
         findings.enclosing.clear();
-        let bounds = reach.grown(GATHER_ROUNDING).moved(origin);
-        let next = Source::default();
-        question(geometry, &mut Gather { findings, origin, bounds, layers, centre: origin + centre, next });
-        if let Some(stance) = self.stance {
-            findings.batch.enter(stance);
+        findings.uses_kept = false;
+        let (bounds, centre) = (reach.grown(Point::splat(GATHER_ROUNDING)).moved(position), position + point(centre));
+        let (keeper, next) = (self.frame.is_lasting().then_some(position), Source::default());
+        question(geometry, &mut Gather { findings, origin, bounds, layers, centre, keeper, next });
+        if !findings.batch.is_empty() {
+            if let Some(stance) = self.stance {
+                findings.batch.enter(stance);
+            }
+            kernel::lay_out(self.simd, &mut findings.batch);
         }
     }
 
@@ -177,31 +249,9 @@ impl<'a> Nearby<'a> {
     }
 }
 
-/// A sweep's arguments. Its out-of-line parts share this one copy, which is measurably faster than passing them singly.
-struct Cast {
-    from: Vec3,
-    motion: Vec3,
-    margin: f32,
-}
-
-impl Cast {
-    #[inline(never)]
-    fn with_polytope(&self, batch: &kernel::Batch, body: &Body, polytope: &polytope::Polytope) -> Option<Hit> {
-        let region = body.bounds().moved(self.from).swept(self.motion).grown(math::max(self.margin, 0.0));
-        polytope::first_hit(batch, polytope, self.from, self.motion, self.margin, region)
-    }
-}
-
-#[inline(never)]
-fn borrow_spare() -> Box<Findings> {
-    let mut findings = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(|| Box::new(Findings::new()));
-    findings.movers.clear();
-    findings
-}
-
 #[inline(always)]
-fn place(body: &Body, feet: Vec3) -> Capsule {
-    Capsule { base: feet.with_y(feet.y + body.radius), length: body.length(), radius: body.radius }
+fn place(body: &Body, feet: Point) -> Capsule {
+    Capsule { base: (feet + Point::new(0.0, body.radius, 0.0)).into(), length: body.length(), radius: body.radius }
 }
 
 impl Drop for Nearby<'_> {
@@ -215,7 +265,7 @@ impl fmt::Debug for Nearby<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter
             .debug_struct("Nearby")
-            .field("origin", &self.origin)
+            .field("position", &self.frame.position)
             .field("covered", &self.covered)
             .finish_non_exhaustive()
     }

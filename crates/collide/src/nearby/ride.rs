@@ -66,7 +66,8 @@ impl Nearby<'_> {
     pub fn motion_of(&self, solid: SolidId, at: Vec3) -> Option<(Vec3, Rotation)> {
         let mover = self.findings.as_ref()?.movers.iter().find(|mover| mover.solid == solid)?;
         let stance = self.stance.unwrap_or_default();
-        let (arm, to_own) = (stance.to_world(at) - mover.pivot, stance.rotation.inverse());
+        let (arm, to_own) =
+            (stance.to_world(at) - Vec3::from(self.frame.offset()) - mover.pivot, stance.rotation.inverse());
         let turn = if mover.turn == Rotation::IDENTITY { mover.turn } else { to_own * mover.turn * stance.rotation };
         Some((to_own * (mover.turn * arm - arm + mover.shift), turn))
     }
@@ -139,7 +140,7 @@ impl Nearby<'_> {
         }
 
         self.buries(body, ride.at);
-        self.find(body, ride.at, skin * BLAMED);
+        self.touches(body, ride.at, skin * BLAMED);
         let findings = self.findings();
         for mover in &mut findings.movers {
             // A door that is shut holds like a wall, unless the body is in it already.
@@ -147,7 +148,6 @@ impl Nearby<'_> {
             mover.crushes = ride.crushed_by == Some(mover.solid)
                 || findings.enclosing.iter().any(|(solid, _)| *solid == mover.solid)
                 || findings
-                    .batch
                     .found
                     .iter()
                     .any(|found| found.contact.solid == mover.solid && found.contact.gap < too_near);
@@ -180,6 +180,11 @@ impl Nearby<'_> {
     pub(super) fn see(&mut self, seen: Seen) {
         self.seen = seen;
         let findings = self.findings();
-        findings.batch.show(|solid| seen.includes(solid, &findings.movers));
+        let is_shown = |solid| seen.includes(solid, &findings.movers);
+        findings.batch.show(is_shown);
+        if findings.uses_kept {
+            findings.kept.batch.show(is_shown);
+            findings.kept.is_masked = true;
+        }
     }
 }

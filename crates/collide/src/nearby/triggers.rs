@@ -4,21 +4,22 @@ use glam::Vec3;
 
 use super::Nearby;
 use super::ride::Seen;
-use crate::{Body, Bounds, SolidId, Tag};
+use crate::region::{Region, point};
+use crate::{Body, SolidId, Tag};
 
 impl Nearby<'_> {
     /// Calls `found` for each trigger that a body overlaps with its feet at `to`, or runs into on its way from `from`,
     /// in the order of their ids.
     #[inline]
     pub fn triggers(&mut self, body: &Body, from: Vec3, to: Vec3, found: impl FnMut(SolidId, Tag)) {
-        let reach = body.bounds().moved(from).swept(to - from).grown(0.01);
+        let reach = body.region(point(from), point(to), 0.01);
         self.ask(reach, to + body.centre(), |geometry, gather| geometry.gather_triggers(gather));
         let findings = self.findings();
         if !(findings.batch.is_empty() && findings.enclosing.is_empty()) {
             self.sort_out_triggers(body, from, to, found);
         }
         // The batch no longer holds solids.
-        self.covered = Bounds::EMPTY;
+        self.covered = Region::EMPTY;
     }
 
     fn sort_out_triggers(&mut self, body: &Body, from: Vec3, to: Vec3, mut found: impl FnMut(SolidId, Tag)) {

@@ -6,6 +6,7 @@ use super::obstacle::Corner;
 use super::outline::Outline;
 use super::pose::Placement;
 use super::{Body2d, Bounds2d, Pose2d, Solid2d};
+use crate::bvh::Search;
 use crate::{Layers, SolidId, Tag};
 
 /// The normal that each quarter of the directions starts with, and the corner of a box that faces into that quarter.
@@ -36,6 +37,7 @@ pub struct Gather2d<'a> {
 pub(super) struct Findings {
     pub(super) parts: Vec<GrownPart>,
     pub(super) corners: Vec<Corner>,
+    pub(super) search: Search,
 }
 
 #[derive(Debug)]
@@ -61,7 +63,7 @@ pub(super) struct Traits {
 impl Findings {
     /// Far above what a tick reaches in a usual level. A denser place makes it grow, once.
     pub(super) fn with_room() -> Self {
-        Self { parts: Vec::with_capacity(256), corners: Vec::with_capacity(2048) }
+        Self { parts: Vec::with_capacity(256), corners: Vec::with_capacity(2048), search: Search::with_room() }
     }
 }
 
@@ -112,7 +114,7 @@ impl Gather2d<'_> {
 
     /// Walks round the part, and puts a side of the body's box in wherever the normals pass an axis.
     pub(super) fn add_part(&mut self, part: &Outline, traits: Traits, placement: Placement) {
-        let (Findings { parts, corners }, half) = (&mut *self.findings, self.body.half.as_dvec2());
+        let (Findings { parts, corners, .. }, half) = (&mut *self.findings, self.body.half.as_dvec2());
         let start = corners.len();
         let mut quarter = quarter_of(placement.turn(part.corners[part.corners.len() - 1].1));
         for &(point, normal) in &part.corners {

@@ -47,7 +47,7 @@ impl<'a> Nearby2d<'a> {
     /// What has been gathered.
     #[inline]
     pub fn obstacles(&self) -> impl Iterator<Item = Obstacle2d<'_>> {
-        let (Findings { parts, corners }, half) = (&self.findings, self.body.half.as_dvec2());
+        let (Findings { parts, corners, .. }, half) = (&self.findings, self.body.half.as_dvec2());
         parts.iter().map(move |part| Obstacle2d { part, corners: &corners[part.corners.clone()], half })
     }
 

@@ -25,7 +25,7 @@ use crate::{ShapeError, SolidId};
 pub struct World2d {
     solids: Arc<[Solid2d]>,
     placements: Arc<[Placement]>,
-    parts: Bvh<Part>,
+    parts: Arc<Bvh<Part>>,
     bounds: Option<Bounds2d>,
     fingerprint: u64,
 }
@@ -59,7 +59,7 @@ impl World2d {
             words(solid).for_each(|word| hash.update(&word.to_le_bytes()));
         }
         let bounds = parts.iter().map(|part| part.bounds).reduce(Bounds2d::union);
-        let parts = Bvh::new(&parts, |part| part.bounds.in_space());
+        let parts = Arc::new(Bvh::new(parts, |part| part.bounds.in_space()));
         Ok(Self { solids, placements, parts, bounds, fingerprint: hash.digest() })
     }
 
@@ -84,13 +84,15 @@ impl World2d {
     }
 
     pub(super) fn gather_among(&self, gather: &mut Gather2d, exists: &dyn Fn(SolidId) -> bool) {
-        let bounds = gather.bounds().in_space();
-        dispatch!(Level::new(), simd => self.parts.visit_within(simd, bounds, |&Part { solid: id, index, .. }| {
+        let (bounds, mut search) = (gather.bounds().in_space(), std::mem::take(&mut gather.findings.search));
+        let found = dispatch!(Level::new(), simd => self.parts.search(simd, bounds, &mut search));
+        for &Part { solid: id, index, .. } in self.parts.items(found) {
             let (solid, now) = (&self.solids[id.number() as usize], self.placements[id.number() as usize]);
             if solid.layers().intersects(gather.layers()) && exists(id) {
                 gather.add_part(&solid.shape.0[index as usize], Traits::of(id, solid, None, now), now);
             }
-        }));
+        }
+        gather.findings.search = search;
     }
 }
 

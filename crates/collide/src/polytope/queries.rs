@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::Polytope;
 use super::nearest::{Separation, separation};
 use crate::contact::Found;
-use crate::kernel::{Batch, Source};
+use crate::kernel::{Blocks, Source};
 use crate::piece::Piece;
 use crate::tolerance::{ARRIVED, GRAZING, SAME_NORMAL};
 use crate::{Bounds, Contact, Hit};
@@ -13,30 +13,35 @@ use crate::{Bounds, Contact, Hit};
 /// A sweep closes in from one side and gains digits quickly, so this is only a bound.
 const ADVANCES: usize = 32;
 
-/// Lists in `batch.found` every piece within `margin` of the body. `region` holds all such pieces.
-pub(crate) fn find_contacts(batch: &mut Batch, body: &Polytope, at: Vec3, margin: f32, region: Bounds) {
-    let mut found = std::mem::take(&mut batch.found);
-    for (piece, source) in batch.pieces_in(region) {
+/// Lists in `found` every piece within `margin` of the body. `region` holds all such pieces.
+pub(crate) fn find_contacts(
+    blocks: &Blocks,
+    body: &Polytope,
+    at: Vec3,
+    margin: f32,
+    region: Bounds,
+    found: &mut Vec<Found>,
+) {
+    for (piece, source) in blocks.pieces_in(region) {
         let pair = Pair::new(body, piece, source, at);
         if !pair.keeps_off_plane(DVec3::ZERO, margin) {
             let contact = pair.contact(pair.separation(DVec3::ZERO));
             found.extend((contact.gap <= margin).then_some(Found { contact, order: source.order() }));
         }
     }
-    batch.found = found;
 }
 
 /// The first piece that the body meets, when it is larger by `margin`. One that it already overlaps blocks it only from
 /// going deeper.
 pub(crate) fn first_hit(
-    batch: &Batch,
+    blocks: &Blocks,
     body: &Polytope,
     from: Vec3,
     motion: Vec3,
     margin: f32,
     region: Bounds,
 ) -> Option<Hit> {
-    let hits = batch.pieces_in(region).filter_map(|(piece, source)| {
+    let hits = blocks.pieces_in(region).filter_map(|(piece, source)| {
         Some((Pair::new(body, piece, source, from).sweep(motion.as_dvec3(), margin)?, source.order()))
     });
     hits.reduce(|a, b| if (b.0.fraction, b.1) < (a.0.fraction, a.1) { b } else { a }).map(|(hit, _)| hit)

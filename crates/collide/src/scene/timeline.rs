@@ -1,6 +1,7 @@
 //! Which solids exist at each tick, and where. It is the same in 2D and in 3D.
 
 use std::fmt::Debug;
+use std::ops::Range;
 
 use super::track::{Leg, Track};
 use super::{Course, Path};
@@ -10,6 +11,9 @@ use crate::{Bounds, Pose, ShapeError, SolidId};
 pub(crate) const MAX_CHANGING: usize = 4096;
 /// Twice the most that a client predicts ahead.
 const MEMORY_SECONDS: u32 = 4;
+
+/// Tracks are searched in groups of this many. Solids with neighbouring ids are mostly neighbours.
+const GROUP: usize = 16;
 
 /// A world, as a timeline needs it.
 pub(crate) trait Stage {
@@ -37,6 +41,8 @@ pub(crate) struct Timeline<W: Stage> {
     still_until: Vec<u64>,
     /// In the order of their ids.
     tracks: Vec<Track<W::Loose>>,
+    /// The reach of each group of tracks.
+    groups: Vec<Bounds>,
     pub(crate) next_id: SolidId,
 }
 
@@ -47,7 +53,7 @@ impl<W: Stage> Timeline<W> {
         }
         let count = world.members().len();
         let (still_until, next_id) = (vec![u64::MAX; count], SolidId::new(count as u32));
-        let mut timeline = Self { world, tick_rate, still_until, tracks: Vec::new(), next_id };
+        let mut timeline = Self { world, tick_rate, still_until, tracks: Vec::new(), groups: Vec::new(), next_id };
         for index in 0..count {
             if W::start(&timeline.world.members()[index]).1.is_some() {
                 timeline.track(SolidId::new(index as u32), 0)?;
@@ -65,6 +71,7 @@ impl<W: Stage> Timeline<W> {
         }
         self.make_room(tick)?;
         self.tracks.push(self.new_track(id, solid, tick)?);
+        self.regroup(self.tracks.len() - 1..self.tracks.len());
         self.next_id = SolidId::new(id.number() + 1);
         Ok(())
     }
@@ -110,7 +117,8 @@ impl<W: Stage> Timeline<W> {
     }
 
     pub(crate) fn tracks_within(&self, bounds: Bounds, tick: u64) -> impl Iterator<Item = &Track<W::Loose>> {
-        self.tracks.iter().filter(move |track| track.reach.meets(bounds) && track.life.contains(&tick))
+        let near = self.groups.iter().zip(self.tracks.chunks(GROUP)).filter(move |(reach, _)| reach.meets(bounds));
+        near.flat_map(|(_, tracks)| tracks).filter(move |track| track.reach.meets(bounds) && track.life.contains(&tick))
     }
 
     fn still(&self, solid: SolidId, tick: u64) -> Option<&W::Solid> {
@@ -137,12 +145,14 @@ impl<W: Stage> Timeline<W> {
             return Err(ShapeError::Path { solid });
         }
         let memory = self.memory();
-        self.track(solid, leg.since)?.add_leg(leg, memory);
+        let index = self.track(solid, leg.since)?;
+        self.tracks[index].add_leg(leg, memory);
+        self.regroup(index..index + 1);
         Ok(())
     }
 
-    /// The track of a solid that exists at `tick`. For one of the world's, it takes over from then on.
-    fn track(&mut self, solid: SolidId, tick: u64) -> Result<&mut Track<W::Loose>, ShapeError> {
+    /// The index of the track of a solid that exists at `tick`. For one of the world's, it takes over from then on.
+    fn track(&mut self, solid: SolidId, tick: u64) -> Result<usize, ShapeError> {
         if self.find(solid).is_err() {
             self.make_room(tick)?;
         }
@@ -153,6 +163,7 @@ impl<W: Stage> Timeline<W> {
                 let mut track = self.new_track(solid, original.ok_or(ShapeError::UnknownSolid { solid })?, 0)?;
                 track.life.end = self.still_until[solid.number() as usize];
                 self.tracks.insert(index, track);
+                self.regroup(index..self.tracks.len());
                 index
             }
         };
@@ -160,16 +171,29 @@ impl<W: Stage> Timeline<W> {
             *until = tick.min(*until);
             self.tracks[index].life.start = *until;
         }
-        Ok(&mut self.tracks[index])
+        Ok(index)
     }
 
     fn make_room(&mut self, tick: u64) -> Result<(), ShapeError> {
         let oldest = tick.saturating_sub(self.memory());
+        let count = self.tracks.len();
         self.tracks.retain(|track| track.life.end >= oldest);
+        if self.tracks.len() < count {
+            self.regroup(0..self.tracks.len());
+        }
         if self.tracks.len() >= MAX_CHANGING {
             return Err(ShapeError::TooMany { what: "solids that were added or moved", limit: MAX_CHANGING });
         }
         Ok(())
+    }
+
+    /// After these tracks have changed, or changed places.
+    fn regroup(&mut self, changed: Range<usize>) {
+        self.groups.resize(self.tracks.len().div_ceil(GROUP), Bounds::EMPTY);
+        let groups = self.groups.iter_mut().zip(self.tracks.chunks(GROUP));
+        for (reach, tracks) in groups.take(changed.end.div_ceil(GROUP)).skip(changed.start / GROUP) {
+            *reach = tracks.iter().fold(Bounds::EMPTY, |all, track| all.union(track.reach));
+        }
     }
 
     fn find(&self, solid: SolidId) -> Result<usize, usize> {

@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot_collide::{Body, Layers, Queries, Rotation, Shape, Solid, World};
+use surefoot_collide::{Body, Cache, Contacts, Layers, Nearby, Queries, Rotation, Shape, Solid, World};
 
 use crate::oracle::{Obstacle, least, minimum};
 
@@ -150,4 +150,32 @@ fn a_ray_stops_at_the_first_surface_of_a_crowded_world() {
         }
     }
     assert!(hits > 150, "{hits}");
+}
+
+#[test]
+fn a_glide_keeps_its_distance_and_ends_with_exactly_the_contacts_of_a_fresh_query() {
+    const SKIN: f32 = 0.02;
+    let (mut along_a_face, mut past_all, mut refused) = (0, 0, 0);
+    for seed in 0..4000 {
+        let mut scene = Scene::new(seed, 4, 1.5);
+        // It starts a skin's width from something, and mostly goes along that.
+        let (from, way) = (point(&mut scene.random, 3.5), point(&mut scene.random, 0.4));
+        let Some(hit) = scene.world.sweep(&scene.body, from, -from, Layers::ALL) else { continue };
+        let feet = from - from * hit.fraction + hit.normal * SKIN;
+        let motion = if seed % 4 == 0 { way } else { way.reject_from_normalized(hit.normal) };
+        if scene.gap(feet.as_dvec3()) < f64::from(SKIN) * 0.9 {
+            continue;
+        }
+        let nearby = || Nearby::new(&scene.world, Layers::ALL, &scene.body, feet);
+        let (mut glided, mut found) = (Contacts::default(), Contacts::default());
+        if !Cache::new().serve(|| nearby().glide(&scene.body, Vec3::ZERO, motion, SKIN, &mut glided)) {
+            refused += 1;
+            continue;
+        }
+        assert!(scene.least_gap_along(feet.as_dvec3(), motion.as_dvec3()) > f64::from(SKIN) * 0.75, "seed {seed}");
+        assert_eq!(Cache::new().serve(|| nearby().depenetrate(&scene.body, motion, SKIN, &mut found)), motion);
+        assert_eq!(glided[..], found[..], "seed {seed}");
+        *(if glided.is_empty() { &mut past_all } else { &mut along_a_face }) += 1;
+    }
+    assert!(along_a_face > 100 && past_all > 100 && refused > 100, "{along_a_face} {past_all} {refused}");
 }

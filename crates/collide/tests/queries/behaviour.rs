@@ -25,7 +25,7 @@ fn contacts(world: &World, feet: Vec3) -> Contacts {
 
 fn nearby<'a>(geometry: &'a dyn Geometry, origin: Vec3) -> Nearby<'a> {
     let mut nearby = Nearby::new(geometry, Layers::ALL, &player(), origin);
-    nearby.gather(&player(), player().bounds());
+    nearby.gather(&player(), Vec3::ZERO, 0.0, [0.0; 2]);
     nearby
 }
 
@@ -116,7 +116,8 @@ fn the_flat_world_is_a_floor_everywhere() {
     let hit = nearby(&floor, Vec3::new(5000.0, 3.0, -70.0))
         .sweep(&player(), Vec3::ZERO, Vec3::new(9.0, -2.0, 9.0), 0.0)
         .unwrap();
-    assert_eq!((hit.fraction, hit.normal, hit.surface), (0.5, Vec3::Y, Tag::new("ice")));
+    assert_eq!((hit.normal, hit.surface), (Vec3::Y, Tag::new("ice")));
+    assert!((hit.fraction - 0.5).abs() <= f32::EPSILON);
     let risen = nearby(&floor, Vec3::ZERO).depenetrate(&player(), Vec3::ZERO, 0.01, &mut Contacts::default());
     assert!((risen.y - 2.01).abs() < 1e-5);
 }

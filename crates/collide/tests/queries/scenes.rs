@@ -1,6 +1,8 @@
 //! Solids that come, move and go.
 
 use glam::Vec3;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
 use surefoot_collide::*;
 
 const NONE: Vec3 = Vec3::ZERO;
@@ -134,4 +136,28 @@ fn a_course_goes_on_as_if_nothing_had_changed() {
     let point = |x, y| Bounds { min: Vec3::new(x, y, 0.0), max: Vec3::new(x, y, 0.0) };
     assert_eq!([500, 600, 700].map(|tick| mover.meets(point(10.0, 0.0), Moment(tick))), [false, true, false]);
     assert_eq!([7.9, 8.1, 10.1].map(|y| still.meets(point(0.0, y), Moment(9))), [false, true, false]);
+}
+
+#[test]
+fn each_of_many_changing_solids_is_found_where_it_is_and_nowhere_else() {
+    let mut random = Pcg32::seed_from_u64(1);
+    let block = |x: f32| Solid::new(Shape::cuboid([1.0; 3]).unwrap()).at([x, 0.0, 0.0]);
+    let mut places: Vec<Option<f32>> = (0..60).map(|index| Some(index as f32 * 3.0)).collect();
+    let mut scene = Scene::new(World::new(places.iter().flatten().map(|x| block(*x))).unwrap(), 10).unwrap();
+    for tick in 1..400 {
+        let (index, free, now) = (random.random_range(0..places.len()), 1000.0 + tick as f32 * 3.0, Moment(tick));
+        let (solid, old) = (SolidId::new(index as u32), places[index]);
+        match (random.random_range(0..3), old) {
+            (0, Some(_)) => places[index] = scene.remove(solid, now).map(|()| None).unwrap(),
+            (1, Some(_)) => {
+                places[index] = scene.teleport(solid, now, Pose::at([free, 0.0, 0.0])).map(|()| Some(free)).unwrap()
+            }
+            _ => places.push(scene.add(block(free), now).map(|_| Some(free)).unwrap()),
+        }
+        let solid_at = |x: f32| scene.at(now).ray([x, 2.0, 0.0], Vec3::NEG_Y * 2.0, Layers::ALL).map(|hit| hit.solid);
+        for (number, x) in (0..).zip(&places).filter_map(|(number, x)| Some((number, (*x)?))) {
+            assert_eq!(solid_at(x), Some(SolidId::new(number)), "tick {tick}");
+        }
+        assert!(old == places[index] || old.and_then(solid_at).is_none(), "tick {tick}");
+    }
 }

@@ -12,6 +12,11 @@ pub(crate) struct Orientation(#[wire(range = -1.0..=1.0, bits = 11, interpolate)
 
 impl Orientation {
     #[inline]
+    pub(crate) fn is_turned(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
     pub(crate) fn rotation(&self) -> Option<Rotation> {
         let is_sound = |quaternion: &[f32; 4]| (0.01..4.0).contains(&dot(*quaternion, *quaternion));
         self.0.filter(is_sound).map(Rotation::from_quaternion)

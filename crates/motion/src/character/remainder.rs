@@ -3,6 +3,8 @@ use surefoot_wire::Wire;
 
 /// Steps in a metre: about a micrometre each.
 const STEPS: f32 = (1 << 20) as f32;
+/// Adding this rounds to a whole number, and leaves that in the lowest bits: several times quicker than a cast.
+const ROUNDER: f32 = 12_582_912.0;
 
 /// What rounding a position to `f32` lost. Without it, a slow slide far from the origin is rounded a little into its
 /// wall on every tick and then pushed back, which shakes.
@@ -21,7 +23,7 @@ impl Remainder {
         if motion != Vec3::ZERO {
             let (from, exact) = (*position, motion + self.metres());
             *position = from + exact;
-            self.0 = ((exact - (*position - from)) * STEPS).to_array().map(|steps| steps as i16);
+            self.0 = ((exact - (*position - from)) * STEPS).to_array().map(|steps| (steps + ROUNDER).to_bits() as i16);
         }
     }
 }

@@ -38,15 +38,15 @@ impl Chassis {
     /// Runs a tick, in the middle of which the controller has its say.
     #[inline(always)]
     pub(crate) fn run(&self, character: &mut Character, tick: &Drive, control: impl FnOnce(&mut Motor)) -> Events {
-        let mut contacts = Contacts::default();
+        let (mut body, mut contacts) = (self.standing.clone(), Contacts::default());
         let mut events = Events::default();
         {
-            let mut motor = Motor::new(self, character, tick, &mut contacts, &mut events);
+            let mut motor = Motor::new(self, character, tick, &mut body, &mut contacts, &mut events);
             motor.begin();
             control(&mut motor);
             motor.finish();
         }
-        events
+        events.moved()
     }
 
     pub(crate) fn set_rulebook(&mut self, rulebook: Rulebook) {

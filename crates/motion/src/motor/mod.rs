@@ -87,7 +87,7 @@ impl Motor<'_> {
 
     /// Its shape at the moment.
     pub fn body(&self) -> &Body {
-        &self.mover.body
+        self.mover.body
     }
 
     /// Where its feet are.

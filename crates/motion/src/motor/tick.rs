@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use surefoot_collide::{Contacts, Tag, math};
+use surefoot_collide::{Body, Contacts, Nearby, Tag, math};
 
 use super::{Chassis, Motor, Scales};
 use crate::character::MAX_TRIGGERS;
@@ -18,16 +18,17 @@ impl<'a> Motor<'a> {
         chassis: &'a Chassis,
         character: &'a mut Character,
         tick: &Drive<'a>,
+        body: &'a mut Body,
         contacts: &'a mut Contacts,
         events: &'a mut Events,
     ) -> Self {
         let (position, ground) = (character.position, character.ground);
         Self {
-            mover: Mover::new(tick.world, &chassis.rules, chassis.body(character), position, ground, contacts, events),
-            rotation: character.orientation.rotation(),
+            mover: Mover::new(tick.world, &chassis.rules, body, position, ground, contacts, events),
+            rotation: None,
             character,
             intent: tick.intent,
-            direction: tick.intent.direction(),
+            direction: Vec3::ZERO,
             scales: Scales { speed: 1.0, acceleration: 1.0, friction: 1.0, gravity: 1.0, jump: 1.0 },
             chassis,
             world: tick.world,
@@ -41,6 +42,10 @@ impl<'a> Motor<'a> {
     /// All that happens to a character before it has its own say.
     #[inline(always)]
     pub(super) fn begin(&mut self) {
+        if self.character.orientation.is_turned() || self.character.crouch != 0.0 {
+            self.take_posture();
+        }
+        self.direction = self.intent.direction();
         self.enter_frame();
         if !self.character.modifiers.is_empty() {
             self.spend_modifiers();
@@ -96,6 +101,12 @@ impl<'a> Motor<'a> {
         let motion = self.world_direction(self.mover.at - self.start);
         self.character.velocity = self.world_direction(self.limit_speed(self.mover.velocity));
         self.character.remainder.add(&mut self.character.position, motion);
+    }
+
+    fn take_posture(&mut self) {
+        (self.rotation, *self.mover.body) = (self.character.orientation.rotation(), self.chassis.body(self.character));
+        self.mover.nearby =
+            Nearby::new(self.world, self.chassis.rules.layers, self.mover.body, self.character.position);
     }
 
     fn ride_and_turn(&mut self) {

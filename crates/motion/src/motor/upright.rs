@@ -66,7 +66,7 @@ impl Motor<'_> {
         self.character.remainder.add(&mut self.character.position, shift);
         (self.character.orientation, self.rotation) = (orientation, orientation.rotation());
         self.mover.nearby = Nearby::new(self.world, self.chassis.rules.layers, &body, self.character.position);
-        self.mover.body = body;
+        *self.mover.body = body;
 
         self.enter_frame();
         if leans {

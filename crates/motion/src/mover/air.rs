@@ -9,7 +9,17 @@ use super::tolerance::{ALONG_WALL, MAX_SLIDES, UPRIGHT};
 use super::{Mover, Planes, level, slide_along};
 
 impl Mover<'_> {
-    pub(super) fn fly(&mut self, mut time: f32) {
+    #[inline]
+    pub(super) fn fly(&mut self, time: f32) {
+        if !(self.contacts.is_empty() && self.glide(self.velocity * time)) {
+            self.fly_among_solids(time);
+        } else if self.velocity.y <= 0.0 {
+            self.try_landing();
+        }
+    }
+
+    #[inline(never)]
+    fn fly_among_solids(&mut self, mut time: f32) {
         let mut wanted = self.velocity;
         let mut planes = Planes::new();
         planes.extend(self.contacts.iter().copied());

@@ -1,6 +1,6 @@
 //! What counts as ground: a walkable face, the edge of a step, or steep faces that together stop a fall.
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 use surefoot_collide::{Body, Contact, math};
 
 use super::tolerance::{LEDGE_GRIP, STEP_SLACK, SWEEP_SKIN, UPRIGHT};
@@ -22,7 +22,7 @@ impl Footing {
     pub(super) fn on(contact: &Contact) -> Self {
         Self {
             point: contact.point,
-            normal: if contact.on_edge { Vec3::Y } else { contact.normal },
+            normal: Vec3::select(BVec3::splat(contact.on_edge), Vec3::Y, contact.normal),
             on_edge: contact.on_edge,
             ground: Ground::new(contact.solid, contact.surface),
         }
@@ -57,7 +57,11 @@ impl Mover<'_> {
     #[inline(always)]
     pub(super) fn find_walkable_footing(&mut self) -> bool {
         let walkable = self.contacts.iter().filter(|contact| self.rules.is_walkable(contact));
-        self.footing = walkable.reduce(|a, b| if b.normal.y > a.normal.y { b } else { a }).map(Footing::on);
+        let mut flattest: Option<&Contact> = None;
+        for contact in walkable {
+            flattest = flattest.filter(|best| best.normal.y >= contact.normal.y).or(Some(contact));
+        }
+        self.footing = flattest.map(Footing::on);
         self.footing.is_some()
     }
 
@@ -105,7 +109,7 @@ impl Mover<'_> {
         let drop = Vec3::NEG_Y * math::max(0.0, self.rules.snap_depth(0.0) - (contact.point.y - self.at.y));
         let margin = self.margin(SWEEP_SKIN);
         [past_edge, past_edge + self.bank_depth()].into_iter().any(|distance| {
-            let below = self.nearby.sweep(&self.body, self.at + outward * distance, drop, margin);
+            let below = self.nearby.sweep(self.body, self.at + outward * distance, drop, margin);
             below.is_some_and(|hit| hit.on_edge || self.rules.is_walkable(&hit.contact(margin)))
         })
     }
@@ -127,10 +131,10 @@ impl Mover<'_> {
             // An edge that is only just behind the sole is below the feet, by up to the skin.
             let drop = Vec3::Y * math::min(0.0, math::min(self.at.y, contact.point.y) - from.y);
             let hit =
-                self.nearby.sweep(&self.body, from, drop, margin).filter(|hit| hit.point.y <= limit + STEP_SLACK)?;
+                self.nearby.sweep(self.body, from, drop, margin).filter(|hit| hit.point.y <= limit + STEP_SLACK)?;
             let top = hit.contact(margin);
             if self.rules.is_walkable(&top) {
-                let fits = !self.nearby.touches(&self.body, from + drop * hit.fraction, margin - self.rules.skin / 2.0);
+                let fits = !self.nearby.touches(self.body, from + drop * hit.fraction, margin - self.rules.skin / 2.0);
                 return (fits && self.is_open_above(top.point)).then_some(top);
             }
         }

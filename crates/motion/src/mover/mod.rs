@@ -71,7 +71,7 @@ type Planes = ArrayVec<Contact, { 8 + MAX_SLIDES }>;
 pub(crate) struct Mover<'a> {
     rules: &'a Rules,
     pub(crate) nearby: Nearby<'a>,
-    pub(crate) body: Body,
+    pub(crate) body: &'a mut Body,
     /// Its feet.
     pub(crate) at: Vec3,
     /// Relative to the ground, if it began the tick on any.
@@ -92,7 +92,7 @@ impl<'a> Mover<'a> {
     pub(crate) fn new(
         world: &'a dyn Geometry,
         rules: &'a Rules,
-        body: Body,
+        body: &'a mut Body,
         position: Vec3,
         ground: Option<Ground>,
         contacts: &'a mut Contacts,
@@ -100,7 +100,7 @@ impl<'a> Mover<'a> {
     ) -> Self {
         Self {
             rules,
-            nearby: Nearby::new(world, rules.layers, &body, position),
+            nearby: Nearby::new(world, rules.layers, body, position),
             body,
             at: Vec3::ZERO,
             velocity: Vec3::ZERO,
@@ -116,13 +116,10 @@ impl<'a> Mover<'a> {
     /// Gathers what nearly every tick of `dt` seconds can reach. One that needs more gathers again.
     #[inline(always)]
     pub(crate) fn gather(&mut self, dt: f32) {
-        let travel = self.velocity * dt;
-        let mut reach = self.body.bounds().swept(travel).grown(2.0 * self.rules.skin + 2.0 * dt);
-        if self.ground_before.is_some() {
-            reach.min.y -= self.rules.snap_depth(travel.abs().element_sum());
-            reach.max.y += self.rules.step_height;
-        }
-        self.nearby.gather(&self.body, reach);
+        let (travel, rules) = (self.velocity * dt, self.rules);
+        let steps =
+            self.ground_before.map_or([0.0; 2], |_| [rules.snap_depth(travel.abs().element_sum()), rules.step_height]);
+        self.nearby.gather(self.body, travel, 2.0 * rules.skin + 2.0 * dt, steps);
     }
 
     /// Pushes the character out of any overlap, and finds its ground.
@@ -183,12 +180,12 @@ impl<'a> Mover<'a> {
 
     /// Whether the body could move straight up this far.
     pub(crate) fn has_headroom(&mut self, height: f32) -> bool {
-        self.nearby.sweep(&self.body, self.at, Vec3::Y * height, self.margin(SWEEP_SKIN)).is_none()
+        self.nearby.sweep(self.body, self.at, Vec3::Y * height, self.margin(SWEEP_SKIN)).is_none()
     }
 
     /// Changes the height with the feet planted. The caller knows that there is room.
     pub(crate) fn resize_from_feet(&mut self, height: f32) {
-        self.body = self.body.clone().with_height(height);
+        *self.body = self.body.clone().with_height(height);
         self.touch();
     }
 
@@ -210,7 +207,17 @@ impl<'a> Mover<'a> {
     /// Restores the skin, and notes what the body touches here.
     #[inline]
     fn touch(&mut self) {
-        self.at = self.nearby.depenetrate(&self.body, self.at, self.rules.skin, self.contacts);
+        self.at = self.nearby.depenetrate(self.body, self.at, self.rules.skin, self.contacts);
+    }
+
+    /// Moves, and notes what the body touches then, if that is plain sailing.
+    #[inline(always)]
+    fn glide(&mut self, motion: Vec3) -> bool {
+        let glides = self.nearby.glide(self.body, self.at, motion, self.rules.skin, self.contacts);
+        if glides {
+            self.at += motion;
+        }
+        glides
     }
 
     /// How much larger than the body a sweep is, given a share of the skin.
@@ -223,7 +230,7 @@ impl<'a> Mover<'a> {
     #[inline(always)]
     pub(crate) fn trace(&mut self, motion: Vec3) -> Option<(f32, Contact)> {
         let margin = self.margin(SWEEP_SKIN);
-        let hit = self.nearby.sweep(&self.body, self.at, motion, margin)?;
+        let hit = self.nearby.sweep(self.body, self.at, motion, margin)?;
         let closing = math::max(-motion.dot(hit.normal), f32::MIN_POSITIVE);
         Some((math::max(0.0, hit.fraction - (self.rules.skin - margin) / closing), hit.contact(self.rules.skin)))
     }

@@ -11,7 +11,7 @@ impl Mover<'_> {
     /// Lets the ground carry and turn the character, and other solids push or crush it.
     pub(crate) fn ride(&mut self, dt: f32) {
         let (start, ground) = (self.at, self.ground_before.map(Ground::solid));
-        let ride = self.nearby.ride(&self.body, start, self.rules.skin, ground);
+        let ride = self.nearby.ride(self.body, start, self.rules.skin, ground);
         self.at = ride.at;
         self.events.crushed_by = ride.crushed_by.filter(|solid| solid.as_character().is_none());
         if let Some((motion, turn)) = ground.and_then(|ground| self.nearby.motion_of(ground, start)) {

@@ -9,8 +9,12 @@ use super::steer::steer;
 use super::tolerance::{DROP_SKIN, MAX_SINK, MAX_SLIDES, NO_PROGRESS, SINK_SKIN, STEP_SLACK, UPRIGHT};
 use super::{Mover, Planes, level, slide_along};
 
-/// What a walk has met so far, since it began or last stepped up.
+/// How a walk began, and what it has met since then or since it last stepped up.
 struct Route {
+    start: Vec3,
+    wanted: Vec3,
+    first_footing: Footing,
+    is_fast: bool,
     footing: Footing,
     floors: ArrayVec<Vec3, { 2 + 8 + MAX_SLIDES }>,
     walls: ArrayVec<Vec3, { 8 + MAX_SLIDES }>,
@@ -19,29 +23,84 @@ struct Route {
     was_blocked: bool,
 }
 
-impl Mover<'_> {
-    pub(super) fn walk(&mut self, dt: f32) {
-        let Some(footing) = self.footing else { return };
-        self.velocity.y = 0.0;
-        if self.velocity == Vec3::ZERO {
-            return;
+impl Route {
+    #[inline(always)]
+    fn new(start: Vec3, wanted: Vec3, footing: Footing, is_fast: bool) -> Self {
+        let (floors, walls) = (ArrayVec::new(), ArrayVec::new());
+        Self {
+            start,
+            wanted,
+            first_footing: footing,
+            is_fast,
+            footing,
+            floors,
+            walls,
+            lifted: false,
+            was_blocked: false,
         }
-        let (start, wanted, fast) = (self.at, self.velocity, self.is_fast());
-        let mut route =
-            Route { footing, floors: ArrayVec::new(), walls: ArrayVec::new(), lifted: false, was_blocked: false };
+    }
+}
+
+impl Mover<'_> {
+    #[inline]
+    pub(super) fn walk(&mut self, dt: f32) {
+        self.velocity.y = 0.0;
+        if self.velocity != Vec3::ZERO && !self.stroll(dt) {
+            self.find_a_way(dt);
+        }
+    }
+
+    /// Most ticks go along one face and run into nothing. This does quickly what `find_a_way` would do then.
+    #[inline(always)]
+    fn stroll(&mut self, dt: f32) -> bool {
+        let ([floor], Some(footing)) = (&self.contacts[..], &self.footing) else { return false };
+        if floor.on_edge || footing.on_edge || !self.rules.is_walkable(floor) {
+            return false;
+        }
+        let (start, steered) = (self.at, steer(self.velocity, &[floor.normal], &[], false));
+        if level(steered * dt).length_squared() < self.rules.skin * self.rules.skin || !self.glide(steered * dt) {
+            return false;
+        }
+        match &self.contacts[..] {
+            [floor] if !floor.on_edge && self.rules.is_walkable(floor) => self.footing = Some(Footing::on(floor)),
+            _ => self.end_stroll(start, steered),
+        }
+        true
+    }
+
+    /// The floor has ended, or falls away.
+    #[inline(never)]
+    fn end_stroll(&mut self, start: Vec3, steered: Vec3) {
+        let Some(footing) = self.footing else { return };
+        self.end_walk(&Route::new(start, self.velocity, footing, self.is_fast()), steered, self.at - start);
+    }
+
+    #[inline(never)]
+    fn find_a_way(&mut self, dt: f32) {
+        let Some(footing) = self.footing else { return };
+        let mut route = Route::new(self.at, self.velocity, footing, self.is_fast());
         let steered = self.follow(&mut route, dt);
         self.velocity = level(steered);
 
-        let (planned, climb) = (level(self.at - start), math::max(0.0, self.at.y - start.y));
-        let distance = planned.length();
+        let moved = self.at - route.start;
+        let distance = level(moved).length();
         if distance < NO_PROGRESS {
-            self.at = start;
+            self.at = route.start;
             return;
         }
-        if distance < self.rules.skin && footing.on_edge && climb == 0.0 && !fast && !route.was_blocked {
-            self.sink_onto_edge(self.at - start);
+        if distance < self.rules.skin && footing.on_edge && moved.y <= 0.0 && !route.is_fast && !route.was_blocked {
+            self.sink_onto_edge(moved);
         }
         self.touch();
+        self.end_walk(&route, steered, moved);
+    }
+
+    /// Finds the ground again after a walk that went as far as `planned`.
+    #[inline(always)]
+    fn end_walk(&mut self, route: &Route, steered: Vec3, planned: Vec3) {
+        let &Route { start, wanted, first_footing: footing, is_fast: fast, .. } = route;
+        let (planned, climb) = (level(planned), math::max(0.0, planned.y));
+        let distance = planned.length();
         if fast && !route.lifted {
             self.keep_ground_or_launch(steered);
         } else {
@@ -203,7 +262,7 @@ impl Mover<'_> {
                 break;
             }
             let (motion, margin) = (way * (left / -way.y), self.margin(DROP_SKIN));
-            let Some(hit) = self.nearby.sweep(&self.body, self.at, motion, margin) else { break };
+            let Some(hit) = self.nearby.sweep(self.body, self.at, motion, margin) else { break };
             let contact = hit.contact(margin);
             self.at += motion * hit.fraction;
             if level(self.at - from).length() > leeway {

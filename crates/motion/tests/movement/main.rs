@@ -2,6 +2,7 @@
 
 mod air;
 mod any_up;
+mod caches;
 mod commands;
 mod crouching;
 mod kinematic;
