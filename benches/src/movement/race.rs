@@ -34,6 +34,7 @@ pub trait Contender {
     fn place(&mut self, character: usize, feet: Vec3) -> Result<()>;
 }
 
+#[derive(Clone, Copy)]
 pub struct Stance {
     pub feet: Vec3,
     pub grounded: bool,
@@ -92,19 +93,24 @@ pub fn race(field: &Field, entrants: Vec<Entrant>, runs: u32) -> Result<Vec<Outc
 impl Lane<'_> {
     fn play(&mut self, field: &Field, wishes: &[Wish]) -> Result<()> {
         let lowest = field.lowest - FALL;
+        let mut stances = vec![Stance { feet: Vec3::NAN, grounded: false }; wishes.len()];
         let started = Clock::now();
-        for (character, &wish) in (0..CHARACTERS).cycle().zip(wishes) {
-            let Stance { mut feet, grounded } = self.entrant.contender.step(character, wish)?;
-            self.tally.metres += f64::from(feet.xz().distance(self.feet[character].xz()));
-            self.tally.grounded_steps += u64::from(grounded);
-            if feet.y < lowest {
-                feet = field.starts[character];
-                self.entrant.contender.place(character, feet)?;
-                self.tally.falls += 1;
+        for (wishes, stances) in wishes.chunks(CHARACTERS).zip(stances.chunks_mut(CHARACTERS)) {
+            for (character, (&wish, stance)) in wishes.iter().zip(stances).enumerate() {
+                *stance = self.entrant.contender.step(character, wish)?;
+                if stance.feet.y < lowest {
+                    self.entrant.contender.place(character, field.starts[character])?;
+                }
             }
-            self.feet[character] = feet;
         }
         self.tally.ns_of_runs.push(started.elapsed().as_nanos() as f64 / wishes.len() as f64);
+
+        for (character, Stance { feet, grounded }) in (0..CHARACTERS).cycle().zip(stances) {
+            self.tally.metres += f64::from(feet.xz().distance(self.feet[character].xz()));
+            self.tally.grounded_steps += u64::from(grounded);
+            self.tally.falls += u32::from(feet.y < lowest);
+            self.feet[character] = if feet.y < lowest { field.starts[character] } else { feet };
+        }
         self.tally.steps += wishes.len() as u64;
         Ok(())
     }

@@ -36,7 +36,7 @@ pub(crate) fn return_spare(findings: Box<Findings>) {
 /// let events = cache.serve(|| step_the_character());
 /// ```
 ///
-/// It serves upright capsules. It holds at most 14 kB, and allocates only when it is made.
+/// It serves upright capsules. It takes 14 kB when it is made, and never grows.
 pub struct Cache(Box<Kept>);
 
 impl Cache {

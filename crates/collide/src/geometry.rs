@@ -7,13 +7,15 @@ use crate::kept::Kept;
 use crate::kernel::{Batch, Blocks, Source};
 use crate::piece::Piece;
 use crate::region::{Point, Region};
+use crate::world::Part;
 use crate::{Bounds, Contacts, Layers, Pose, Rotation, SolidId, Tag};
 
 /// Anything that can say what is solid inside a box. It is all that a controller asks of a world.
 ///
 /// Implement it to move characters through another physics engine's scene. The engine only lists what is near;
 /// sweeps and contacts stay Surefoot's, for every shape of character. For exact replay, the same question must get
-/// the same pieces in the same order.
+/// the same pieces in the same order. One that adds to a [`World`](crate::World) should ask that first, or no
+/// [`Cache`](crate::Cache) can serve it.
 ///
 /// ```
 /// use glam::Vec3;
@@ -138,6 +140,8 @@ pub struct Gather<'a> {
     pub(crate) bounds: Region,
     pub(crate) layers: Layers,
     pub(crate) centre: Point,
+    /// A geometry of a game's own may answer with another part of a world.
+    pub(crate) asked_for: Part,
     /// Where the character is, if pieces may be kept for its next ticks.
     pub(crate) keeper: Option<Point>,
     pub(crate) next: Source,

@@ -9,6 +9,7 @@ use arrayvec::ArrayVec;
 
 use crate::kernel::{Batch, Record};
 use crate::region::{Point, Region};
+use crate::tolerance::GATHER_ROUNDING;
 use crate::{Contacts, Layers, SolidId};
 
 /// More than this would cost every query more than it saves the gather.
@@ -52,11 +53,11 @@ pub(crate) struct Kept {
     pub(crate) contacts: Contacts,
     /// Those that reach into `covered`, and whether each existed.
     solids: ArrayVec<(SolidId, bool), MOST_SOLIDS>,
-    /// Where in the world's tree the insides of those that are filled are.
+    /// The places in the world's tree of those solids' fillings.
     pub(crate) fillings: ArrayVec<u32, MOST_SOLIDS>,
 }
 
-/// What a capsule touches.
+/// A capsule whose contacts are wanted, in the pieces' frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Question {
     pub(crate) feet: Point,
@@ -67,6 +68,14 @@ pub(crate) struct Question {
 impl Question {
     /// Equal to none.
     pub(crate) const NONE: Self = Self { feet: Point::NAN, size: Point::NAN };
+
+    /// Holds all that the capsule can touch.
+    #[inline]
+    fn region(&self) -> Region {
+        let [radius, height, margin] = self.size.to_array();
+        let around_feet = Region { min: Point::new(-radius, 0.0, -radius), max: Point::new(radius, height, radius) };
+        around_feet.grown(Point::splat(margin.abs() + GATHER_ROUNDING)).moved(self.feet)
+    }
 }
 
 /// How to answer a gather.
@@ -99,23 +108,29 @@ impl Kept {
     #[inline(always)]
     pub(crate) fn plan(&mut self, key: Key, position: Point, bounds: Region, exists: impl Fn(SolidId) -> bool) -> Plan {
         let last_position = std::mem::replace(&mut self.position, position);
-        if self.key == key && self.covered.contains(bounds) {
-            if self.is_crowded {
-                return Plan::Bypass;
+        let is_covered = self.key == key && self.covered.contains(bounds);
+        if is_covered && self.is_crowded {
+            return Plan::Bypass;
+        }
+        let is_current = self.key == key
+            && !self.is_crowded
+            && self.solids.iter().all(|(solid, existed)| exists(*solid) == *existed);
+        if is_covered && is_current {
+            if std::mem::take(&mut self.is_masked) {
+                self.batch.show(|_| true);
             }
-            if self.solids.iter().all(|(solid, existed)| exists(*solid) == *existed) {
-                if std::mem::take(&mut self.is_masked) {
-                    self.batch.show(|_| true);
-                }
-                return Plan::Reuse;
-            }
+            return Plan::Reuse;
         }
         let step = position - last_position;
-        if step.abs().cmple(Point::splat(LONGEST_STEP)).all() {
-            Plan::Keep(bounds.swept(Point::ZERO, step * self.ticks_ahead).grown(LEEWAY))
-        } else {
-            Plan::Bypass
+        if !step.abs().cmple(Point::splat(LONGEST_STEP)).all() {
+            return Plan::Bypass;
         }
+        let wider = bounds.swept(Point::ZERO, step * self.ticks_ahead).grown(LEEWAY);
+        // The last answer holds if the solids that gave it are unchanged, and will still be watched.
+        if !(is_current && wider.contains(self.asked.region().moved(key.origin))) {
+            self.asked = Question::NONE;
+        }
+        Plan::Keep(wider)
     }
 
     /// Whether it is known that none of the world's triggers reaches into `bounds`.
@@ -124,7 +139,7 @@ impl Kept {
         !self.has_triggers && self.key == key && self.covered.contains(bounds)
     }
 
-    /// Forgets everything, to keep the `items` in `covered`. Until [`finish`](Self::finish) that counts as too much.
+    /// Forgets the pieces, to keep the `items` in `covered`. Until [`finish`](Self::finish) that counts as too much.
     #[inline]
     pub(crate) fn restart(&mut self, key: Key, covered: Region, items: usize, has_triggers: bool) {
         self.has_triggers = has_triggers;
@@ -132,8 +147,7 @@ impl Kept {
             let scale = if items < *FEW_TO_MANY.start() { 1.5 } else { 0.7 };
             self.ticks_ahead = (self.ticks_ahead * scale).clamp(*TICKS_AHEAD.start(), *TICKS_AHEAD.end());
         }
-        (self.key, self.covered, self.is_crowded, self.is_masked, self.asked) =
-            (key, covered, true, false, Question::NONE);
+        (self.key, self.covered, self.is_crowded, self.is_masked) = (key, covered, true, false);
         self.batch.clear();
         self.solids.clear();
         self.fillings.clear();

@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use crate::Bounds;
 
-/// Only for arithmetic on each axis alone and for comparisons, which are the same everywhere, and for the sides of boxes, where the sign of a
-/// zero is of no account.
-#[allow(clippy::disallowed_types, reason = "none of the operations that differ between processors is used")]
+/// Only for arithmetic on each axis alone and for comparisons, which are the same everywhere. `min` and `max` are for the sides
+/// of finite boxes, where the sign of a zero is of no account.
+#[allow(clippy::disallowed_types, reason = "no result depends on an operation that differs between processors")]
 pub(crate) type Point = glam::Vec3A;
 
 /// Unlike `From`, this loads x and y as a pair, which is how they were stored. Any other way stalls.
@@ -43,7 +43,9 @@ impl Region {
     /// The space that it passes through as it is moved from one offset to another.
     #[inline(always)]
     pub(crate) fn swept(self, from: Point, to: Point) -> Self {
-        Self { min: self.min + from.min(to), max: self.max + from.max(to) }
+        // Spelled out, since `min` and `max` treat a NaN differently on wasm.
+        let (least, greatest) = (Point::select(from.cmplt(to), from, to), Point::select(from.cmpgt(to), from, to));
+        Self { min: self.min + least, max: self.max + greatest }
     }
 
     #[inline(always)]

@@ -37,10 +37,11 @@ pub(crate) const TINY: f32 = 1e-30;
 /// Gathers reach this much further than asked, so that rounding far from the origin loses no triangle.
 pub(crate) const GATHER_ROUNDING: f32 = 0.01;
 
-/// A face counts as this much wider than it is, so that rounding leaves no gap along a seam.
+/// A face counts as this much wider than it is, so that rounding leaves no gap along a seam. Between triangles of
+/// 100 m and more it can, and their edges fill it.
 pub(crate) const FACE_OVERHANG: f32 = 1e-5;
 
-/// A triangle is skipped unseen only if a body clears it by this much, so that rounding skips none that it touches.
+/// A triangle is skipped unseen only if a body clears it by this much, which covers the rounding of one a kilometre wide.
 pub(crate) const CLEARANCE: f32 = 1e-4;
 
 /// The same for the corners of a triangle.

@@ -70,9 +70,9 @@ impl Command {
         // The upper half of the steps becomes the negative angles.
         let yaw = f32::from((yaw << 1) as i16) * (180.0 / f32::from(YAW_STEPS));
         let movement = Vec2::new(right.into(), forward.into()) / f32::from(MOVE_STEPS);
-        let is_diagonal = i32::from(right).pow(2) + i32::from(forward).pow(2) > i32::from(MOVE_STEPS).pow(2);
+        let is_too_long = i32::from(right).pow(2) + i32::from(forward).pow(2) > i32::from(MOVE_STEPS).pow(2);
         Intent {
-            movement: if is_diagonal { shortened(movement) } else { movement },
+            movement: if is_too_long { shortened(movement) } else { movement },
             look: Look::in_range(yaw, f32::from(pitch) / PITCH_STEPS_PER_DEGREE),
             held: buttons,
             pressed: buttons - previous,

@@ -69,9 +69,9 @@ pub enum Phase {
 }
 
 impl Events {
-    /// The same. A plain move would copy the empty lists of the usual tick, which is a twentieth of its time.
+    /// For returning them. A plain move would copy the empty lists of the usual tick, which is a twentieth of its time.
     #[inline(always)]
-    pub(crate) fn moved(self) -> Self {
+    pub(crate) fn without_copying(self) -> Self {
         if self.impacts.is_empty() && self.triggers.is_empty() {
             Self { impacts: ArrayVec::new(), triggers: ArrayVec::new(), ..self }
         } else {

@@ -1,7 +1,7 @@
 //! A collision cache for each player.
 
 use std::fmt;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, TryLockError};
 
 use surefoot_collide::Cache;
 
@@ -20,7 +20,8 @@ impl Caches {
         let page = self.0[page].get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
         match page[place].get_or_init(Mutex::default).try_lock() {
             Ok(mut cache) => cache.serve(tick),
-            Err(_) => tick(),
+            Err(TryLockError::Poisoned(cache)) => cache.into_inner().serve(tick),
+            Err(TryLockError::WouldBlock) => tick(),
         }
     }
 }

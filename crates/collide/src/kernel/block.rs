@@ -3,19 +3,19 @@
 use fearless_simd::prelude::*;
 
 use super::Record;
-use super::lanes::{Boxes, Floats, LANES, Lanes, Mask, Vectors, greatest, least};
+use super::lanes::{Boxes, Floats, LANES, Lanes, Vectors, greatest, least};
 use crate::tolerance::TINY;
 
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(super) struct Block {
-    /// Facing the side from which the corners run anticlockwise. All planes of a round piece are zero.
-    pub(super) face: Planes,
-    pub(super) radius: [f32; LANES],
     min: Lanes,
     max: Lanes,
     /// A bit for each lane that holds a piece which queries should see.
     pub(super) shown: u8,
+    pub(super) radius: [f32; LANES],
+    /// Facing the side from which the corners run anticlockwise. All planes of a round piece are zero.
+    pub(super) face: Planes,
     /// For the edge that starts at each corner: the plane through it that is square to the face, facing outwards.
     pub(super) sides: [Planes; 3],
     pub(super) corners: [Lanes; 3],
@@ -79,10 +79,10 @@ impl Block {
         columns
     }
 
-    /// A bit for each lane that is shown, is among `candidates` and has its own box meet `region`.
+    /// A bit for each lane that is shown and has its own box meet `region`.
     #[inline(always)]
-    pub(super) fn near<S: Simd>(&self, candidates: Mask<S>, region: &Boxes<S>) -> u64 {
-        (candidates & region.meet(&self.min, &self.max)).to_bitmask() & u64::from(self.shown)
+    pub(super) fn within<S: Simd>(&self, region: &Boxes<S>) -> u64 {
+        region.meet(&self.min, &self.max).to_bitmask() & u64::from(self.shown)
     }
 
     /// The ends of the edge that starts at a corner, from the point `base`.

@@ -17,8 +17,12 @@ pub(super) fn find_contacts<S: Simd>(simd: S, blocks: &Blocks, query: &Query, fo
     let padded = query.padded();
     let region = Boxes::around(simd, &padded);
     for block in blocks.iter() {
+        let near = block.within(&region);
+        if near == 0 {
+            continue;
+        }
         let view = View::new(simd, block, &padded);
-        let near = block.near(view.plane_distance.simd_le(view.reach), &region);
+        let near = near & view.plane_distance.simd_le(view.reach).to_bitmask();
         if near == 0 {
             continue;
         }

@@ -19,10 +19,14 @@ pub(super) fn glide<S: Simd>(simd: S, blocks: &Blocks, query: &Query, least_gap:
     let at_end = Boxes::around(simd, &padded);
     let (on_the_way, mut face) = (at_end.swept(back), None);
     for block in blocks.iter() {
+        let near = block.within(&on_the_way);
+        if near == 0 {
+            continue;
+        }
         let view = View::new(simd, block, &padded);
         let nearest =
             least(view.plane_distance, view.plane_distance + block.face.normal.load(simd).dot(back) * view.side);
-        let near = block.near(nearest.simd_le(view.reach), &on_the_way);
+        let near = near & nearest.simd_le(view.reach).to_bitmask();
         if near == 0 {
             continue;
         }
@@ -35,8 +39,10 @@ pub(super) fn glide<S: Simd>(simd: S, blocks: &Blocks, query: &Query, least_gap:
                 return false;
             }
         }
-        let (near, over_face) =
-            (block.near(view.plane_distance.simd_le(view.reach), &at_end), view.over_face(&spot).to_bitmask());
+        let (near, over_face) = (
+            block.within(&at_end) & view.plane_distance.simd_le(view.reach).to_bitmask(),
+            view.over_face(&spot).to_bitmask(),
+        );
         if near & !over_face != 0 && near & !over_face & !view.clears(simd, block, &spot).to_bitmask() != 0 {
             return false;
         }

@@ -25,10 +25,14 @@ pub(super) fn first_hit<S: Simd>(simd: S, blocks: &Blocks, query: &Query) -> Opt
     let region = Boxes::around(simd, &capsule).swept(motion);
     let mut first: First = None;
     for block in blocks.iter() {
+        let near = block.within(&region);
+        if near == 0 {
+            continue;
+        }
         let view = View::new(simd, block, &capsule);
         let closing = -block.face.normal.load(simd).dot(motion) * view.side;
         let reaches_plane = least(view.plane_distance, view.plane_distance - closing).simd_le(view.reach);
-        let near = block.near(reaches_plane, &region);
+        let near = near & reaches_plane.to_bitmask();
         if near == 0 {
             continue;
         }
@@ -43,7 +47,7 @@ pub(super) fn first_hit<S: Simd>(simd: S, blocks: &Blocks, query: &Query) -> Opt
         if off_face != 0 {
             times = on_face.select(times, to_rim(simd, block, query, off_face));
         }
-        let mut hits = times.simd_le(first.map_or(1.0, |(time, ..)| time)).to_bitmask() & near;
+        let mut hits = times.simd_le(1.0).to_bitmask() & near;
         let mut times = times.to_array();
         let may_overlap = hits & view.plane_distance.simd_le(view.reach).to_bitmask();
         if may_overlap != 0 {
@@ -89,16 +93,16 @@ fn to_rim<S: Simd>(simd: S, block: &Block, query: &Query, lanes: u64) -> Floats<
             let Capsule { base, length, radius } = query.padded();
             let (base, reach) = (Vectors::splat(simd, base), Floats::load_array_ref(simd, &block.radius) + radius);
             let sweep = Sweep { motion: Vectors::splat(simd, query.motion), length, reach };
-            let (mut first, mut near_corner) = (Floats::splat(simd, NEVER), 0);
+            let (mut first, mut near_corner) = (Floats::splat(simd, NEVER), Mask::splat(simd, false));
             for corner in 0..3 {
                 let (from, to) = block.edge(simd, corner, base);
                 first = least(first, sweep.to_edge(from, to));
-                near_corner |= sweep.comes_near(from).to_bitmask();
+                near_corner |= sweep.comes_near(from);
             }
             // Of a large triangle, no corner is near.
-            if near_corner & lanes != 0 {
+            if near_corner.to_bitmask() & lanes != 0 {
                 for corner in &block.corners {
-                    first = least(first, sweep.to_corner(corner.load(simd) - base));
+                    first = near_corner.select(least(first, sweep.to_corner(corner.load(simd) - base)), first);
                 }
             }
             first
@@ -113,8 +117,7 @@ struct Sweep<S: Simd> {
 }
 
 impl<S: Simd> Sweep<S> {
-    /// The lanes in which a point may come within reach, as seen from above. It errs on the safe side by more than any
-    /// rounding, since the other lanes decide whether a lane's corners are tried.
+    /// The lanes in which a point may come within reach, as seen from above.
     #[inline(always)]
     fn comes_near(&self, point: Vectors<S>) -> Mask<S> {
         let (x, z, reach) = (self.motion.x * 0.5, self.motion.z * 0.5, self.reach + CORNER_ROUNDING);

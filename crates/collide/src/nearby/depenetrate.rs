@@ -7,7 +7,7 @@ use super::{Nearby, place};
 use crate::kept::Question;
 use crate::kernel::{self, Query};
 use crate::planes::nearest_allowed;
-use crate::region::point;
+use crate::region::{Point, point};
 use crate::{Body, Contacts, math};
 
 /// A gap is left alone down to this share of the skin, so that rounding never stirs a body at rest.
@@ -31,12 +31,12 @@ impl Nearby<'_> {
     /// Gaps of three quarters of the skin are left alone. A body that does not fit stays, centred, where it is.
     #[inline(always)]
     pub fn depenetrate(&mut self, body: &Body, at: Vec3, skin: f32, contacts: &mut Contacts) -> Vec3 {
-        self.contacts(body, at, skin * TOUCHING, contacts);
+        let mut at = point(at);
+        self.contacts(body, at.into(), skin * TOUCHING, contacts);
         if self.buried || contacts.least_gap() < skin * TOLERATED {
-            self.make_room(body, at, skin, contacts)
-        } else {
-            at
+            at = point(self.make_room(body, at, skin, contacts));
         }
+        at.into()
     }
 
     /// A short cut for the usual move, which passes everything or runs along a single face. `true` promises that a
@@ -50,11 +50,11 @@ impl Nearby<'_> {
         let (level, margin, from) = (self.simd, skin * TOUCHING, point(from));
         let question = self.question(body, from + point(motion), from, margin);
         let findings = self.findings();
-        let (query, (blocks, _, found)) =
+        let (query, (blocks, _, at_end)) =
             (Query { capsule: place(body, question.feet), margin, motion: -motion }, findings.for_query());
         if blocks.is_empty() {
-            found.set(None);
-        } else if !kernel::glide(level, &blocks, &query, skin * GLIDING, found) {
+            at_end.set(None);
+        } else if !kernel::glide(level, &blocks, &query, skin * GLIDING, at_end) {
             return false;
         }
         findings.kept.asked = if findings.is_all_kept() { question } else { Question::NONE };
@@ -62,7 +62,8 @@ impl Nearby<'_> {
         true
     }
 
-    fn make_room(&mut self, body: &Body, mut at: Vec3, skin: f32, contacts: &mut Contacts) -> Vec3 {
+    fn make_room(&mut self, body: &Body, at: Point, skin: f32, contacts: &mut Contacts) -> Vec3 {
+        let mut at = Vec3::from(at);
         if std::mem::take(&mut self.buried) || contacts.least_gap() < -body.radius * DEEP {
             at = self.way_out(body, at).unwrap_or(at);
             self.contacts(body, at, skin * TOUCHING, contacts);

@@ -18,6 +18,7 @@ use crate::kept::Question;
 use crate::kernel::{self, Capsule, Query, Source};
 use crate::region::{Point, Region, point};
 use crate::tolerance::{FACE_PREFERENCE, GATHER_ROUNDING};
+use crate::world::Part;
 use crate::{Body, Bounds, Contacts, Gather, Geometry, Hit, Layers, polytope};
 
 /// The pieces of a [`Geometry`] around one character, from which all of a tick's queries are answered.
@@ -210,7 +211,7 @@ impl<'a> Nearby<'a> {
     /// Returns whether `centre` is inside a filled solid.
     #[inline(always)]
     fn refill(&mut self, reach: Region, centre: Vec3) -> bool {
-        self.ask(reach, centre, |geometry, gather| geometry.gather(gather));
+        self.ask(reach, centre, Part::Blocking);
         if !self.findings().movers.is_empty() {
             self.see(self.seen);
         }
@@ -219,7 +220,7 @@ impl<'a> Nearby<'a> {
     }
 
     #[inline(always)]
-    fn ask(&mut self, reach: Region, centre: Vec3, question: impl FnOnce(&dyn Geometry, &mut Gather)) {
+    fn ask(&mut self, reach: Region, centre: Vec3, asked_for: Part) {
         self.covered = reach;
         let Self { geometry, layers, frame: Frame { position, origin, .. }, .. } = *self;
         let (reach, centre) = match &self.stance {
@@ -234,7 +235,11 @@ impl<'a> Nearby<'a> {
         findings.uses_kept = false;
         let (bounds, centre) = (reach.grown(Point::splat(GATHER_ROUNDING)).moved(position), position + point(centre));
         let (keeper, next) = (self.frame.is_lasting().then_some(position), Source::default());
-        question(geometry, &mut Gather { findings, origin, bounds, layers, centre, keeper, next });
+        let gather = &mut Gather { findings, origin, bounds, layers, centre, asked_for, keeper, next };
+        match asked_for {
+            Part::Blocking => geometry.gather(gather),
+            Part::Triggers => geometry.gather_triggers(gather),
+        }
         if !findings.batch.is_empty() {
             if let Some(stance) = self.stance {
                 findings.batch.enter(stance);

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Nearby;
 use super::ride::Seen;
 use crate::region::{Region, point};
+use crate::world::Part;
 use crate::{Body, SolidId, Tag};
 
 impl Nearby<'_> {
@@ -13,7 +14,7 @@ impl Nearby<'_> {
     #[inline]
     pub fn triggers(&mut self, body: &Body, from: Vec3, to: Vec3, found: impl FnMut(SolidId, Tag)) {
         let reach = body.region(point(from), point(to), 0.01);
-        self.ask(reach, to + body.centre(), |geometry, gather| geometry.gather_triggers(gather));
+        self.ask(reach, to + body.centre(), Part::Triggers);
         let findings = self.findings();
         if !(findings.batch.is_empty() && findings.enclosing.is_empty()) {
             self.sort_out_triggers(body, from, to, found);

@@ -48,8 +48,9 @@ impl FirstPerson {
         }
     }
 
+    /// A unit direction and a speed.
     #[inline]
-    fn wish(&self, motor: &Motor) -> Vec3 {
+    fn wish(&self, motor: &Motor) -> (Vec3, f32) {
         let (settings, held, crouch) = (&self.settings, motor.intent.held, motor.character.crouch());
         let upright = if held.contains(Buttons::WALK) {
             settings.walk_scale
@@ -59,30 +60,29 @@ impl FirstPerson {
             1.0
         };
         let pace = upright * (1.0 - crouch) + settings.crouch_scale * crouch;
-        motor.direction * (settings.run_speed * pace * motor.scales.speed)
+        // The stick gives the length too, and without waiting for the direction's trigonometry.
+        let push = motor.intent.movement.length();
+        let direction = motor.direction * if push > 0.0 { 1.0 / push } else { 0.0 };
+        (direction, push * settings.run_speed * pace * motor.scales.speed)
     }
 
     #[inline]
-    fn run(&self, motor: &mut Motor, wish: Vec3) {
+    fn run(&self, motor: &mut Motor, (direction, wish_speed): (Vec3, f32)) {
         let friction = self.settings.friction * motor.scales.friction;
         let acceleration = self.settings.acceleration * motor.scales.acceleration;
-        let wish_speed = wish.length();
         // Stopping friction takes at most half of what a wish gains, or it would pin a gentle stick.
         let gentle = if wish_speed > 0.0 { acceleration * wish_speed / (2.0 * friction) } else { f32::INFINITY };
         motor.apply_friction(friction, math::min(self.settings.stop_speed, gentle));
-        motor.accelerate(wish, acceleration, wish_speed);
+        motor.accelerate_along(direction, wish_speed, acceleration, wish_speed);
     }
 
     #[inline]
-    fn steer_in_air(&self, motor: &mut Motor, wish: Vec3) {
+    fn steer_in_air(&self, motor: &mut Motor, (direction, wish_speed): (Vec3, f32)) {
         if self.settings.air_friction > 0.0 {
             motor.apply_friction(self.settings.air_friction * motor.scales.friction, 0.0);
         }
-        motor.accelerate(
-            wish,
-            self.settings.air_acceleration * motor.scales.acceleration,
-            self.settings.max_air_wish_speed,
-        );
+        let acceleration = self.settings.air_acceleration * motor.scales.acceleration;
+        motor.accelerate_along(direction, wish_speed, acceleration, self.settings.max_air_wish_speed);
     }
 }
 

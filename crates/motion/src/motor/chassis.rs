@@ -46,7 +46,7 @@ impl Chassis {
             control(&mut motor);
             motor.finish();
         }
-        events.moved()
+        events.without_copying()
     }
 
     pub(crate) fn set_rulebook(&mut self, rulebook: Rulebook) {

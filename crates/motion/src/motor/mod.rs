@@ -170,6 +170,12 @@ impl Motor<'_> {
     #[inline]
     pub fn accelerate(&mut self, wish: Vec3, acceleration: f32, cap: f32) {
         let (direction, wish_speed) = wish.normalize_and_length();
+        self.accelerate_along(direction, wish_speed, acceleration, cap);
+    }
+
+    /// The same, for a wish that is known as a unit direction and a speed.
+    #[inline]
+    pub(crate) fn accelerate_along(&mut self, direction: Vec3, wish_speed: f32, acceleration: f32, cap: f32) {
         let missing = math::min(wish_speed, cap) - self.mover.velocity.dot(direction);
         let gain = math::min(acceleration * wish_speed * self.dt, missing);
         // With no cap to reach there is no control at all, not even braking.

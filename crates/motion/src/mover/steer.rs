@@ -34,7 +34,12 @@ fn along_a_wall(wanted: Vec3, floors: &[Vec3], walls: &[Vec3]) -> Vec3 {
 
 #[inline(always)]
 fn over_floors(heading: Vec3, floors: &[Vec3]) -> Vec3 {
-    heading.with_y(floors.iter().map(|floor| -heading.dot(*floor) / floor.y).fold(f32::MIN, math::max))
+    heading.with_y(
+        floors
+            .iter()
+            .map(|floor| heading.x * (-floor.x / floor.y) + heading.z * (-floor.z / floor.y))
+            .fold(f32::MIN, math::max),
+    )
 }
 
 #[inline(always)]

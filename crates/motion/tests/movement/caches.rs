@@ -3,7 +3,9 @@
 use glam::Vec3;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot_collide::{Cache, Crowd, Geometry, Layers, Moment, Path, Scene, Shape, Solid, SolidId, Tag, World, math};
+use surefoot_collide::{
+    Cache, Crowd, FlatWorld, Gather, Geometry, Layers, Moment, Path, Scene, Shape, Solid, SolidId, Tag, World, math,
+};
 use surefoot_motion::*;
 
 use crate::rig::{NONE, hold, random_command, random_scene};
@@ -109,6 +111,37 @@ fn a_character_at_rest_falls_when_its_floor_goes_and_stands_again_in_a_replay() 
     step_alike(&*controller, &mut state, &mut cache, hold(NONE), &scene.at(Moment(30)));
     step_alike(&*controller, &mut replay, &mut cache, hold(NONE), &scene.at(Moment(29)));
     assert!(replay.is_grounded() && !state.is_grounded());
+}
+
+/// A game's own geometry: an endless floor and then a world, with another world's solids for triggers.
+struct Patchwork(Option<FlatWorld>, World, World);
+
+impl Geometry for Patchwork {
+    fn gather(&self, gather: &mut Gather) {
+        self.0.iter().for_each(|floor| floor.gather(gather));
+        self.1.gather(gather);
+    }
+
+    fn gather_triggers(&self, gather: &mut Gather) {
+        self.2.gather(gather);
+    }
+}
+
+#[test]
+fn a_cache_changes_nothing_in_a_geometry_that_is_made_of_others() {
+    let sheet = Shape::mesh([[-50.0, 0.0, 9.0], [50.0, 0.0, 9.0], [0.0, 0.0, -50.0]], [[0, 1, 2]]).unwrap();
+    let ice = World::new([Solid::new(sheet).with_surface(Tag::new("ice"))]).unwrap();
+    let zones = World::new([Solid::new(Shape::sphere(0.5).unwrap()).at([0.0, 1.0, -3.0])]).unwrap();
+    // The floor and the ice have the same ids, so only their order tells which is underfoot.
+    for floor in [None, Some(FlatWorld::at(0.0))] {
+        let (world, [controller, ..]) = (Patchwork(floor, ice.clone(), zones.clone()), controllers());
+        let (mut state, mut cache, mut ticks_in_zone) = (Character::default(), Cache::new(), 0);
+        for _ in 0..60 {
+            step_alike(&*controller, &mut state, &mut cache, Command::new([0.0, 1.0], 0.0, 0.0, NONE), &world);
+            ticks_in_zone += u32::from(state.is_in(Tag::NONE));
+        }
+        assert!(ticks_in_zone > 5);
+    }
 }
 
 #[test]
