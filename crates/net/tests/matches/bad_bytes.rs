@@ -83,11 +83,17 @@ fn mangled_datagrams_never_panic_hold_memory_or_harm_another_client() {
     let mut malformed = [0, 0];
     for seed in 0..60 {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
-        let mut toy = Toy::new(|settings| (settings.max_entities, settings.max_message) = (64, 1024)).armed(9, 0);
+        let toy = Toy::new(|s| (s.max_entities, s.max_message, s.stagger_above) = (64, 1024, 1));
+        let mut toy = toy.armed(9, 0);
         let delivery =
             [Delivery::Ordered, Delivery::Unordered, Delivery::Unreliable, Delivery::Latest][seed as usize / 2 % 4];
         let chat = toy.protocol.add_bytes_channel("chat", Direction::Both, delivery).unwrap();
         let mut game = Match::of(toy, 2, link(40, 0, 0.0), seed);
+        if seed / 8 % 2 == 1 {
+            // The other bot joins first, which leaves a late turn for the one that is mangled.
+            game.bots[0].stalled = true;
+            game.play(1.0).bots[0].stalled = false;
+        }
         game.play((seed % 2) as f64);
         let memory = allocation_counter::measure(|| play_mangled(&mut game, chat, &mut random, 100));
         assert!(memory.bytes_max < 500_000, "{memory:?}");
@@ -158,7 +164,8 @@ fn a_hostile_input_is_sanitised_by_the_server_whatever_the_client_does() {
 
 #[test]
 fn memory_stays_flat_when_nothing_is_polled_or_acknowledged() {
-    let mut game = Match::of(Toy::new(|settings| settings.timeout = Duration::from_secs(120)), 2, link(0, 0, 0.0), 1);
+    let toy = Toy::new(|settings| (settings.timeout, settings.stagger_above) = (Duration::from_secs(120), 1));
+    let mut game = Match::of(toy, 2, link(0, 0, 0.0), 1);
     game.play(1.0);
     (0..500).for_each(|_| assert!(game.server.spawn(game.toy.props, None, &Prop::default()).is_ok()));
     let mut run_alone = |seconds: u32| {

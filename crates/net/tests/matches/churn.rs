@@ -80,7 +80,10 @@ impl Churn {
         let channels = DELIVERIES
             .map(|delivery| toy.protocol.add_bytes_channel(&format!("{delivery:?}"), Direction::Both, delivery));
         let (channels, mut game) = (channels.map(Result::unwrap), Match::of(toy, BOTS, chaos(loss), seed));
-        game.server.set_interest(Blinds::default());
+        // Interest takes a shorter way without a rule.
+        if seed % 2 == 1 {
+            game.server.set_interest(Blinds::default());
+        }
         Self { game, random: Pcg64Mcg::seed_from_u64(seed), live: Vec::new(), channels, streams: BTreeMap::new() }
     }
 
@@ -94,7 +97,7 @@ impl Churn {
         match random.random_range(0..20) {
             0..2 if self.live.len() < 50 => self.live.extend(server.spawn(toy.props, owner, &prop)),
             2 if self.live.len() < 50 => self.live.extend(server.spawn(toy.doors, owner, &Door::Open)),
-            3 => _ = server.interest_mut::<Blinds>().unwrap().0.insert(bot.id, random.random_range(0..6)),
+            3 => _ = server.interest_mut().map(|Blinds(blinds)| blinds.insert(bot.id, random.random_range(0..6))),
             4 => _ = server.set_viewpoint(bot.id, random.random_bool(0.5).then_some(prop.position)),
             5..9 => {
                 let (channel, is_up) = (random.random_range(0..4), random.random());
@@ -175,9 +178,16 @@ proptest! {
         frames in 300..1500,
     ) {
         let mut churn = Churn::new(seed, loss, budget);
+        let mut labels = BTreeSet::new();
         for _ in 0..frames {
             churn.act();
             churn.frame();
+            // A delta against the wrong baseline would give a label that the prop never had.
+            let Match { server, toy, bots, .. } = &churn.game;
+            labels.extend(server.entities(toy.props).map(|(entity, prop)| (entity, prop.label)));
+            for (entity, prop) in bots.iter().flat_map(|bot| bot.client.entities(toy.props)) {
+                prop_assert!(labels.contains(&(entity, prop.label)), "{entity} never had {}", prop.label);
+            }
         }
         churn.settle_and_check();
         let Match { server, toy, bots, .. } = &churn.game;
