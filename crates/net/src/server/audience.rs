@@ -6,6 +6,7 @@ use glam::Vec3;
 use surefoot_wire::Value;
 
 use super::Server;
+use super::dispatch::review_early;
 use crate::error::check;
 use crate::limits::MIN_BYTE_RATE;
 use crate::{ClientId, Entity, Error, Interest};
@@ -13,13 +14,13 @@ use crate::{ClientId, Entity, Error, Interest};
 impl<I: Value> Server<I> {
     /// Narrows [`Settings::reach`](crate::Settings::reach) by a rule of the game's own, in the place of any before it.
     pub fn set_interest(&mut self, rule: impl Interest) {
+        self.begin_change_of_rule();
         self.survey.rule = Some(Box::new(rule));
-        self.review_all();
     }
 
     /// The rule, if it is an `R`, to be changed. Every client's interest is worked out anew for the next snapshot.
     pub fn interest_mut<R: Interest>(&mut self) -> Option<&mut R> {
-        self.review_all();
+        self.begin_change_of_rule();
         (self.survey.rule.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
@@ -48,7 +49,12 @@ impl<I: Value> Server<I> {
         self.player_mut(client).map(|player| player.budget.per_second = bytes_per_second)
     }
 
-    fn review_all(&mut self) {
-        self.survey.rule_changed = self.world.next_frame();
+    /// A capture is judged by the rule as it was then. A later one could uncover what the game has since moved or removed.
+    fn begin_change_of_rule(&mut self) {
+        let frame = self.world.next_frame();
+        if self.survey.rule_changed != frame {
+            review_early(&self.protocol.rules, &self.capture, &self.survey, self.peers.as_mut_slice(), &mut self.desks);
+            self.survey.rule_changed = frame;
+        }
     }
 }

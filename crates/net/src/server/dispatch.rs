@@ -38,18 +38,40 @@ pub(super) struct Desk {
     deltas: Deltas,
 }
 
+/// Gives each thread some of the peers, and a desk.
+fn share_out(peers: &mut [Peer], desks: &mut Vec<Desk>, work: impl Fn(&mut [Peer], &mut Desk) + Sync) {
+    #[cfg(feature = "parallel")]
+    if peers.len() >= 2 * CLIENTS_PER_THREAD && rayon::current_num_threads() > 1 {
+        use rayon::prelude::*;
+        let threads = rayon::current_num_threads().min(peers.len() / CLIENTS_PER_THREAD);
+        desks.resize_with(desks.len().max(threads), Desk::default);
+        let shares = peers.par_chunks_mut(peers.len().div_ceil(threads));
+        return shares.zip(desks).for_each(|(peers, desk)| work(peers, desk));
+    }
+    desks.resize_with(desks.len().max(1), Desk::default);
+    work(peers, &mut desks[0]);
+}
+
+/// Works out the interest of the clients that still wait for their turn at this capture.
+pub(super) fn review_early(
+    rules: &Rules,
+    capture: &Capture,
+    survey: &Survey,
+    peers: &mut [Peer],
+    desks: &mut Vec<Desk>,
+) {
+    share_out(peers, desks, |peers, desk| {
+        for player in peers.iter_mut().filter_map(Peer::player_mut) {
+            if player.standing.frame != Frame::NEVER {
+                desk.judge.review(rules, capture, survey, player);
+            }
+        }
+    });
+}
+
 impl Dispatch<'_> {
     pub(super) fn serve_all(&self, peers: &mut [Peer], desks: &mut Vec<Desk>) {
-        #[cfg(feature = "parallel")]
-        if peers.len() >= 2 * CLIENTS_PER_THREAD && rayon::current_num_threads() > 1 {
-            use rayon::prelude::*;
-            let threads = rayon::current_num_threads().min(peers.len() / CLIENTS_PER_THREAD);
-            desks.resize_with(desks.len().max(threads), Desk::default);
-            let shares = peers.par_chunks_mut(peers.len().div_ceil(threads));
-            return shares.zip(desks).for_each(|(peers, desk)| self.serve(peers, desk));
-        }
-        desks.resize_with(desks.len().max(1), Desk::default);
-        self.serve(peers, &mut desks[0]);
+        share_out(peers, desks, |peers, desk| self.serve(peers, desk));
     }
 
     fn serve(&self, peers: &mut [Peer], Desk { judge, selection, deltas }: &mut Desk) {

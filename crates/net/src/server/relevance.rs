@@ -29,6 +29,8 @@ pub(super) struct Outlook {
     pub(super) chosen: Option<Vec3>,
     /// As of the last full review, of which there has been one if this is not `None`.
     viewpoints: Option<Vec<Vec3>>,
+    /// The snapshot of the last review of any sort.
+    reviewed: Frame,
 }
 
 /// What all clients' reviews read.
@@ -77,6 +79,9 @@ impl Judge {
     /// Brings a client's list up to the capture: all of it if that is due, and otherwise for what has just arrived.
     pub(super) fn review(&mut self, rules: &Rules, capture: &Capture, survey: &Survey, player: &mut Player) {
         let (settings, frame) = (&rules.settings, capture.frame);
+        if std::mem::replace(&mut player.outlook.reviewed, frame) == frame {
+            return;
+        }
         let has_jumped = self.find_viewpoints(settings, capture, player);
         let is_full = has_jumped || survey.rule_changed == frame || player.turn.has_review(settings, frame);
         if is_full {

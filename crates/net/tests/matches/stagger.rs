@@ -83,3 +83,44 @@ fn a_rule_judges_the_state_that_is_sent_and_not_a_later_one() {
     }
     assert_eq!(shown, 36);
 }
+
+#[test]
+fn a_change_to_a_rule_shows_in_the_next_snapshot_of_every_turn_though_it_is_changed_in_each_tick() {
+    struct Curtain(bool);
+    impl Interest for Curtain {
+        fn is_relevant(&self, _: &Sighting) -> bool {
+            self.0
+        }
+    }
+    let mut game = Match::staggered(toy(1), link(0, 0, 0.0));
+    let prop = game.add_prop(Prop::default());
+    game.server.set_interest(Curtain(false));
+    for is_open in [true, false].repeat(10) {
+        // Up to three ticks until a capture, and two more until the last turn.
+        for _ in 0..5 {
+            game.server.interest_mut::<Curtain>().unwrap().0 = is_open;
+            game.frame();
+        }
+        assert_eq!([0, 1, 2].map(|id| game.server.is_relevant(ClientId(id), prop)), [is_open; 3]);
+    }
+}
+
+#[test]
+fn a_change_to_a_rule_does_not_uncover_what_was_captured_before_it() {
+    struct Veil(Option<Entity>);
+    impl Interest for Veil {
+        fn is_relevant(&self, sighting: &Sighting) -> bool {
+            self.0 != Some(sighting.entity)
+        }
+    }
+    let mut game = Match::staggered(toy(1), link(0, 0, 0.0));
+    for ticks in (1..=6).cycle().take(36) {
+        let secret = game.add_prop(Prop::default());
+        game.server.set_interest(Veil(Some(secret)));
+        (0..ticks).for_each(|_| game.frame());
+        game.server.despawn(secret);
+        game.server.interest_mut::<Veil>().unwrap().0 = None;
+        game.play(0.31);
+        assert!(game.bots.iter().all(|bot| !bot.events.contains(&ClientEvent::Spawned(secret))));
+    }
+}
