@@ -39,11 +39,7 @@ impl Frame {
     /// exactly the question that ended the last.
     #[inline(always)]
     pub(super) fn to_pieces(self, point: Point) -> Point {
-        if !self.is_lasting {
-            return point;
-        }
-        let in_world = self.position + point;
-        (in_world - self.origin + TO_STEP) + (point - (in_world - self.position)) - TO_STEP
+        if self.is_lasting { (self.position - self.origin + TO_STEP) + point - TO_STEP } else { point }
     }
 
     /// What brings a point of the pieces' frame into the body's.
