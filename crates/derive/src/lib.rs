@@ -42,7 +42,12 @@ pub fn derive_wire(input: TokenStream) -> TokenStream {
 
 /// How the crate that is being compiled reaches `surefoot-wire`.
 fn wire_path() -> proc_macro2::TokenStream {
-    let routes = [("surefoot-wire", quote!()), ("surefoot", quote!(::wire)), ("surefoot-net", quote!(::wire))];
+    let routes = [
+        ("surefoot-wire", quote!()),
+        ("surefoot", quote!(::wire)),
+        ("surefoot-net", quote!(::wire)),
+        ("bevy_surefoot", quote!(::surefoot::wire)),
+    ];
     for (package, module) in routes {
         if let Ok(FoundCrate::Name(name)) = crate_name(package) {
             let name = format_ident!("{name}");

@@ -72,7 +72,6 @@ fn a_type_that_cannot_travel_is_told_what_can() {
         ("", "Option<usize>", "use `u32` or `u64`"),
         ("", "[f64; 3]", "use `f32`"),
         ("", "std::vec::Vec<u8>", "use an array"),
-        ("", "(u8, u8)", "a tuple cannot be sent"),
         ("as = char", "Letter", "use `u32` or `Text<4>`"),
     ]);
 }
@@ -87,6 +86,7 @@ fn sound_declarations_are_accepted() {
         ("as = Name<8>, owner_only", "String"),
         ("", "game::Vec<u8>"),
         ("", "()"),
+        ("", "(u8, Vec2)"),
     ];
     for (options, field_type) in cases {
         assert_eq!(field_error(options, field_type), None);

@@ -46,9 +46,6 @@ fn innermost(outer: &Type, in_array: bool) -> (&Type, bool) {
 fn replacement(field_type: &Type) -> Option<String> {
     let name = match field_type {
         Type::Reference(_) => return Some("a reference cannot be sent: own the value (`Text<N>` for a string)".into()),
-        Type::Tuple(tuple) if !tuple.elems.is_empty() => {
-            return Some("a tuple cannot be sent: use an array or a struct that derives `Wire`".into());
-        }
         Type::Path(path) if may_be_standard(&path.path) => last_name(&path.path),
         _ => return None,
     };

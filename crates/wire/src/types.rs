@@ -6,7 +6,7 @@ use crate::{Field, SchemaBuilder};
 /// A Rust type that has a schema and converts to words and back without loss. Usually [derived](derive@crate::Wire).
 ///
 /// It is implemented for `bool`, integers up to 64 bits, `f32`, `Vec2`, `Vec3`, `Quat`, [`Text`](crate::Text), `()`,
-/// `Option` and arrays.
+/// `Option`, arrays, and tuples of up to eight.
 ///
 /// A type without a largest size does not compile, and neither does a proxy without its conversions:
 ///
@@ -22,7 +22,7 @@ use crate::{Field, SchemaBuilder};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be replicated",
     note = "add `#[derive(Wire)]` to it, or convert it with `#[wire(as = Proxy)]` on the field",
-    note = "bool, integers up to 64 bits, f32, Vec2, Vec3, Quat, Text<N>, Option and arrays need neither"
+    note = "bool, integers up to 64 bits, f32, Vec2, Vec3, Quat, Text<N>, Option, arrays and tuples need neither"
 )]
 pub trait Wire: Sized {
     /// How many words a value takes.
@@ -144,6 +144,43 @@ impl Wire for () {
     fn store(&self, _: &mut [u32]) {}
 
     fn load(_: &[u32]) -> Self {}
+}
+
+/// A tuple travels as a struct with the same unnamed fields does, so one of a single type is that type.
+macro_rules! tuples {
+    ($(($($type:ident $index:tt $name:literal),+))*) => {$(
+        #[allow(unused_assignments, reason = "nothing follows the last part")]
+        impl<$($type: Wire),+> Wire for ($($type,)+) {
+            const WORDS: usize = 0 $(+ $type::WORDS)+;
+
+            fn describe(field: Field, schema: &mut SchemaBuilder) {
+                $($type::describe(Field::new($name).within(&field), schema);)+
+            }
+
+            #[inline]
+            fn store(&self, words: &mut [u32]) {
+                let mut start = 0;
+                $(self.$index.store(&mut words[start..][..$type::WORDS]); start += $type::WORDS;)+
+            }
+
+            #[inline]
+            fn load(words: &[u32]) -> Self {
+                let mut end = 0;
+                ($({ end += $type::WORDS; $type::load(&words[end - $type::WORDS..end]) },)+)
+            }
+        }
+    )*};
+}
+
+tuples! {
+    (A 0 "")
+    (A 0 "0", B 1 "1")
+    (A 0 "0", B 1 "1", C 2 "2")
+    (A 0 "0", B 1 "1", C 2 "2", D 3 "3")
+    (A 0 "0", B 1 "1", C 2 "2", D 3 "3", E 4 "4")
+    (A 0 "0", B 1 "1", C 2 "2", D 3 "3", E 4 "4", F 5 "5")
+    (A 0 "0", B 1 "1", C 2 "2", D 3 "3", E 4 "4", F 5 "5", G 6 "6")
+    (A 0 "0", B 1 "1", C 2 "2", D 3 "3", E 4 "4", F 5 "5", G 6 "6", H 7 "7")
 }
 
 impl<T: Wire, const N: usize> Wire for [T; N] {

@@ -204,3 +204,18 @@ fn the_fields_of_an_owner_only_choice_are_owner_only_too() {
     let codec = surefoot_wire::Codec::new(builder.build().unwrap(), &Default::default()).unwrap();
     assert_eq!((codec.exact().columns(), codec.shared().columns()), (2, 0));
 }
+
+#[test]
+fn a_tuple_travels_as_a_struct_with_the_same_fields() {
+    #[derive(Wire, Clone, Copy, Debug, PartialEq)]
+    struct Place(#[wire(position)] Vec3);
+    #[derive(Wire)]
+    struct Row(Place, Option<u8>, u64);
+
+    let tuple = (Place(Vec3::new(1.0, 2.0, 3.0)), Some(4), u64::MAX - 5);
+    assert_eq!(Schema::of::<(Place, Option<u8>, u64)>().unwrap(), Schema::of::<Row>().unwrap());
+    assert_eq!(Schema::of::<(Place,)>().unwrap(), Schema::of::<Place>().unwrap());
+    assert_ne!(Schema::of::<(Place, u8)>().unwrap(), Schema::of::<(u8, Place)>().unwrap());
+    assert_eq!(tuple.to_word_vec(), Row(tuple.0, tuple.1, tuple.2).to_word_vec());
+    assert_eq!(<(Place, Option<u8>, u64)>::load(&tuple.to_word_vec()), tuple);
+}
