@@ -29,6 +29,12 @@ pub struct Command {
     buttons: Buttons,
 }
 
+impl AsRef<Self> for Command {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Command {
     /// With the stick or the keys at `[right, down]`, each from -1 to 1. A value that is not finite centres the stick.
     #[must_use]

@@ -47,6 +47,9 @@ pub enum ShapeError {
     /// A hull's points enclose no volume.
     #[error("a hull needs four points that do not lie in one plane")]
     FlatHull,
+    /// A round shape was scaled more along one axis than along another.
+    #[error("a sphere, a circle or a capsule must be scaled alike along every axis")]
+    UnevenScale,
     /// A 2D shape, or a solid's one-way normal, cannot be used.
     #[error("{reason}")]
     #[non_exhaustive]

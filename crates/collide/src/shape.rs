@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::error::{check_capsule, check_size, in_range};
+use crate::tolerance::UNEVENNESS;
 use crate::{ShapeError, hull};
 
 /// The form of a [`Solid`](crate::Solid). Cheap to clone.
@@ -71,6 +72,38 @@ impl Shape {
     /// The convex hull of up to 4,096 points.
     pub fn hull(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self, ShapeError> {
         Ok(Self(Form::Convex(Arc::new(hull::wrap(&checked_vertices(points)?)?))))
+    }
+
+    /// The shape with its X, Y and Z axes taken to these vectors, which scales, shears or mirrors it. A sphere or a
+    /// capsule can only be scaled alike along all three.
+    pub fn stretched(&self, axes: [Vec3; 3]) -> Result<Self, ShapeError> {
+        let [x, y, z] = axes;
+        let stretch = |mesh: &Mesh| {
+            let vertices = checked_vertices(mesh.vertices.iter().map(|point| x * point.x + y * point.y + z * point.z))?;
+            // Faces must go on facing out.
+            let is_mirrored = x.cross(y).dot(z) < 0.0;
+            let triangles = mesh.triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
+            Ok::<_, ShapeError>(Arc::new(Mesh { vertices, triangles: triangles.collect() }))
+        };
+        match &self.0 {
+            Form::Mesh(mesh) => stretch(mesh).map(|mesh| Self(Form::Mesh(mesh))),
+            Form::Convex(_) if x.cross(y).dot(z) == 0.0 => Err(ShapeError::FlatHull),
+            Form::Convex(mesh) => stretch(mesh).map(|mesh| Self(Form::Convex(mesh))),
+            Form::Round { radius, half_length } => {
+                let scale = x.length();
+                let is_along = |(axis, unit): (&Vec3, Vec3)| axis.abs().abs_diff_eq(unit * scale, scale * UNEVENNESS);
+                if !axes.iter().zip(Vec3::AXES).all(is_along) {
+                    return Err(ShapeError::UnevenScale);
+                }
+                Self::capsule(radius * scale, 2.0 * (radius * scale + half_length * scale))
+            }
+        }
+    }
+
+    /// The radius and the whole height of a capsule, or of a sphere.
+    pub fn as_capsule(&self) -> Option<(f32, f32)> {
+        let Form::Round { radius, half_length } = self.0 else { return None };
+        Some((radius, 2.0 * (radius + half_length)))
     }
 
     /// The corners of each triangle. Spheres and capsules are exact, and have none.

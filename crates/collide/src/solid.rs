@@ -68,6 +68,22 @@ impl Solid {
         Self { surface, ..self }
     }
 
+    /// Gives it another shape, and keeps all else.
+    #[must_use]
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Its shape, about its own origin.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The path that it was given.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_ref()
+    }
+
     /// Where it was put.
     pub fn pose(&self) -> Pose {
         self.pose

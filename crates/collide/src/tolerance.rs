@@ -52,3 +52,6 @@ pub(crate) const APART: f64 = 1e-8;
 
 /// The sweep of a box or a hull ends within this of the touch.
 pub(crate) const ARRIVED: f64 = 1e-6;
+
+/// Scales that differ by less than this share are one scale, as an editor rounds it.
+pub(crate) const UNEVENNESS: f32 = 1e-3;

@@ -32,6 +32,7 @@ mod spawn;
 
 pub use error::{LoadError, LoadErrorKind};
 pub use level::Level;
+pub use names::Marks;
 pub use options::LoadOptions;
 pub use planar::{Contents, Item, ItemKind, ItemRole, Level2d, Options2d};
 pub use spawn::Spawn;

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::sync::Arc;
 
 use surefoot_collide::{Body, Geometry};
 
@@ -65,6 +66,33 @@ pub struct Drive<'a> {
     pub world: &'a dyn Geometry,
     /// The length of the tick, in seconds.
     pub dt: f32,
+}
+
+/// So that `Arc<dyn Controller>` serves where the controller is chosen at run time.
+impl<C: Controller + ?Sized> Controller for Arc<C> {
+    fn tick_rate(&self) -> u32 {
+        C::tick_rate(self)
+    }
+
+    fn drive(&self, character: &mut Character, tick: &Drive) -> Events {
+        C::drive(self, character, tick)
+    }
+
+    fn activate(&self, character: &mut Character) {
+        C::activate(self, character);
+    }
+
+    fn body(&self, character: &Character) -> Option<Body> {
+        C::body(self, character)
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        C::fingerprint(self)
+    }
+
+    fn step(&self, character: &mut Character, command: Command, world: &dyn Geometry) -> Events {
+        C::step(self, character, command, world)
+    }
 }
 
 impl fmt::Debug for Drive<'_> {

@@ -85,6 +85,19 @@ impl Shape2d {
         self.0.iter().map(moved).collect::<Result<_, _>>().map(Self)
     }
 
+    /// The same shape, scaled about its origin. A negative scale mirrors it. Round parts need one size of scale.
+    pub fn scaled(&self, scale: impl Into<Vec2>) -> Result<Self, ShapeError> {
+        let scale = scale.into();
+        let [width, height] = scale.abs().to_array();
+        let scaled = |part: &Outline| {
+            if part.radius > 0.0 && (width - height).abs() > width * crate::tolerance::UNEVENNESS {
+                return Err(ShapeError::UnevenScale);
+            }
+            Outline::new(part.points().map(|point| point * scale).collect(), part.radius * width)
+        };
+        self.0.iter().map(scaled).collect::<Result<_, _>>().map(Self)
+    }
+
     fn convex(points: Vec<Vec2>, radius: f32) -> Result<Self, ShapeError> {
         Ok(Self([Outline::new(points, radius)?].into()))
     }

@@ -68,6 +68,22 @@ impl Solid2d {
         Self { surface, ..self }
     }
 
+    /// Gives it another shape, and keeps all else.
+    #[must_use]
+    pub fn with_shape(self, shape: Shape2d) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Its shape, about its own origin.
+    pub fn shape(&self) -> &Shape2d {
+        &self.shape
+    }
+
+    /// The path that it was given.
+    pub fn path(&self) -> Option<&Path2d> {
+        self.path.as_ref()
+    }
+
     /// Where it was put.
     pub fn pose(&self) -> Pose2d {
         self.pose

@@ -8,3 +8,4 @@ mod oracle;
 mod planar;
 mod refusals;
 mod scenes;
+mod stretching;

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::sync::Arc;
 
 use surefoot_collide::{Body2d, Geometry2d};
 
@@ -67,6 +68,33 @@ pub struct Drive2d<'a> {
     pub world: &'a dyn Geometry2d,
     /// The length of the tick, in seconds.
     pub dt: f32,
+}
+
+/// So that `Arc<dyn Controller2d>` serves where the controller is chosen at run time.
+impl<C: Controller2d + ?Sized> Controller2d for Arc<C> {
+    fn tick_rate(&self) -> u32 {
+        C::tick_rate(self)
+    }
+
+    fn drive(&self, character: &mut Character2d, tick: &Drive2d) -> Events2d {
+        C::drive(self, character, tick)
+    }
+
+    fn activate(&self, character: &mut Character2d) {
+        C::activate(self, character);
+    }
+
+    fn body(&self, character: &Character2d) -> Option<Body2d> {
+        C::body(self, character)
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        C::fingerprint(self)
+    }
+
+    fn step(&self, character: &mut Character2d, command: Command2d, world: &dyn Geometry2d) -> Events2d {
+        C::step(self, character, command, world)
+    }
 }
 
 impl fmt::Debug for Drive2d<'_> {
