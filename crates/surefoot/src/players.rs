@@ -57,15 +57,30 @@ impl<C: Controller> Players<C> {
     pub fn step_server<I: Value + AsRef<Command>>(
         &self,
         server: &mut Server<I>,
-        mut after: impl FnMut(&mut Character, &I, &Events, &Step),
+        after: impl FnMut(&mut Character, &I, &Events, &Step),
+    ) {
+        self.step_server_of(server, self.kind, |character| character, after);
+    }
+
+    /// Like [`step_server`](Self::step_server), for a kind of your own whose state holds a character beside health,
+    /// ammunition or the like. `character_in` finds it there. A crowd is made of one kind.
+    pub fn step_server_of<I: Value + AsRef<Command>, S: Value>(
+        &self,
+        server: &mut Server<I>,
+        kind: Kind<S>,
+        character_in: impl Fn(&mut S) -> &mut Character,
+        mut after: impl FnMut(&mut S, &I, &Events, &Step),
     ) {
         self.changes.feed.marks.note_stepped(server.tick());
-        let (mut crowd, mut disturbed) = (self.crowd(server.entities(self.kind), server.tick()), Vec::new());
+        let characters = server.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
+        let (mut crowd, mut disturbed) = (self.crowd(characters, server.tick()), Vec::new());
         let doubts = self.changes.feed.doubts(server);
-        server.step(self.kind, |character, input, step| {
+        server.step(kind, |state, input, step| {
+            let character = character_in(state);
             let is_misinformed = doubts.concern(step, || self.felt(character, step));
             let events = self.step_among(&crowd, character, *input.as_ref(), step);
-            after(character, input, &events, step);
+            after(state, input, &events, step);
+            let character = character_in(state);
             if let Some(crowd) = &mut crowd {
                 self.put(crowd, step.entity, character, step.tick);
             }
@@ -109,12 +124,24 @@ impl<C: Controller> Players<C> {
     pub fn step_client<I: Value + AsRef<Command>>(
         &self,
         client: &mut Client<I>,
-        mut after: impl FnMut(&mut Character, &I, &Events, &Step),
+        after: impl FnMut(&mut Character, &I, &Events, &Step),
     ) {
-        let crowd = self.crowd(client.entities(self.kind), client.tick());
-        client.step(self.kind, |character, input, step| {
-            let events = self.step_among(&crowd, character, *input.as_ref(), step);
-            after(character, input, &events, step);
+        self.step_client_of(client, self.kind, |character| character, after);
+    }
+
+    /// The client's side of [`step_server_of`](Self::step_server_of).
+    pub fn step_client_of<I: Value + AsRef<Command>, S: Value>(
+        &self,
+        client: &mut Client<I>,
+        kind: Kind<S>,
+        character_in: impl Fn(&mut S) -> &mut Character,
+        mut after: impl FnMut(&mut S, &I, &Events, &Step),
+    ) {
+        let characters = client.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
+        let crowd = self.crowd(characters, client.tick());
+        client.step(kind, |state, input, step| {
+            let events = self.step_among(&crowd, character_in(state), *input.as_ref(), step);
+            after(state, input, &events, step);
         });
     }
 

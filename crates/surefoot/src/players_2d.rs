@@ -46,17 +46,29 @@ impl<C: Controller2d> Players2d<C> {
     pub fn step_server<I: Value + AsRef<Command2d>>(
         &self,
         server: &mut Server<I>,
-        mut after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
+        after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
+    ) {
+        self.step_server_of(server, self.kind, |character| character, after);
+    }
+
+    /// Like [`step_server`](Self::step_server), for a kind of your own whose state holds a character.
+    pub fn step_server_of<I: Value + AsRef<Command2d>, S: Value>(
+        &self,
+        server: &mut Server<I>,
+        kind: Kind<S>,
+        character_in: impl Fn(&mut S) -> &mut Character2d,
+        mut after: impl FnMut(&mut S, &I, &Events2d, &Step),
     ) {
         self.changes.feed.marks.note_stepped(server.tick());
         let (doubts, mut misinformed) = (self.changes.feed.doubts(server), Vec::new());
-        server.step(self.kind, |character, input, step| {
+        server.step(kind, |state, input, step| {
+            let character = character_in(state);
             let before = *character;
             let events = self.step(character, *input.as_ref(), step);
             if doubts.concern(step, || self.felt(&before, character.position, step)) {
                 misinformed.push(step.entity);
             }
-            after(character, input, &events, step);
+            after(state, input, &events, step);
         });
         misinformed.into_iter().for_each(|entity| server.note_interference(entity));
     }
@@ -65,11 +77,22 @@ impl<C: Controller2d> Players2d<C> {
     pub fn step_client<I: Value + AsRef<Command2d>>(
         &self,
         client: &mut Client<I>,
-        mut after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
+        after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
     ) {
-        client.step(self.kind, |character, input, step| {
-            let events = self.step(character, *input.as_ref(), step);
-            after(character, input, &events, step);
+        self.step_client_of(client, self.kind, |character| character, after);
+    }
+
+    /// The client's side of [`step_server_of`](Self::step_server_of).
+    pub fn step_client_of<I: Value + AsRef<Command2d>, S: Value>(
+        &self,
+        client: &mut Client<I>,
+        kind: Kind<S>,
+        character_in: impl Fn(&mut S) -> &mut Character2d,
+        mut after: impl FnMut(&mut S, &I, &Events2d, &Step),
+    ) {
+        client.step(kind, |state, input, step| {
+            let events = self.step(character_in(state), *input.as_ref(), step);
+            after(state, input, &events, step);
         });
     }
 

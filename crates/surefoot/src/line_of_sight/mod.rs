@@ -7,6 +7,7 @@ use glam::Vec3;
 use surefoot_collide::math;
 use surefoot_motion::{Character, Controller};
 use surefoot_net::{Interest, Kind, Sighting};
+use surefoot_wire::Value;
 
 pub use self::settings::SightSettings;
 use self::walls::Walls;
@@ -37,9 +38,10 @@ const COMPASS: [[f32; 2]; 8] = [
 ///
 /// A wall is a solid of the world that has no path, is no trigger, and has never been given a change.
 #[derive(Clone, Debug)]
-pub struct LineOfSight {
+pub struct LineOfSight<S = Character> {
     walls: Walls,
-    kind: Kind<Character>,
+    kind: Kind<S>,
+    character_in: fn(S) -> Character,
     settings: SightSettings,
 }
 
@@ -48,9 +50,17 @@ impl LineOfSight {
     pub fn new(players: &Players<impl Controller>, settings: SightSettings) -> Result<Self, SetupError> {
         settings.validate()?;
         let (world, changed) = (players.scene().world().clone(), players.changes.feed.marks.changed.clone());
-        Ok(Self { walls: Walls { world, changed, layers: settings.layers }, kind: players.kind(), settings })
+        let walls = Walls { world, changed, layers: settings.layers };
+        Ok(Self { walls, kind: players.kind(), character_in: |character| character, settings })
     }
 
+    /// The same rule for players that are [a kind of your own](Players::step_server_of).
+    pub fn of<S>(self, kind: Kind<S>, character_in: fn(S) -> Character) -> LineOfSight<S> {
+        LineOfSight { walls: self.walls, kind, character_in, settings: self.settings }
+    }
+}
+
+impl<S> LineOfSight<S> {
     /// Whether anything of `target` can be seen by `viewer`, wherever both go in `seconds`.
     fn could_see(&self, viewer: &Character, target: &Character, seconds: f32, lenience: f32) -> bool {
         let (eye, head) = (self.head(viewer), self.head(target));
@@ -85,7 +95,7 @@ impl LineOfSight {
     }
 }
 
-impl Interest for LineOfSight {
+impl<S: Value + 'static> Interest for LineOfSight<S> {
     fn is_relevant(&self, sighting: &Sighting) -> bool {
         let Some(position) = sighting.position else { return true };
         let lenience = if sighting.was_relevant { LENIENCE } else { 0.0 };
@@ -93,9 +103,12 @@ impl Interest for LineOfSight {
             return true;
         }
         let seconds = sighting.horizon.min(self.settings.max_horizon).as_secs_f32();
-        let target = sighting.state(self.kind).unwrap_or_else(|| Character::at(position));
+        let target = sighting.state(self.kind).map_or_else(|| Character::at(position), self.character_in);
         sighting.viewpoints.iter().any(|&viewpoint| {
-            let viewer = sighting.viewers(self.kind).find(|viewer| viewer.position.distance(viewpoint) <= SAME_PLACE);
+            let viewer = sighting
+                .viewers(self.kind)
+                .map(self.character_in)
+                .find(|viewer| viewer.position.distance(viewpoint) <= SAME_PLACE);
             self.could_see(&viewer.unwrap_or_else(|| Character::at(viewpoint)), &target, seconds, lenience)
         })
     }
