@@ -1,5 +1,6 @@
 use std::cell::RefCell;
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use surefoot_wire::Value;
 
@@ -27,6 +28,7 @@ pub struct Step<'a> {
     pub is_replay: bool,
     lineage: Lineage,
     stage: &'a Stage,
+    deeds: &'a RefCell<Deeds>,
     rules: &'a Rules,
 }
 
@@ -56,9 +58,8 @@ pub(crate) struct Spawn {
 /// Runs steps, on either end.
 #[derive(Debug, Default)]
 pub(crate) struct Stage {
-    deeds: RefCell<Deeds>,
-    /// A server runs each tick once, and needs none.
-    pub(crate) ledger: Option<RefCell<Ledger>>,
+    /// A server runs each tick once, and needs none. Engines want a client to be `Sync`, so this is no `RefCell`.
+    ledger: Option<Mutex<Ledger>>,
 }
 
 impl Step<'_> {
@@ -69,15 +70,15 @@ impl Step<'_> {
     /// The answer differs between the ends, so the state must not depend on it.
     pub fn once(&self, key: u32) -> Option<Effect> {
         let effect = Effect { entity: self.entity, tick: self.tick, key };
-        let ledger = self.stage.ledger.as_ref();
-        ledger.is_none_or(|ledger| ledger.borrow_mut().claim(self.lineage, effect, self.is_replay)).then_some(effect)
+        let ledger = self.stage.ledger.as_ref().map(|ledger| ledger.lock().unwrap_or_else(PoisonError::into_inner));
+        ledger.is_none_or(|mut ledger| ledger.claim(self.lineage, effect, self.is_replay)).then_some(effect)
     }
 
     /// Adds an entity of the same owner, which is stepped from the next tick on. The owner shows it at once, and later
     /// gets [`ClientEvent::Confirmed`](crate::ClientEvent::Confirmed) or `Rejected`. The server rejects it if the match
     /// or the owner has no room.
     pub fn spawn<T: Value>(&self, kind: Kind<T>, state: &T) {
-        let spawns = &mut self.stage.deeds.borrow_mut().spawns;
+        let spawns = &mut self.deeds.borrow_mut().spawns;
         if let Some(kind) = self.rules.index_of(kind).filter(|_| spawns.len() < MAX_OWNED) {
             let mut words = vec![0; self.rules.codecs[kind].schema().words()];
             state.to_words(&mut words);
@@ -87,18 +88,22 @@ impl Step<'_> {
 
     /// Removes the entity after this step. If the server disagrees, it comes back.
     pub fn despawn(&self) {
-        self.stage.deeds.borrow_mut().despawned = true;
+        self.deeds.borrow_mut().despawned = true;
     }
 
     /// Says that the entity did not pass through the space between its last position and this one.
     pub fn teleport(&self) {
-        self.stage.deeds.borrow_mut().teleported = true;
+        self.deeds.borrow_mut().teleported = true;
     }
 }
 
 impl Stage {
     pub(crate) fn with_ledger(ledger: Ledger) -> Self {
-        Self { ledger: Some(ledger.into()), ..Self::default() }
+        Self { ledger: Some(ledger.into()) }
+    }
+
+    pub(crate) fn ledger(&mut self) -> Option<&mut Ledger> {
+        self.ledger.as_mut().map(|ledger| ledger.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Steps `words` through `tick`. Going through words every time keeps anything outside the schema from carrying over.
@@ -112,9 +117,10 @@ impl Stage {
         step: impl FnOnce(&mut T, &Step),
     ) -> Deeds {
         let (mut state, dt) = (T::from_words(words), 1.0 / rules.settings.tick_rate as f32);
-        step(&mut state, &Step { tick, dt, entity, owner, is_replay, lineage, stage: self, rules });
+        let deeds = RefCell::default();
+        step(&mut state, &Step { tick, dt, entity, owner, is_replay, lineage, stage: self, deeds: &deeds, rules });
         state.to_words(words);
-        self.deeds.take()
+        deeds.into_inner()
     }
 }
 

@@ -1,7 +1,5 @@
 //! Runs the game's step on the client: checks against the server, replays, and predicts.
 
-use std::cell::RefCell;
-
 use surefoot_wire::Value;
 
 use super::Client;
@@ -49,7 +47,7 @@ impl Session {
     /// Takes back what entities were predicted to do after they were gone.
     pub(super) fn undo_the_dropped(&mut self, news: &mut News) {
         while let Some((lineage, after)) = self.owned.dropped.pop() {
-            if let Some(ledger) = self.stage.ledger.as_mut().map(RefCell::get_mut) {
+            if let Some(ledger) = self.stage.ledger() {
                 ledger.doubt_after(lineage, after);
                 ledger.settle(lineage, Tick(u64::MAX), |effect| news.events.push(ClientEvent::Cancelled(effect)));
             }
@@ -88,7 +86,7 @@ impl Session {
         let own = &mut self.owned.list[place];
         if let (lineage, Some(tick)) = (own.lineage, own.rewound.take()) {
             self.owned.doubt_children(lineage, tick);
-            self.stage.ledger.iter_mut().for_each(|ledger| ledger.get_mut().doubt_after(lineage, tick));
+            self.stage.ledger().into_iter().for_each(|ledger| ledger.doubt_after(lineage, tick));
         }
         loop {
             let own = &mut self.owned.list[place];
@@ -118,8 +116,8 @@ impl Session {
         own.is_stepped = true;
         own.announce(news.events);
         let through = if own.has_ended { Tick(u64::MAX) } else { own.prediction.last };
-        if let Some(ledger) = &mut self.stage.ledger {
-            ledger.get_mut().settle(own.lineage, through, |effect| news.events.push(ClientEvent::Cancelled(effect)));
+        if let Some(ledger) = self.stage.ledger() {
+            ledger.settle(own.lineage, through, |effect| news.events.push(ClientEvent::Cancelled(effect)));
         }
     }
 }
