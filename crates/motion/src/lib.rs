@@ -68,7 +68,7 @@ pub use planar::{
 };
 pub use rulebook::{Modifier, Rulebook, Surface};
 pub use sampler::{Action, Sampler, StickSettings, TouchLayout, Zone};
-pub use settings::{Fingerprint, Layerable, Layered, SettingsError};
+pub use settings::{Describe, Fingerprint, Layerable, Layered, Setting, SettingsError};
 pub use stepper::Stepper;
 pub use switch::Switch;
 pub use third_person::{Orbit, OrbitSettings, ThirdPerson, ThirdPersonSettings};
@@ -76,7 +76,9 @@ pub use third_person::{Orbit, OrbitSettings, ThirdPerson, ThirdPersonSettings};
 /// What `surefoot-arena` declares its settings with. It is no part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::settings::{Fields, Sources, check_range, deserialize, settings, taken_name, unknown_name};
+    pub use crate::settings::{
+        Describe, Fields, Setting, Sources, check_range, deserialize, setting, settings, taken_name, unknown_name,
+    };
 }
 
 /// Raised whenever the same state, command and world give another result. Peers must agree on it.

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::describe::to_json;
+
 /// Every setting that affects a simulation, by name. Peers that differ in one would disagree on every tick, which looks
 /// just like a bad connection; comparing fingerprints tells which it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,9 +21,7 @@ impl Fingerprint {
     /// Adds a value, or a struct or another fingerprint whose fields are then named `name.field`.
     #[must_use]
     pub fn with(mut self, name: &str, value: &impl Serialize) -> Self {
-        // By way of text, so that an `f32` is not widened into a long number that nobody wrote.
-        let value = serde_json::to_string(value).and_then(|text| serde_json::from_str(&text));
-        self.add(name.to_owned(), value.unwrap_or_else(|error| error.to_string().into()));
+        self.add(name.to_owned(), to_json(value));
         self
     }
 

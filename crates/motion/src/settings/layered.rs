@@ -8,15 +8,20 @@ use clap_lex::RawArgs;
 use serde_json::Value;
 
 use super::entries::{Entries, set};
-use super::{Fields, SettingsError, unknown_name};
+use super::{Describe, Fields, SettingsError, unknown_name};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const PRESET: &str = "preset";
 
 /// The settings of one of the shipped controllers, which [`Layered`] can read. It is not for other types.
-pub trait Layerable: Sources {
+pub trait Layerable: Describe + Sources {
     /// Refuses values that are out of range, or that cannot work together.
     fn check(&self) -> Result<(), SettingsError>;
+
+    /// Each name that `preset` can have, with its settings.
+    fn presets() -> impl Iterator<Item = (&'static str, Self)> {
+        Self::PRESETS.iter().map(|(name, preset)| (*name, preset()))
+    }
 }
 
 type Preset<S> = (&'static str, fn() -> S);

@@ -1,5 +1,6 @@
 //! What every group of settings shares: each is declared once, with its help, default and range.
 
+mod describe;
 mod entries;
 mod error;
 mod fingerprint;
@@ -7,6 +8,7 @@ mod layered;
 
 use std::ops::RangeInclusive;
 
+pub use self::describe::{Describe, Setting, setting};
 pub use self::entries::{Fields, deserialize};
 pub use self::error::{SettingsError, taken_name, unknown_name};
 pub use self::fingerprint::Fingerprint;
@@ -27,7 +29,7 @@ pub(crate) fn require(
     if holds { Ok(()) } else { Err(SettingsError::Conflict { field, value, needs: needs.to_string() }) }
 }
 
-/// Declares a struct of settings as `name: type = default, range;`, with its defaults, its JSON form and its range check.
+/// Declares a struct of settings as `name: type = default, range;`, with its defaults, JSON form, range check and description.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __settings {
@@ -60,6 +62,18 @@ macro_rules! __settings {
             pub(crate) fn check_ranges(&self) -> Result<(), $crate::SettingsError> {
                 $($($crate::__private::check_range(stringify!($field), self.$field.into(), $range)?;)?)+
                 Ok(())
+            }
+        }
+
+        impl $crate::__private::Describe for $name {
+            fn describe() -> Vec<$crate::__private::Setting> {
+                let defaults = Self::default();
+                vec![$($crate::__private::setting(
+                    stringify!($field),
+                    concat!($($doc),+),
+                    &defaults.$field,
+                    None$(.or(Some($range)))?,
+                ),)+]
             }
         }
 
