@@ -43,8 +43,13 @@ impl UdpClient {
 
     /// Puts a simulated [`Link`] each way in front of the socket. Packets leave a link only in `receive` and `send`,
     /// so the delays are as fine as those calls are frequent.
+    ///
+    /// A later call changes only the conditions, and what is on its way still arrives.
     pub fn simulate(&mut self, up: Conditions, down: Conditions, seed: u64) -> Result<(), Error> {
-        (self.up, self.down) = (Some(Link::new(up, seed)?), Some(Link::new(down, !seed)?));
+        // Made first, so that a refusal of either changes neither.
+        let fresh = (Link::new(up, seed)?, Link::new(down, !seed)?);
+        self.up.get_or_insert(fresh.0).set_conditions(up)?;
+        self.down.get_or_insert(fresh.1).set_conditions(down)?;
         Ok(())
     }
 

@@ -191,6 +191,10 @@ impl Clock {
         self.round_trip() / self.ticks_per_second
     }
 
+    pub(super) fn view_delay_seconds(&self) -> f64 {
+        (self.now + self.down.mean - self.view) / self.ticks_per_second
+    }
+
     /// Never below zero. Inputs would then fall behind the snapshots and stop, and only inputs can correct `up`.
     fn round_trip(&self) -> f64 {
         (self.up.mean - self.down.mean).clamp(0.0, f64::INFINITY)

@@ -1,5 +1,7 @@
 //! The side of the client that a game's drawing uses.
 
+use std::time::Duration;
+
 use surefoot_wire::Value;
 
 use super::Client;
@@ -71,6 +73,11 @@ impl<I: Value> Client<I> {
     /// The moment at which others are shown, in ticks. It never runs backwards.
     pub fn view_tick(&self) -> f64 {
         self.session.as_ref().map_or(0.0, |session| session.clock.moment().view)
+    }
+
+    /// How far [`view_tick`](Self::view_tick) trails the snapshots that are arriving, after the handshake.
+    pub fn interpolation_delay(&self) -> Option<Duration> {
+        Some(Duration::try_from_secs_f64(self.session.as_ref()?.clock.view_delay_seconds()).unwrap_or_default())
     }
 
     /// What [`view`](Self::view) now shows of others, for an input that shoots at them. Take it when you draw, and send the

@@ -193,3 +193,10 @@ fn the_last_change_of_an_entity_arrives_though_every_snapshot_near_it_was_lost()
     game.set_link(link(50, 0, 0.0));
     assert_eq!(shown(game.play(1.0), prop), Prop::at(3.0));
 }
+
+#[test]
+fn the_interpolation_delay_leaves_out_the_latency_and_grows_with_loss() {
+    let delay = |conditions| watched_prop(conditions).0.bots[0].client.interpolation_delay().unwrap().as_millis();
+    let (near, far, lossy) = (delay(link(20, 0, 0.0)), delay(link(400, 0, 0.0)), delay(link(20, 0, 0.3)));
+    assert!((70..90).contains(&near) && (70..90).contains(&far) && lossy > 110, "{near} {far} {lossy}");
+}

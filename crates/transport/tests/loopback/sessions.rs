@@ -28,6 +28,19 @@ fn a_simulated_link_in_front_of_the_socket_delays_and_loses() {
 }
 
 #[test]
+fn changing_a_simulated_link_loses_nothing_that_is_on_its_way() {
+    let mut party = Party::playing(1);
+    for round_trip in 200..300 {
+        let link = Conditions::new(Duration::from_millis(round_trip), Duration::ZERO, 0.0);
+        party.guests[0].socket.simulate(link, link, 1).unwrap();
+        party.frame();
+    }
+    party.assert_all_play();
+    let client = &party.guests[0].client;
+    assert!(client.round_trip().unwrap() > Duration::from_millis(200) && client.stats().datagrams_lost == 0);
+}
+
+#[test]
 fn a_mismatch_is_named_on_both_ends_and_frees_the_place() {
     let mut party = Party::new(Admission::Open, |_| {});
     party.walk_in(|settings| settings.tick_rate = 30);
