@@ -8,10 +8,9 @@ use clap::value_parser;
 use serde::Serialize;
 use surefoot::level::Level;
 use surefoot::net::{Forecast, Settings};
+use surefoot_games::command_line::flags::{self, number};
+use surefoot_games::command_line::wrong_usage;
 use surefoot_games::shooter::{Movement, Samples, Shooter};
-
-use crate::flags::{self, number};
-use crate::wrong_usage;
 
 const USUAL_SNAPSHOT_RATE: u32 = 20;
 

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 use surefoot::level::Level;
+use surefoot_games::command_line::{MapArgs, is_2d, open_level, wrong_usage};
 
-use crate::open_level::{MapArgs, is_2d, open_level};
-use crate::{picture, wrong_usage};
+use crate::picture;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -11,3 +11,9 @@ pub(crate) fn keep_first_unexplained(client: &mut Client<impl Value>, first: &mu
         }
     }
 }
+
+/// Keeps the newest of what waits for the next picture, since a hidden window takes none.
+pub(crate) fn keep_newest<T>(waiting: &mut Vec<T>) {
+    const MOST: usize = 64;
+    waiting.drain(..waiting.len().saturating_sub(MOST));
+}

@@ -1,6 +1,16 @@
 //! Sample games built on Surefoot's public API. They are there to be read and copied, and promise no API of their own.
+//!
+//! Each is a [`Game`]: a server, and a client that a bot or a person plays. None opens a socket or draws.
 
 pub mod blobs;
+pub mod command_line;
+mod error;
 mod events;
+mod game;
 pub mod platformer;
 pub mod shooter;
+mod tuning;
+
+pub use self::error::Error;
+pub use self::game::{Game, Ghost, Hosting, Playing, Presenting, Progress};
+pub use self::tuning::Tuning;

@@ -5,28 +5,29 @@ use std::time::Duration;
 use surefoot::arena::{ArenaSettings, Command};
 use surefoot::net::{Client, ClientId, Conditions, Settings, SimulatedNetwork};
 use surefoot_games::blobs::{Blobs, Bot, Claim, Host, Input, Player};
+use surefoot_games::{Game, Hosting, Playing};
 
 const FRAME: Duration = Duration::from_millis(10);
 
-struct Match<'a> {
-    host: Host<'a>,
-    bots: Vec<(ClientId, Bot<'a>)>,
+struct Match {
+    host: Host,
+    bots: Vec<(ClientId, Bot)>,
     network: SimulatedNetwork,
     now: Duration,
 }
 
-impl<'a> Match<'a> {
+impl Match {
     /// Over a round trip of 150 ms, with 20 ms of jitter and 20% loss.
-    fn new(game: &'a Blobs) -> Self {
+    fn new(game: &Blobs) -> Self {
         let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
         let network = SimulatedNetwork::new(link, link, 1).unwrap();
-        Self { host: Host::new(game), bots: Vec::new(), network, now: Duration::ZERO }
+        Self { host: game.host(), bots: Vec::new(), network, now: Duration::ZERO }
     }
 
-    fn join(&mut self, game: &'a Blobs, ids: std::ops::Range<u64>) {
+    fn join(&mut self, game: &Blobs, ids: std::ops::Range<u64>) {
         for id in ids {
             self.host.server.connect(ClientId(id)).unwrap();
-            self.bots.push((ClientId(id), Bot::new(game, id)));
+            self.bots.push((ClientId(id), game.bot(id)));
         }
     }
 
@@ -35,7 +36,7 @@ impl<'a> Match<'a> {
             self.now += FRAME;
             self.host.update(self.now).unwrap();
             for (id, bot) in &mut self.bots {
-                self.network.exchange(self.now, &mut self.host.server, *id, &mut bot.client);
+                self.network.exchange(self.now, &mut self.host.server, *id, &mut bot.guest.client);
                 bot.update(self.now);
             }
             watch(self);
@@ -44,12 +45,12 @@ impl<'a> Match<'a> {
 
     /// Unexplained, and from interference.
     fn corrections(&self) -> [u64; 2] {
-        let all = self.bots.iter().map(|(_, bot)| bot.client.stats().corrections);
+        let all = self.bots.iter().map(|(_, bot)| bot.guest.client.stats().corrections);
         all.fold([0; 2], |sum, one| [sum[0] + one.unexplained, sum[1] + one.interference])
     }
 
     fn clients_with_the_servers_pellets(&self) -> usize {
-        self.bots.iter().filter(|(_, bot)| bot.pellets().iter().eq(self.host.pellets().iter())).count()
+        self.bots.iter().filter(|(_, bot)| bot.guest.pellets().iter().eq(self.host.pellets().iter())).count()
     }
 }
 
@@ -123,7 +124,7 @@ fn early_and_late_clients_end_with_the_servers_pellets_through_a_narrow_link() {
     play.play(20, |_| {});
     play.join(&game, 4..6);
     play.play(2, |_| {});
-    assert!(play.bots[5].1.pellets().len() < 9000, "the whole field must not have fitted at once");
+    assert!(play.bots[5].1.guest.pellets().len() < 9000, "the whole field must not have fitted at once");
     play.host.is_fasting = true;
     play.play(25, |_| {});
     assert!(play.host.has_delivered_pellets() && play.host.census().pellets_eaten > 1000);

@@ -3,16 +3,13 @@ use std::time::Duration;
 
 use clap::value_parser;
 use surefoot::net::{Conditions, Settings};
+use surefoot_games::command_line::flags::{self, number};
+use surefoot_games::command_line::{COURSE, SETTINGS_HELP};
 
 use super::choice::Choice;
-use crate::flags::{self, number};
-use crate::open_level::COURSE;
-
-const MOVEMENT_HELP: &str = "Any setting of movement is a flag or a variable too: --fps-run-speed 9, --fps-preset quake, \
-    SUREFOOT_TPS_AIR_JUMPS=1, --platformer-jump-height 80, --arena-merge-time 5.";
 
 #[derive(clap::Parser)]
-#[command(allow_negative_numbers = true, after_help = MOVEMENT_HELP)]
+#[command(allow_negative_numbers = true, after_help = SETTINGS_HELP)]
 pub(crate) struct Args {
     /// The game to play
     #[arg(long, value_enum, default_value_t = Choice::Shooter)]
@@ -23,20 +20,23 @@ pub(crate) struct Args {
     /// Shooter: metres per unit of the level file [default: 1]. Platformer: the players' size [default: to suit the map]
     #[arg(long)]
     pub(super) scale: Option<f64>,
+    /// A folder of movement settings, as the playground saves it
+    #[arg(long = "settings", value_name = "FOLDER")]
+    pub(super) settings_folder: Option<PathBuf>,
     /// How many bots play, each a predicted client: 1 to 1000
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(1..=1000))]
     pub(super) clients: u16,
     /// How long they play once all have joined: 0.1 to 86400
-    #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
+    #[arg(long, value_name = "S", default_value = "10", value_parser = flags::seconds)]
     pub(super) seconds: Duration,
     /// The link's round trip: 0 to 1500
     #[arg(long, value_name = "MS", default_value_t = 100.0, value_parser = flags::round_trip)]
     pub(super) rtt: f64,
     /// The most by which a packet is early or late, each way: 0 to 500
-    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = |text: &str| number(text, 0.0..=500.0))]
+    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = flags::jitter)]
     pub(super) jitter: f64,
     /// The packets lost, each way: 0 to 90
-    #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = |text: &str| number(text, 0.0..=90.0))]
+    #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = flags::loss)]
     pub(super) loss: f64,
     /// Lose those packets in outages of this mean length, and not one by one: 1 to 2000
     #[arg(long, value_name = "MS", value_parser = |text: &str| number(text, 1.0..=2000.0))]
@@ -72,10 +72,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(super) fn conditions(&self) -> Conditions {
-        let times = [self.rtt, self.jitter, self.burst.unwrap_or(0.0)];
-        let [rtt, jitter, burst] = times.map(|milliseconds| Duration::from_secs_f64(milliseconds / 1e3));
-        let mut conditions = Conditions::new(rtt, jitter, self.loss / 100.0);
-        conditions.burst = burst;
+        let mut conditions = flags::link(self.rtt, self.jitter, self.loss);
+        conditions.burst = Duration::from_secs_f64(self.burst.unwrap_or(0.0) / 1e3);
         conditions
     }
 
@@ -88,8 +86,4 @@ impl Args {
     pub(super) fn seed_of(&self, client: u64) -> u64 {
         self.seed.rotate_left(16) ^ client
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    number(text, 0.1..=86_400.0).map(Duration::from_secs_f64)
 }

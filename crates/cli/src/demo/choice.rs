@@ -4,10 +4,9 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use surefoot::motion::SettingsError;
+use surefoot_games::command_line::wrong_usage;
 
 use super::game::Listing;
-use crate::wrong_usage;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Choice {
@@ -49,18 +48,5 @@ impl Choice {
 
     fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-}
-
-/// Takes the flags of the movement settings out of a command line, since the parser of the rest does not know them.
-pub(crate) fn take_movement_flags(arguments: &mut Vec<OsString>) -> Result<()> {
-    Choice::all().try_for_each(|game| (game.listing().take_settings)(arguments)).map_err(blame)
-}
-
-/// A bad flag is wrong usage, and anything else a refused file.
-pub(super) fn blame(error: SettingsError) -> anyhow::Error {
-    match &error {
-        SettingsError::In { place, .. } if place.starts_with("--") => wrong_usage(&error.to_string()),
-        _ => error.into(),
     }
 }

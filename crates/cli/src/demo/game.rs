@@ -1,18 +1,13 @@
-//! What the demo needs of a game.
+//! What the demo needs of a game, besides running it.
 //!
-//! A game is a module with a [`Listing`], whose `run` opens the level, implements [`Game`] and calls `play`. It has one
+//! A game is a module with a [`Listing`], whose `run` opens the level and calls `play` with a [`Referee`]. It has one
 //! line in each of `Choice` and `Choice::listing`, and its own flags are flattened into `Args`.
 
-use std::ffi::OsString;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
-use surefoot::glam::Vec3;
-use surefoot::motion::SettingsError;
-use surefoot::net::{Client, Correction, Server};
-use surefoot::wire::Value;
+use surefoot_games::Game;
 
 use super::Args;
 use crate::picture::PlayerPath;
@@ -21,15 +16,18 @@ use crate::picture::PlayerPath;
 pub(super) struct Listing {
     /// Its flags that not every game has, without the dashes in front. One that ends in `-` is a prefix.
     pub(super) flags: &'static [&'static str],
-    /// Takes the flags of its layered settings out of a command line.
-    pub(super) take_settings: fn(&mut Vec<OsString>) -> Result<(), SettingsError>,
     pub(super) run: fn(&Args) -> Result<()>,
 }
 
-/// The server's side of a match, and the way to its bots.
-pub(super) trait Game {
-    type Input: Value;
-    type Bot;
+/// A server and its clients.
+pub(super) struct Match<G: Game> {
+    pub(super) game: G,
+    pub(super) host: G::Host,
+    pub(super) bots: Vec<G::Bot>,
+}
+
+/// Watches a match of one game, and reports on it.
+pub(super) trait Referee<G: Game> {
     type Keys: OwnKeys;
 
     /// What the server does to a player that no client can predict, as in "respawns and knock-backs".
@@ -37,47 +35,28 @@ pub(super) trait Game {
     /// What an entity update is about, as in "other player that moved".
     const UPDATED: &str = "other player that moved";
 
-    /// A client that is about to join. It has the wrong settings under `--sabotage`.
-    fn bot(&self, seed: u64) -> Self::Bot;
-    fn server(&mut self) -> &mut Server<Self::Input>;
-    fn client(bot: &mut Self::Bot) -> &mut Client<Self::Input>;
-    fn update_server(&mut self, now: Duration) -> Result<()>;
-    fn update_bot(bot: &mut Self::Bot, now: Duration);
-    fn progress(bot: &Self::Bot) -> Progress<'_>;
-
     /// Called after every frame.
-    fn observe(&mut self, _bots: &[Self::Bot]) {}
+    fn observe(&mut self, _play: &Match<G>) {}
     /// Called when the time is up, and after each further frame until it returns true.
-    fn wind_down(&mut self, _bots: &mut [Self::Bot]) -> bool {
+    fn wind_down(&mut self, _play: &mut Match<G>) -> bool {
         true
     }
 
-    fn keys(&self, bots: &[Self::Bot]) -> Self::Keys;
+    fn keys(&self, play: &Match<G>) -> Self::Keys;
     /// What the text says that the match was played on.
-    fn place(&self, args: &Args) -> String {
+    fn place(_game: &G, args: &Args) -> String {
         args.level.display().to_string()
     }
 
     /// How many of its units are about a metre, which decides how finely paths are kept.
-    fn units_per_metre(&self) -> f32 {
+    fn units_per_metre(_game: &G) -> f32 {
         1.0
     }
-    fn save_picture(&self, paths: &[PlayerPath], file: &Path) -> Result<()>;
+    fn save_picture(play: &Match<G>, paths: &[PlayerPath], file: &Path) -> Result<()>;
 }
 
 /// A game's own keys of the report.
 pub(super) trait OwnKeys: Serialize {
     /// Their rows of the text, as labels and values. `speed` is the mean of a player.
     fn rows(&self, speed: f64) -> Vec<(&'static str, String)>;
-}
-
-/// How far a bot has got.
-pub(super) struct Progress<'a> {
-    /// `None` until it has joined. In 2D, z is 0.
-    pub(super) position: Option<Vec3>,
-    /// One for each tick that it played, however many entities it has.
-    pub(super) predicted_ticks: u64,
-    pub(super) replayed_ticks: u64,
-    pub(super) distance: f64,
-    pub(super) first_unexplained: Option<&'a Correction>,
 }

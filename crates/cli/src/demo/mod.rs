@@ -16,10 +16,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use surefoot_games::{Game, Hosting, Playing};
 
 pub(crate) use self::args::Args;
-pub(crate) use self::choice::take_movement_flags;
-use self::game::Game;
+use self::game::{Match, Referee};
 use self::network::Network;
 use self::report::Report;
 use self::trail::Trail;
@@ -33,59 +33,66 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 /// Plays a match and reports on it.
-fn play<G: Game>(args: &Args, mut game: G) -> Result<()> {
-    let started = Instant::now();
-    let mut bots: Vec<G::Bot> = (0..args.clients.into()).map(|index| game.bot(args.seed_of(index))).collect();
-    let mut network = Network::open(args, game.server())?;
-    let trails = run_frames(args, &mut network, &mut game, &mut bots)?;
+fn play<G: Game, R: Referee<G>>(args: &Args, game: G, mut referee: R) -> Result<()> {
+    let of_clients = if args.sabotage { game.sabotaged()? } else { game.clone() };
+    let (started, host) = (Instant::now(), game.host());
+    let bots = (0..args.clients.into()).map(|index| of_clients.bot(args.seed_of(index))).collect();
+    let mut play = Match { game, host, bots };
+    let mut network = Network::open(args, play.host.server())?;
+    let trails = run_frames(args, &mut network, &mut play, &mut referee)?;
 
-    let report = Report::new(args, &mut game, &mut bots, &network, started.elapsed());
-    let text = if args.json { serde_json::to_string(&report)? } else { report.to_text(args, &game) };
+    let report = Report::new(args, referee.keys(&play), &mut play, &network, started.elapsed());
+    let text = if args.json { serde_json::to_string(&report)? } else { report.to_text::<G, R>(args, &play.game) };
     writeln!(io::stdout(), "{text}")?;
     if let Some(file) = &args.picture {
-        game.save_picture(&trails.into_iter().map(Trail::into_path).collect::<Vec<_>>(), file)?;
+        R::save_picture(&play, &trails.into_iter().map(Trail::into_path).collect::<Vec<_>>(), file)?;
     }
-    if let Some(correction) = bots.iter().find_map(|bot| G::progress(bot).first_unexplained) {
+    if let Some(correction) = play.bots.iter().find_map(|bot| bot.progress().first_unexplained) {
         bail!("a prediction was {correction}");
     }
     Ok(())
 }
 
 /// Lets every client join, plays for the time that was asked for, and lets the game wind down.
-fn run_frames<G: Game>(args: &Args, network: &mut Network, game: &mut G, bots: &mut [G::Bot]) -> Result<Vec<Trail>> {
+fn run_frames<G: Game, R: Referee<G>>(
+    args: &Args,
+    network: &mut Network,
+    play: &mut Match<G>,
+    referee: &mut R,
+) -> Result<Vec<Trail>> {
     let progress = ProgressBar::new(args.seconds.as_millis() as u64).with_prefix("joining");
     progress.set_style(ProgressStyle::with_template("{prefix} {bar:40} {percent:>3}%")?);
     if !args.json && progress.is_hidden() {
         eprintln!("playing for {} s...", args.seconds.as_secs_f64());
     }
-    let mut frame = |game: &mut G, bots: &mut [G::Bot]| -> Result<Duration> {
-        let now = network.frame(game, bots)?;
-        game.observe(bots);
-        check_connected::<G>(bots).map(|()| now)
+    let mut frame = |play: &mut Match<G>, referee: &mut R| -> Result<Duration> {
+        let now = network.frame(play)?;
+        referee.observe(play);
+        check_connected(play).map(|()| now)
     };
-    while bots.iter().any(|bot| G::progress(bot).position.is_none()) {
-        ensure!(frame(game, bots)? < JOIN_LIMIT, "not every client could join in {JOIN_LIMIT:?}");
+    while play.bots.iter().any(|bot| bot.progress().position.is_none()) {
+        ensure!(frame(play, referee)? < JOIN_LIMIT, "not every client could join in {JOIN_LIMIT:?}");
     }
 
     progress.set_prefix("playing");
-    let mut trails: Vec<Trail> = bots.iter().map(|_| Trail::new(game.units_per_metre())).collect();
-    let (start, mut played) = (frame(game, bots)?, Duration::ZERO);
+    let mut trails: Vec<Trail> = play.bots.iter().map(|_| Trail::new(R::units_per_metre(&play.game))).collect();
+    let (start, mut played) = (frame(play, referee)?, Duration::ZERO);
     while played < args.seconds {
-        played = frame(game, bots)? - start;
+        played = frame(play, referee)? - start;
         if args.picture.is_some() {
-            trails.iter_mut().zip(&*bots).for_each(|(trail, bot)| trail.extend(G::progress(bot).position));
+            trails.iter_mut().zip(&play.bots).for_each(|(trail, bot)| trail.extend(bot.progress().position));
         }
         progress.set_position(played.as_millis() as u64);
     }
-    while !game.wind_down(bots) {
-        frame(game, bots)?;
+    while !referee.wind_down(play) {
+        frame(play, referee)?;
     }
     progress.finish_and_clear();
     Ok(trails)
 }
 
-fn check_connected<G: Game>(bots: &mut [G::Bot]) -> Result<()> {
-    match bots.iter_mut().map(|bot| G::client(bot).status()).find(|status| status.is_over()) {
+fn check_connected<G: Game>(play: &mut Match<G>) -> Result<()> {
+    match play.bots.iter_mut().map(|bot| bot.client().status()).find(|status| status.is_over()) {
         Some(status) => bail!("a client lost its connection ({status:?}); the link is too bad to play on"),
         None => Ok(()),
     }

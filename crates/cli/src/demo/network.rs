@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 use surefoot::net::{ClientId, Server, SimulatedNetwork};
 use surefoot::transport::{Admission, UdpClient, UdpServer};
 use surefoot::wire::Value;
+use surefoot_games::{Game, Hosting, Playing};
 
-use super::{Args, Game};
+use super::{Args, Match};
 
 /// Not a multiple of the tick rate, so that frames and ticks drift past each other as they do on a real screen.
 const SIMULATED_FRAME: Duration = Duration::from_micros(6944);
@@ -38,27 +39,25 @@ impl Network {
     }
 
     /// Runs one frame of the server and of every client, and returns the time.
-    pub(super) fn frame<G: Game>(&mut self, game: &mut G, bots: &mut [G::Bot]) -> Result<Duration> {
+    pub(super) fn frame<G: Game>(&mut self, Match { host, bots, .. }: &mut Match<G>) -> Result<Duration> {
         match self {
             Self::Simulated { links, now } => {
                 *now += SIMULATED_FRAME;
-                game.update_server(*now)?;
+                host.update(*now)?;
                 for (bot, id) in bots.iter_mut().zip((0..).map(ClientId)) {
-                    G::update_bot(bot, *now);
-                    links.exchange(*now, game.server(), id, G::client(bot));
+                    bot.update(*now);
+                    links.exchange(*now, host.server(), id, bot.client());
                 }
                 Ok(*now)
             }
             Self::Udp { listener, sockets, start } => {
                 thread::sleep(REAL_PAUSE);
                 let now = start.elapsed();
-                listener.receive(now, game.server())?;
-                game.update_server(now)?;
-                listener.send(game.server());
+                listener.receive(now, host.server())?;
+                host.update(now)?;
+                listener.send(host.server());
                 for (bot, socket) in bots.iter_mut().zip(sockets) {
-                    socket.receive(now, G::client(bot))?;
-                    G::update_bot(bot, now);
-                    socket.send(now, G::client(bot));
+                    bot.update_over(socket, now)?;
                 }
                 Ok(now)
             }

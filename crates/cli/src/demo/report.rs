@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 use surefoot::net::{ClientStats, Correction, Diagnosis};
+use surefoot_games::{Game, Hosting, Playing, Progress};
 
 use super::Args;
-use super::game::{Game, OwnKeys, Progress};
+use super::game::{Match, OwnKeys, Referee};
 use super::network::Network;
 
 #[derive(Serialize)]
@@ -53,16 +54,17 @@ struct Unexplained {
 }
 
 impl<Keys: OwnKeys> Report<Keys> {
-    pub(super) fn new<G: Game<Keys = Keys>>(
+    pub(super) fn new<G: Game>(
         args: &Args,
-        game: &mut G,
-        bots: &mut [G::Bot],
+        of_game: Keys,
+        Match { host, bots, .. }: &mut Match<G>,
         network: &Network,
         wall_time: Duration,
     ) -> Self {
-        let (of_game, host) = (game.keys(bots), game.server());
-        let clients: Vec<_> = bots.iter_mut().map(G::client).map(|client| (client.id(), client.stats())).collect();
-        let progress: Vec<Progress> = bots.iter().map(G::progress).collect();
+        let host = host.server();
+        let clients: Vec<_> =
+            bots.iter_mut().map(Playing::client).map(|client| (client.id(), client.stats())).collect();
+        let progress: Vec<Progress> = bots.iter().map(Playing::progress).collect();
         let sum = |count: fn(&ClientStats) -> u64| clients.iter().map(|(_, stats)| count(stats)).sum::<u64>();
         let (server, predicted_ticks) = (host.stats(), progress.iter().map(|bot| bot.predicted_ticks).sum::<u64>());
         // Early clients play while late ones still join, so rates go by the time that each really played.
@@ -99,7 +101,7 @@ impl<Keys: OwnKeys> Report<Keys> {
         }
     }
 
-    pub(super) fn to_text<G: Game<Keys = Keys>>(&self, args: &Args, game: &G) -> String {
+    pub(super) fn to_text<G: Game, R: Referee<G>>(&self, args: &Args, game: &G) -> String {
         let Self { clients, seconds, predicted_ticks, predictions_checked, .. } = self;
         let Corrections { late_input, interference, unexplained } = self.corrections;
         let Args { rtt, jitter, loss, simulated, .. } = args;
@@ -111,17 +113,17 @@ impl<Keys: OwnKeys> Report<Keys> {
             format!("{:.1} kB/s a client{extra}", netcode / 1e3)
         };
         let setting = [
-            ("match", format!("{clients} predicted clients for {seconds} s on {}", game.place(args))),
+            ("match", format!("{clients} predicted clients for {seconds} s on {}", R::place(game, args))),
             ("link", format!("{way}: {rtt} ms round trip, {jitter} ms jitter, {loss}% loss each way{bursts}")),
         ];
         let results = [
             ("prediction", format!("{predicted_ticks} ticks, {predictions_checked} states compared with the server")),
             ("corrections", format!("{late_input} from late input")),
-            ("", format!("{interference} from the server's own changes: {}", G::INTERFERENCE)),
+            ("", format!("{interference} from the server's own changes: {}", R::INTERFERENCE)),
             ("", format!("{unexplained} unexplained")),
             ("down", traffic(self.bytes_down_per_client_second, self.transport_bytes_down_per_client_second)),
             ("up", traffic(self.bytes_up_per_client_second, self.transport_bytes_up_per_client_second)),
-            ("update", format!("{:.1} bytes for each {}", self.bytes_per_entity_update, G::UPDATED)),
+            ("update", format!("{:.1} bytes for each {}", self.bytes_per_entity_update, R::UPDATED)),
             ("diagnosis", verdicts.collect::<Vec<_>>().join(", ")),
         ];
         let rows = setting.into_iter().chain(self.of_game.rows(self.distance_per_client_second)).chain(results);

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde::Serialize;
 use surefoot::level::{Item, ItemKind, ItemRole, Level2d};
+use surefoot_games::command_line::open_level_2d;
 
 use super::{Args, labelled};
-use crate::open_level::open_level_2d;
 use crate::picture;
 
 #[derive(Serialize)]

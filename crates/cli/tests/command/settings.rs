@@ -82,3 +82,21 @@ fn a_bad_file_or_variable_is_refused_with_its_name_and_the_cause() {
     demo("", &[], "--first-person absent.json").assert_refused(1, "absent.json: cannot be read");
     demo("", &[("SUREFOOT_TPS_BRAKING", "-1")], "").assert_refused(1, "SUREFOOT_TPS_BRAKING: braking is -1");
 }
+
+#[test]
+fn a_folder_of_settings_tunes_each_game_as_its_own_file_does() {
+    for (game, file, flag, json) in [
+        ("shooter", "first_person.json", "--first-person", r#"{"gravity": 12}"#),
+        ("shooter", "third_person.json", "--third-person", r#"{"gravity": 12}"#),
+        ("platformer", "platformer.json", "--platformer", r#"{"gravity": 900}"#),
+        ("blobs", "arena.json", "--arena", r#"{"speed": 200}"#),
+    ] {
+        let distance = |flags: &str| {
+            let line = format!("demo --simulated --clients 6 --seconds 10 --json --game {game} {flags}");
+            let outcome = surefoot_with(&[], &[(file, json.as_bytes())], &line.split_whitespace().collect::<Vec<_>>());
+            outcome.json()["distance_per_client_second"].as_f64().unwrap()
+        };
+        assert_eq!(distance("--settings ."), distance(&format!("{flag} {file}")), "{file}");
+        assert_ne!(distance("--settings ."), distance(""), "{file}");
+    }
+}

@@ -1,11 +1,14 @@
 use std::time::Duration;
 
 use surefoot::arena::{Circle, Piece, Scatter, State};
-use surefoot::net::{Error, Server, ServerEvent};
+use surefoot::glam::Vec2;
+use surefoot::net::{Server, ServerEvent};
 
 use super::pantry::Pantry;
+use super::retuning::Announcement;
 use super::seat::Seat;
 use super::{Blobs, Census, Input, Meals, PIECES, Player, interest};
+use crate::{Error, Ghost, Hosting, Tuning};
 
 /// A client has between one and two of these periods to claim a meal.
 const CLAIM_SECONDS: u32 = 2;
@@ -14,12 +17,13 @@ const ELBOW_ROOM: f32 = 8.0;
 
 /// The server of a match.
 #[derive(Debug)]
-pub struct Host<'a> {
+pub struct Host {
     /// The end that a transport talks to.
     pub server: Server<Input>,
     /// While this is set, players move but nothing is eaten or laid.
     pub is_fasting: bool,
-    game: &'a Blobs,
+    game: Blobs,
+    announcement: Option<Announcement>,
     seats: Vec<Seat>,
     pantry: Pantry,
     census: Census,
@@ -28,31 +32,29 @@ pub struct Host<'a> {
     message: Vec<u8>,
 }
 
-impl<'a> Host<'a> {
-    /// A server with a full field of pellets, and no players yet.
-    pub fn new(game: &'a Blobs) -> Self {
-        let (mut server, (seats, census, ejected, message)) = (Server::new(&game.protocol), Default::default());
-        server.set_interest(interest::by_rectangle(game));
-        let (pantry, spawned) = (Pantry::new(game), u64::from(game.settings.pellet_seed) << 32);
-        Self { server, is_fasting: false, game, seats, pantry, census, spawned, ejected, message }
+impl Hosting<Input> for Host {
+    fn server(&mut self) -> &mut Server<Input> {
+        &mut self.server
     }
 
-    /// Runs one frame.
-    pub fn update(&mut self, now: Duration) -> Result<(), Error> {
+    fn update(&mut self, now: Duration) -> Result<(), Error> {
         while let Some(event) = self.server.poll_event() {
             // One may have joined and left again since the last frame.
             if let ServerEvent::Joined(client) = event
                 && self.server.clients().any(|joined| joined == client)
             {
                 let player = Player { state: self.newcomer(), digested: Meals::default() };
-                self.seats.push(Seat::new(client, player, self.game, &mut self.server)?);
+                self.seats.push(Seat::new(client, player, &self.game, &mut self.server)?);
             }
         }
         while self.server.next_tick(now) {
+            if let Some(announcement) = &mut self.announcement {
+                announcement.spread(&self.game, &mut self.server);
+            }
             self.move_players();
-            self.pantry.lumps.advance(self.game, &mut self.server, &mut self.census)?;
+            self.pantry.lumps.advance(&self.game, &mut self.server, &mut self.census)?;
             if !self.is_fasting {
-                self.pantry.serve(&mut self.seats, self.game, &mut self.census);
+                self.pantry.serve(&mut self.seats, &self.game, &mut self.census);
                 self.pantry.lumps.remove_eaten(&mut self.server);
                 self.pantry.field.refill(&self.game.arena);
             }
@@ -61,6 +63,43 @@ impl<'a> Host<'a> {
             self.send_pellets();
         }
         Ok(())
+    }
+
+    fn retune(&mut self, tuning: &Tuning) -> Result<(), Error> {
+        let announcement = Announcement::new(&self.game, &tuning.arena)?;
+        self.game.adopt(&tuning.arena)?;
+        self.server.set_interest(interest::by_rectangle(&self.game));
+        self.announcement = Some(announcement);
+        Ok(())
+    }
+
+    fn ghosts(&self) -> Vec<Ghost> {
+        let ghost = |owner, piece: &Piece| {
+            let size = Vec2::splat(2.0 * self.game.motor.rules().radius(piece.mass));
+            Ghost { owner, centre: piece.position.extend(0.0), size }
+        };
+        let pieces = self.seats.iter().flat_map(|seat| seat.player.state.iter().map(|(_, piece)| (seat.client, piece)));
+        pieces.map(|(owner, piece)| ghost(owner, piece)).collect()
+    }
+}
+
+impl Host {
+    pub(super) fn new(game: &Blobs) -> Self {
+        let (mut server, (seats, census, ejected, message)) = (Server::new(&game.protocol), Default::default());
+        server.set_interest(interest::by_rectangle(game));
+        let (pantry, spawned) = (Pantry::new(game), u64::from(game.settings.pellet_seed) << 32);
+        Self {
+            server,
+            is_fasting: false,
+            game: game.clone(),
+            announcement: None,
+            seats,
+            pantry,
+            census,
+            spawned,
+            ejected,
+            message,
+        }
     }
 
     /// What has happened so far.
@@ -75,7 +114,7 @@ impl<'a> Host<'a> {
 
     /// Whether every client has acknowledged every change to them.
     pub fn has_delivered_pellets(&self) -> bool {
-        self.seats.iter().all(|seat| seat.has_all_pellets(&self.pantry.field, self.game, &self.server))
+        self.seats.iter().all(|seat| seat.has_all_pellets(&self.pantry.field, &self.game, &self.server))
     }
 
     /// The mass that players have eaten and not yet grown by.
@@ -108,7 +147,7 @@ impl<'a> Host<'a> {
 
     fn force_overdue_meals(&mut self) {
         if self.server.tick().0.is_multiple_of(self.game.ticks(CLAIM_SECONDS)) {
-            self.seats.iter_mut().for_each(|seat| seat.force_overdue_meals(self.game, &mut self.census));
+            self.seats.iter_mut().for_each(|seat| seat.force_overdue_meals(&self.game, &mut self.census));
         }
     }
 
@@ -130,7 +169,7 @@ impl<'a> Host<'a> {
     fn send_pellets(&mut self) {
         if self.server.tick().0.is_multiple_of(self.server.settings().ticks_per_snapshot.into()) {
             for seat in &mut self.seats {
-                seat.send_pellets(&self.pantry.field, self.game, &mut self.server, &mut self.message);
+                seat.send_pellets(&self.pantry.field, &self.game, &mut self.server, &mut self.message);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! A game of eating and being eaten: the rules that both ends share, the server, and a client played by a bot.
+//! A game of eating and being eaten: the rules that both ends share, the server, and a client that a bot or a
+//! person plays.
 //!
 //! A client predicts all of its pieces as one entity. Only the server decides who eats, and yet growing causes no
 //! correction: see [`Claim`]. Pellets are no entities. They travel as a seed and changes.
@@ -6,35 +7,32 @@
 mod bot;
 mod brain;
 mod census;
+mod guest;
 mod host;
 mod interest;
 mod lumps;
 mod pantry;
+mod person;
 mod player;
+mod retuning;
 mod seat;
 mod stomach;
 
 use surefoot::arena::{Arena, ArenaSettings, Motor, Obstacle, Piece, Scatter, SettingsError};
 use surefoot::glam::Vec2;
-use surefoot::net::{self, Channel, Delivery, Direction, Kind, Protocol, Reach, Settings};
+use surefoot::motion::Sampler;
+use surefoot::net::{Channel, Delivery, Direction, Kind, Protocol, Reach, Settings};
 
-pub use self::bot::{Bot, Usage};
+pub use self::bot::Bot;
 pub use self::census::Census;
+pub use self::guest::Guest;
 pub use self::host::Host;
+pub use self::person::{Blob, Person, Picture};
 pub use self::player::{Input, PIECES, Player};
+pub use self::retuning::WORLD_SETTINGS;
 pub use self::stomach::Claim;
 use self::stomach::Meals;
-
-/// Why a match cannot start.
-#[derive(Debug, thiserror::Error)]
-pub enum SetupError {
-    /// The arena's settings were refused.
-    #[error(transparent)]
-    Settings(#[from] SettingsError),
-    /// The protocol was refused.
-    #[error(transparent)]
-    Protocol(#[from] net::Error),
-}
+use crate::{Error, Game};
 
 /// All that the server and the clients have in common.
 #[derive(Clone, Debug)]
@@ -48,11 +46,13 @@ pub struct Blobs {
     meals: Kind<Meals>,
     lumps: Kind<Piece>,
     pellets: Channel<Vec<u8>>,
+    /// Carries the settings as JSON, in a match where they can change.
+    tunings: Option<Channel<Vec<u8>>>,
 }
 
 impl Blobs {
     /// A match in an arena of these settings. Those of the netcode that depend on the world's size are set to fit it.
-    pub fn new(settings: ArenaSettings, mut netcode: Settings) -> Result<Self, SetupError> {
+    pub fn new(settings: ArenaSettings, mut netcode: Settings) -> Result<Self, Error> {
         let (arena, motor) = (with_rocks(Arena::new(&settings)?)?, Motor::new(&settings, netcode.tick_rate)?);
         // No circle about a player bounds its rectangle, whose size follows the player's own.
         (netcode.space, netcode.reach) = (arena.space(), Reach::Everything);
@@ -67,20 +67,13 @@ impl Blobs {
             meals: protocol.add_kind("meals")?,
             lumps: protocol.add_kind("lump")?,
             pellets: protocol.add_bytes_channel("pellets", Direction::ToClient, Delivery::Ordered)?,
+            tunings: None,
             empty_field: Scatter::new(&settings)?,
             settings,
             arena,
             motor,
             protocol,
         })
-    }
-
-    /// A match that moves a little differently, but claims in the handshake to be this one. Its clients must report
-    /// unexplained corrections, which proves that they would notice a real fault.
-    pub fn sabotaged(&self) -> Result<Self, SetupError> {
-        let mut settings = self.settings.clone();
-        settings.speed *= 0.999;
-        Ok(Self { motor: Motor::new(&settings, self.protocol.settings().tick_rate)?, ..self.clone() })
     }
 
     /// What a client of this match is made from.
@@ -110,6 +103,31 @@ impl Blobs {
 
     fn ticks(&self, seconds: u32) -> u64 {
         u64::from(seconds * self.protocol.settings().tick_rate)
+    }
+}
+
+impl Game for Blobs {
+    type Input = Input;
+    type Host = Host;
+    type Bot = Bot;
+    type Person = Person;
+
+    fn host(&self) -> Host {
+        Host::new(self)
+    }
+
+    fn bot(&self, seed: u64) -> Bot {
+        Bot::new(self, seed)
+    }
+
+    fn person(&self, sampler: Sampler) -> Result<Person, Error> {
+        Person::new(self, sampler)
+    }
+
+    fn sabotaged(&self) -> Result<Self, Error> {
+        let mut settings = self.settings.clone();
+        settings.speed *= 0.999;
+        Ok(Self { motor: Motor::new(&settings, self.protocol.settings().tick_rate)?, ..self.clone() })
     }
 }
 

@@ -11,7 +11,7 @@ use surefoot::motion::{Character2d, Command2d, Controller2d};
 use surefoot::net::Tick;
 
 use super::stunt::Stunt;
-use super::{GIVE_UP, Playground};
+use super::{GIVE_UP, Platforms};
 
 /// How many stunts it chooses from.
 const REHEARSALS: usize = 12;
@@ -44,7 +44,7 @@ impl Brain {
         Self { random, stunt: None, heading, visits: BTreeMap::new(), haunt: None }
     }
 
-    pub(super) fn decide(&mut self, me: &Character2d, game: &Playground, Tick(now): Tick) -> Command2d {
+    pub(super) fn decide(&mut self, me: &Character2d, game: &Platforms, Tick(now): Tick) -> Command2d {
         self.haunt.take_if(|(spot, _)| spot.distance(me.position) > TRAP_SIZE * game.movement.tile());
         if self.haunt.get_or_insert((me.position, now)).1 + PATIENCE < now {
             (self.haunt, self.stunt) = (None, None);
@@ -57,7 +57,7 @@ impl Brain {
         self.stunt.insert(stunt).next_command(me)
     }
 
-    fn choose(&mut self, me: &Character2d, game: &Playground, now: u64) -> Stunt {
+    fn choose(&mut self, me: &Character2d, game: &Platforms, now: u64) -> Stunt {
         self.visits.retain(|_, visit| *visit + MEMORY > now);
         let switches = self.random.random_bool(if game.is_plain(me) { 0.3 } else { 0.06 });
         let mut best = (Stunt::random(&mut self.random, me, switches), f32::MIN, self.heading);
@@ -76,7 +76,7 @@ impl Brain {
     }
 
     /// It likes places that it has not seen for long, going on the way it went, and height.
-    fn appeal(&self, start: &Character2d, end: &Character2d, game: &Playground, now: u64) -> f32 {
+    fn appeal(&self, start: &Character2d, end: &Character2d, game: &Platforms, now: u64) -> f32 {
         let absence = self.visits.get(&place_of(end, game)).map_or(MEMORY, |&visit| now.saturating_sub(visit));
         let tiles = (end.position - start.position) / game.movement.tile();
         let progress = 0.07 * (tiles.x * self.heading).clamp(-2.0, 6.0) - 0.05 * tiles.y.clamp(-6.0, 0.0);
@@ -86,7 +86,7 @@ impl Brain {
 }
 
 /// Where a stunt would end, and how much fun it would be. `None` if it falls out of the level.
-fn rehearse(mut stunt: Stunt, mut me: Character2d, game: &Playground, mut tick: u64) -> Option<(Character2d, f32)> {
+fn rehearse(mut stunt: Stunt, mut me: Character2d, game: &Platforms, mut tick: u64) -> Option<(Character2d, f32)> {
     let mut kicks_off = false;
     while !stunt.is_over(&me) {
         let (command, world) = (stunt.next_command(&me), game.players.scene().at(Moment(tick)));
@@ -99,6 +99,6 @@ fn rehearse(mut stunt: Stunt, mut me: Character2d, game: &Playground, mut tick: 
     Some((me, 0.1 * f32::from(kicks_off) + 0.4 * f32::from(game.is_riding(&me))))
 }
 
-fn place_of(me: &Character2d, game: &Playground) -> [i32; 2] {
+fn place_of(me: &Character2d, game: &Platforms) -> [i32; 2] {
     (me.position / (PLACE * game.movement.tile())).floor().as_ivec2().to_array()
 }

@@ -4,7 +4,7 @@ use surefoot::collide::{Layers, Queries2d, SceneAt2d, math};
 use surefoot::glam::Vec2;
 use surefoot::motion::{Character2d, Events2d};
 
-use super::Playground;
+use super::Platforms;
 
 /// In tiles below the centre at take-off: ground that is deeper is the bottom of a gap.
 const GAP_DEPTH: f32 = 3.0;
@@ -26,7 +26,7 @@ impl Flight {
         Self { take_off, highest: take_off.y, was_disturbed: false, gap: None }
     }
 
-    pub(super) fn follow(&mut self, game: &Playground, player: &Character2d, events: &Events2d, world: &SceneAt2d) {
+    pub(super) fn follow(&mut self, game: &Platforms, player: &Character2d, events: &Events2d, world: &SceneAt2d) {
         self.highest = math::min(self.highest, player.position.y);
         self.was_disturbed |= player.is_on_ceiling() || events.wall_jumped;
         let depth = self.gap_level(game) - player.position.y;
@@ -36,11 +36,11 @@ impl Flight {
         }
     }
 
-    pub(super) fn was_short(&self, game: &Playground) -> bool {
+    pub(super) fn was_short(&self, game: &Platforms) -> bool {
         !self.was_disturbed && self.take_off.y - self.highest < SHORT * game.scaled.jump_height
     }
 
-    pub(super) fn crossed_a_gap(&self, game: &Playground, landing: Vec2) -> bool {
+    pub(super) fn crossed_a_gap(&self, game: &Platforms, landing: Vec2) -> bool {
         let tile = game.movement.tile();
         // A player can stand with its centre a little beyond an edge.
         let (from, to) = (self.take_off.min(landing).x + tile / 2.0, self.take_off.max(landing).x - tile / 2.0);
@@ -53,7 +53,7 @@ impl Flight {
         hit.is_some_and(|hit| hit.normal.y.abs() < 0.5)
     }
 
-    fn gap_level(&self, game: &Playground) -> f32 {
+    fn gap_level(&self, game: &Platforms) -> f32 {
         self.take_off.y + GAP_DEPTH * game.movement.tile()
     }
 }

@@ -1,5 +1,6 @@
 //! How the players move, and how that is fitted to a map.
 
+use serde::{Deserialize, Serialize};
 use surefoot::collide::{Solid2d, World2d, math};
 use surefoot::glam::Vec2;
 use surefoot::motion::{BodyShape2d, Buttons, Platformer, PlatformerSettings, SettingsError, Switch2d};
@@ -10,7 +11,7 @@ const TILE: f32 = 16.0;
 
 /// The two controllers that a player changes between with the ability button: one with these settings, and a plain one
 /// that is round and has no acceleration, short jumps or wall moves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Movement {
     /// For tiles of 16.
     pub settings: PlatformerSettings,

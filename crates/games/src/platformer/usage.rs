@@ -3,7 +3,7 @@ use surefoot::glam::Vec2;
 use surefoot::motion::{Buttons, Character2d, Command2d, Events2d};
 use surefoot::net::Step;
 
-use super::Playground;
+use super::Platforms;
 use super::flight::Flight;
 
 /// What a player has done, which shows what a match has put to the test. Times are in seconds.
@@ -48,7 +48,7 @@ pub struct Usage {
 impl Usage {
     pub(super) fn count(
         &mut self,
-        game: &Playground,
+        game: &Platforms,
         player: &Character2d,
         command: Command2d,
         events: &Events2d,
@@ -86,7 +86,7 @@ impl Usage {
         self.follow_flight(game, player, events, step);
     }
 
-    fn follow_flight(&mut self, game: &Playground, player: &Character2d, events: &Events2d, step: &Step) {
+    fn follow_flight(&mut self, game: &Platforms, player: &Character2d, events: &Events2d, step: &Step) {
         let world = game.players.scene().at(Moment(step.tick.0));
         self.flight.iter_mut().for_each(|flight| flight.follow(game, player, events, &world));
         if let Some(flight) = self.flight.take_if(|_| player.is_grounded()) {

@@ -46,6 +46,12 @@ impl Arms {
         tick >= self.ready[weapon as usize]
     }
 
+    /// From 0 just after a shot to 1 when it is ready.
+    pub(super) fn reloaded(&self, weapon: Weapon, Tick(now): Tick, tick_rate: u32) -> f32 {
+        let ticks_left = self.ready[weapon as usize].0.saturating_sub(now);
+        (1.0 - ticks_left as f32 / tick_rate as f32 / weapon.cooldown()).clamp(0.0, 1.0)
+    }
+
     /// The step, on both ends. It must come before the characters'.
     pub(super) fn step(&mut self, input: &Input, step: &Step, Discharges(fired): &mut Discharges) {
         let ticks = |seconds: f32| (seconds / step.dt).round() as u64;
@@ -72,6 +78,7 @@ mod tests {
     use surefoot::net::{Client, Conditions, Settings, SimulatedNetwork};
 
     use super::*;
+    use crate::Hosting;
     use crate::shooter::{Host, Movement, Shooter};
 
     #[test]

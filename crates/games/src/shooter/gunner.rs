@@ -7,6 +7,7 @@ use surefoot::glam::{Vec2, Vec3};
 use surefoot::motion::{Buttons, Character, Command, Controller, Look};
 use surefoot::net::{Entity, Seen, Tick};
 
+use super::guest::Glimpse;
 use super::shot::RIFLE_RANGE;
 use super::{Arms, Input, Shooter, Weapon};
 
@@ -17,13 +18,6 @@ const FIELD_OF_VIEW: f32 = 0.5;
 /// Degrees a tick.
 const TURN_RATE: f32 = 15.0;
 const SHARE_OF_ROCKETS: f64 = 0.15;
-
-/// One drawn frame: the other players, and the client's word for that moment.
-#[derive(Debug)]
-pub(super) struct Picture {
-    pub(super) others: Vec<(Entity, Character)>,
-    pub(super) seen: Seen,
-}
 
 #[derive(Debug)]
 pub(super) struct Gunner {
@@ -55,17 +49,17 @@ impl Gunner {
         &mut self,
         game: &Shooter,
         (me, arms): (&Character, &Arms),
-        picture: Option<&Picture>,
+        glimpse: Option<&Glimpse>,
         command: Command,
         tick: Tick,
     ) -> Input {
         self.pause = self.pause.saturating_sub(1);
-        let Some(picture) = picture.filter(|_| self.is_looking()) else { return command.into() };
+        let Some(glimpse) = glimpse.filter(|_| self.is_looking()) else { return command.into() };
         // The shot leaves after this tick's move.
         let eye = game.eye(me) + me.velocity / game.players.controller().tick_rate() as f32;
-        let plan = self.plan.take().or_else(|| self.choose(game, me, picture, tick));
+        let plan = self.plan.take().or_else(|| self.choose(game, me, glimpse, tick));
         let plan = plan.filter(|plan| arms.is_ready(plan.weapon, tick));
-        let Some((plan, point)) = plan.and_then(|plan| Some((plan, plan.point(game, picture, eye)?))) else {
+        let Some((plan, point)) = plan.and_then(|plan| Some((plan, plan.point(game, glimpse, eye)?))) else {
             self.pause = 15;
             return command.into();
         };
@@ -79,19 +73,19 @@ impl Gunner {
             return command.into();
         }
         self.pause = self.random.random_range(30..90);
-        let seen = if plan.weapon == Weapon::Rifle { picture.seen } else { Seen::default() };
+        let seen = if plan.weapon == Weapon::Rifle { glimpse.seen } else { Seen::default() };
         Input { command, trigger: Some(plan.weapon), seen }
     }
 
     /// Any of those whom it can see, near or far.
-    fn choose(&mut self, game: &Shooter, me: &Character, picture: &Picture, tick: Tick) -> Option<Plan> {
+    fn choose(&mut self, game: &Shooter, me: &Character, glimpse: &Glimpse, tick: Tick) -> Option<Plan> {
         let (eye, ahead) = (game.eye(me), me.rotation() * me.look.forward());
         let is_in_sight = |(_, other): &&(Entity, Character)| {
             let way = game.eye(other) - eye;
             let is_ahead = way.length() < RIFLE_RANGE && way.dot(ahead) > FIELD_OF_VIEW * way.length();
             is_ahead && !game.clear_way(eye, way, tick).1
         };
-        let (before, after) = picture.others.split_at(self.random.random_range(0..=picture.others.len()));
+        let (before, after) = glimpse.others.split_at(self.random.random_range(0..=glimpse.others.len()));
         let &(target, _) = after.iter().chain(before).find(is_in_sight)?;
         let weapon = if self.random.random_bool(SHARE_OF_ROCKETS) { Weapon::Bazooka } else { Weapon::Rifle };
         let offset = Vec2::from([(); 2].map(|()| self.random.random_range(-SPREAD..SPREAD)));
@@ -100,8 +94,8 @@ impl Gunner {
 }
 
 impl Plan {
-    fn point(&self, game: &Shooter, picture: &Picture, eye: Vec3) -> Option<Vec3> {
-        let (_, target) = picture.others.iter().find(|(entity, _)| *entity == self.target)?;
+    fn point(&self, game: &Shooter, glimpse: &Glimpse, eye: Vec3) -> Option<Vec3> {
+        let (_, target) = glimpse.others.iter().find(|(entity, _)| *entity == self.target)?;
         let body = game.players.controller().body(target)?;
         let right = (target.position - eye).cross(target.up()).normalize_or_zero();
         let height = body.height() * (1.0 + self.offset.y) / 2.0;

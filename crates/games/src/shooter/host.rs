@@ -1,55 +1,85 @@
 use std::time::Duration;
 
+use surefoot::glam::Vec2;
 use surefoot::motion::{Character, Look};
-use surefoot::net::{Entity, Error, Server, ServerEvent, Sighting};
+use surefoot::net::{Entity, Server, ServerEvent, Sighting};
 
 use super::targets::Targets;
-use super::{Arms, Discharges, FALL_LIMIT, Input, Outcome, Shooter, rocket};
+use super::{Arms, Discharges, FALL_LIMIT, GIVE_UP, HitBox, Input, Movement, Outcome, Shooter, rocket};
+use crate::tuning::tick_for_change;
+use crate::{Error, Ghost, Hosting, Tuning};
 
 /// The server of a match.
 #[derive(Debug)]
-pub struct Host<'a> {
+pub struct Host {
     /// The end that a transport talks to.
     pub server: Server<Input>,
-    game: &'a Shooter<'a>,
+    game: Shooter,
+    is_retuned: bool,
     discharges: Discharges,
     outcomes: Vec<Outcome>,
+    quitters: Vec<Entity>,
     spawned: usize,
     respawns: u64,
     knock_backs: u64,
 }
 
-impl<'a> Host<'a> {
-    /// A server with no players yet.
-    pub fn new(game: &'a Shooter<'a>) -> Self {
-        let (mut server, arms) = (Server::new(&game.protocol), game.arms);
-        // Having no position, a player's arms would be sent to everyone.
-        server.set_interest(move |sighting: &Sighting| sighting.state(arms).is_none());
-        let (discharges, outcomes) = Default::default();
-        Self { server, game, discharges, outcomes, spawned: 0, respawns: 0, knock_backs: 0 }
+impl Hosting<Input> for Host {
+    fn server(&mut self) -> &mut Server<Input> {
+        &mut self.server
     }
 
-    /// Runs one frame.
-    pub fn update(&mut self, now: Duration) -> Result<(), Error> {
-        let game = self.game;
+    fn update(&mut self, now: Duration) -> Result<(), Error> {
         self.outcomes.clear();
         while let Some(event) = self.server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            // One may have joined and left again since the last frame.
+            if let ServerEvent::Joined(owner) = event
+                && self.server.clients().any(|joined| joined == owner)
+            {
                 let player = self.fresh_player();
-                self.server.spawn(game.players.kind(), Some(owner), &player)?;
-                self.server.spawn(game.arms, Some(owner), &Arms::default())?;
+                self.server.spawn(self.game.players.kind(), Some(owner), &player)?;
+                self.server.spawn(self.game.arms, Some(owner), &Arms::default())?;
             }
         }
         while self.server.next_tick(now) {
-            self.server.step(game.arms, |arms, input, step| arms.step(input, step, &mut self.discharges));
+            if self.is_retuned {
+                self.game.players.send_changes(&mut self.server)?;
+            }
+            self.server.step(self.game.arms, |arms, input, step| arms.step(input, step, &mut self.discharges));
             self.move_and_shoot();
             self.fly_rockets()?;
-            self.respawn_the_fallen()?;
+            self.respawn_the_lost()?;
         }
         Ok(())
     }
 
-    /// How often a player has fallen out of the level.
+    fn retune(&mut self, tuning: &Tuning) -> Result<(), Error> {
+        let Tuning { first_person, third_person, .. } = tuning.clone();
+        self.game.players.change_settings(&Movement { first_person, third_person }, tick_for_change(&self.server))?;
+        self.is_retuned = true;
+        Ok(())
+    }
+
+    fn ghosts(&self) -> Vec<Ghost> {
+        let ghost = |(entity, player)| {
+            let HitBox { centre, radius, height } = self.game.hit_box(&player)?;
+            Some(Ghost { owner: self.server.owner(entity)?, centre, size: Vec2::new(2.0 * radius, height) })
+        };
+        self.server.entities(self.game.players.kind()).filter_map(ghost).collect()
+    }
+}
+
+impl Host {
+    pub(super) fn new(game: &Shooter) -> Self {
+        let (mut server, arms) = (Server::new(&game.protocol), game.arms);
+        // Having no position, a player's arms would be sent to everyone.
+        server.set_interest(move |sighting: &Sighting| sighting.state(arms).is_none());
+        let (is_retuned, discharges, outcomes, quitters, respawns, knock_backs) = Default::default();
+        let spawned = game.first_spawn;
+        Self { server, game: game.clone(), is_retuned, discharges, outcomes, quitters, spawned, respawns, knock_backs }
+    }
+
+    /// How often a player has fallen out of the level, or has given up.
     pub fn respawns(&self) -> u64 {
         self.respawns
     }
@@ -65,20 +95,27 @@ impl<'a> Host<'a> {
     }
 
     fn move_and_shoot(&mut self) {
-        let (game, mut shots) = (self.game, Vec::new());
+        let (game, mut shots) = (&self.game, Vec::new());
         game.players.step_server(&mut self.server, |player, input, _, step| {
             shots.extend(game.fire(player, &self.discharges, step).map(|shot| (shot, input.seen)));
+            self.quitters.extend(input.command.buttons().contains(GIVE_UP).then_some(step.entity));
         });
         for (shot, seen) in shots {
             let past = self.server.past(shot.shooter, shot.tick, seen);
             let outcome = game.trace(shot, past.entities(game.players.kind()));
             self.outcomes.push(Outcome { was_cut: past.was_cut(), ..outcome });
+            if let Some(channel) = game.reports {
+                let report =
+                    game.report(outcome, |victim| self.server.owner(victim), past.entities(game.players.kind()));
+                // A client whose queue is full only misses a tracer.
+                _ = self.server.broadcast(channel, &report);
+            }
         }
     }
 
     /// A rocket can be dodged, so it meets the players where they are now.
     fn fly_rockets(&mut self) -> Result<(), Error> {
-        let (game, players, mut flights) = (self.game, self.game.players.kind(), Vec::new());
+        let (game, players, mut flights) = (&self.game, self.game.players.kind(), Vec::new());
         self.server.step(game.rockets, |rocket, _, step| {
             flights.push((step.entity, step.owner, *rocket, rocket.fly(game, step)));
         });
@@ -94,7 +131,7 @@ impl<'a> Host<'a> {
                 .iter()
                 .find_map(|(.., from, way)| targets.first_hit(rocket::RADIUS, from.position(), *way, gunner));
             if let Some((victim, mut player)) =
-                hit.and_then(|(victim, _)| Some((victim, self.server.get(players, victim)?)))
+                hit.and_then(|(victim, ..)| Some((victim, self.server.get(players, victim)?)))
             {
                 player.velocity += rocket.knock_back();
                 self.server.set(players, victim, &player)?;
@@ -105,10 +142,13 @@ impl<'a> Host<'a> {
         Ok(())
     }
 
-    fn respawn_the_fallen(&mut self) -> Result<(), Error> {
+    fn respawn_the_lost(&mut self) -> Result<(), Error> {
         let (kind, lowest) = (self.game.players.kind(), self.game.level.bounds().min.y - FALL_LIMIT);
-        let fallen = self.server.entities(kind).filter(|(_, player)| player.position.y < lowest);
-        for entity in fallen.map(|(entity, _)| entity).collect::<Vec<Entity>>() {
+        let is_lost =
+            |(entity, player): &(Entity, Character)| player.position.y < lowest || self.quitters.contains(entity);
+        let lost: Vec<Entity> = self.server.entities(kind).filter(is_lost).map(|(entity, _)| entity).collect();
+        self.quitters.clear();
+        for entity in lost {
             let player = self.fresh_player();
             self.server.teleport(kind, entity, &player)?;
             self.respawns += 1;

@@ -1,14 +1,18 @@
-//! A match on foot: the rules that both ends share, the server, and a client played by a bot.
+//! A match on foot: the rules that both ends share, the server, and a client that a bot or a person plays.
 //!
 //! Each client predicts its character, its arms and its rockets. The server judges a rifle's shot by what the shooter saw.
 
 mod arms;
 mod bot;
 mod brain;
+mod guest;
 mod gunner;
 mod host;
 mod input;
 mod movement;
+mod person;
+mod picture;
+mod report;
 mod rocket;
 mod samples;
 mod shot;
@@ -16,60 +20,59 @@ mod sights;
 mod targets;
 mod usage;
 
+use std::sync::Arc;
+
 use surefoot::Players;
-use surefoot::level::Level;
-use surefoot::motion::{Character, SettingsError, Switch};
-use surefoot::net::{self, Kind, Protocol, Settings};
+use surefoot::collide::{Layers, Scene};
+use surefoot::glam::Vec3;
+use surefoot::level::{Level, Spawn};
+use surefoot::motion::{Buttons, Character, Look, Sampler, Switch};
+use surefoot::net::{Channel, Delivery, Direction, Kind, Protocol, Settings};
 
 pub use self::arms::Weapon;
 use self::arms::{Arms, Discharges};
 pub use self::bot::Bot;
+pub use self::guest::Guest;
 pub use self::host::Host;
 pub use self::input::Input;
 pub use self::movement::Movement;
+pub use self::person::Person;
+pub use self::picture::{Figure, Picture};
+pub use self::report::{HitBox, Report};
 pub use self::rocket::Rocket;
 pub use self::samples::Samples;
 pub use self::shot::{Outcome, Shot};
 use self::sights::Sight;
 pub use self::usage::Usage;
+use crate::{Error, Game};
 
 /// How far below the level a player falls before it respawns, in metres.
 const FALL_LIMIT: f32 = 10.0;
-
-/// Why a match cannot start.
-#[derive(Debug, thiserror::Error)]
-pub enum SetupError {
-    /// The level has no spawn point.
-    #[error("the level has nowhere to stand; check that +Y is up, and its scale")]
-    NoSpawns,
-    /// The movement settings were refused.
-    #[error(transparent)]
-    Settings(#[from] SettingsError),
-    /// The protocol was refused.
-    #[error(transparent)]
-    Protocol(#[from] net::Error),
-    /// The players were refused.
-    #[error(transparent)]
-    Players(#[from] surefoot::SetupError),
-}
+/// What the first spawn of a match for people has behind it, in metres.
+const ROOM_FOR_A_CAMERA: f32 = 6.0;
+/// Asks the server for a respawn.
+const GIVE_UP: Buttons = Buttons::USE;
 
 /// All that the server and the clients have in common.
-#[derive(Debug)]
-pub struct Shooter<'a> {
-    level: &'a Level,
+#[derive(Clone, Debug)]
+pub struct Shooter {
+    level: Arc<Level>,
     protocol: Protocol<Input>,
     players: Players<Switch>,
     arms: Kind<Arms>,
     rockets: Kind<Rocket>,
     movement: Movement,
-    sights: Vec<Sight>,
+    sights: Arc<[Sight]>,
+    first_spawn: usize,
+    /// Bots alone have no use for it.
+    reports: Option<Channel<Report>>,
 }
 
-impl<'a> Shooter<'a> {
+impl Shooter {
     /// A match on this level. The space of the settings is centred on it, and grown if it is too small.
-    pub fn new(level: &'a Level, movement: Movement, mut settings: Settings) -> Result<Self, SetupError> {
+    pub fn new(level: &Level, movement: Movement, mut settings: Settings) -> Result<Self, Error> {
         if level.spawns().is_empty() {
-            return Err(SetupError::NoSpawns);
+            return Err(Error::NoSpawns);
         }
         let bounds = level.bounds().grown(10.0 * FALL_LIMIT);
         let size = (bounds.max - bounds.min).max_element().clamp(settings.space.size, f32::MAX);
@@ -77,26 +80,51 @@ impl<'a> Shooter<'a> {
 
         let mut protocol = Protocol::new(settings)?;
         protocol.guess_with(Input::hold_fire);
-        let mut players = Players::new(&mut protocol, movement.controller(settings.tick_rate)?, level.world().clone())?;
+        let build = move |movement: Movement| movement.controller(settings.tick_rate);
+        let mut players =
+            Players::new(&mut protocol, build(movement.clone())?, level.world().clone())?.rebuilding_with(build);
         if movement.first_person.blocked_by_characters || movement.third_person.blocked_by_characters {
             players = players.in_crowd();
         }
         let (arms, rockets) = (protocol.add_kind("arms")?, protocol.add_kind("rocket")?);
-        Ok(Self { level, protocol, players, arms, rockets, movement, sights: sights::of(level) })
+        let (sights, level) = (sights::of(level).into(), Arc::new(level.clone()));
+        Ok(Self { level, protocol, players, arms, rockets, movement, sights, first_spawn: 0, reports: None })
     }
 
-    /// A match that moves a little differently, but claims in the handshake to be this one. Its clients must report
-    /// unexplained corrections, which proves that they would notice a real fault.
-    pub fn sabotaged(&self) -> Result<Self, SetupError> {
-        let mut movement = self.movement.clone();
-        movement.first_person.run_speed *= 0.999;
-        movement.third_person.walk_speed *= 0.999;
-        Ok(Self { protocol: self.protocol.clone(), ..Self::new(self.level, movement, *self.settings())? })
+    /// A match that anyone with the level can join, since its host sends the settings: see
+    /// [`retune`](crate::Hosting::retune). Everyone hears of every shot.
+    pub fn for_people(level: &Level) -> Result<Self, Error> {
+        let mut movement = Movement::default();
+        // A crowd cannot be formed later, and changes nothing for settings that do not ask for it.
+        movement.first_person.blocked_by_characters = true;
+        let mut game = Self::new(level, movement, Settings::default())?;
+        game.reports = Some(game.protocol.add_channel("shots", Direction::ToClient, Delivery::Unordered)?);
+        let has_room = |spawn: &Spawn| {
+            let behind = Look::new(spawn.yaw, 0.0).forward() * -ROOM_FOR_A_CAMERA;
+            level.world().ray(spawn.position + Vec3::Y, behind, Layers::ALL).is_none()
+        };
+        game.first_spawn = level.spawns().iter().position(has_room).unwrap_or(0);
+        Ok(game)
+    }
+
+    /// What it is played on.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The level in time.
+    pub fn scene(&self) -> &Scene {
+        self.players.scene()
     }
 
     /// The settings that it runs with.
     pub fn settings(&self) -> &Settings {
         self.protocol.settings()
+    }
+
+    /// The kind of the players.
+    pub fn players(&self) -> Kind<Character> {
+        self.players.kind()
     }
 
     /// The kind of the rockets, for drawing them.
@@ -106,5 +134,31 @@ impl<'a> Shooter<'a> {
 
     fn is_third_person(&self, player: &Character) -> bool {
         self.players.controller().active(player) == movement::THIRD_PERSON
+    }
+}
+
+impl Game for Shooter {
+    type Input = Input;
+    type Host = Host;
+    type Bot = Bot;
+    type Person = Person;
+
+    fn host(&self) -> Host {
+        Host::new(self)
+    }
+
+    fn bot(&self, seed: u64) -> Bot {
+        Bot::new(self, seed)
+    }
+
+    fn person(&self, sampler: Sampler) -> Result<Person, Error> {
+        Person::new(self, sampler)
+    }
+
+    fn sabotaged(&self) -> Result<Self, Error> {
+        let mut movement = self.movement.clone();
+        movement.first_person.run_speed *= 0.999;
+        movement.third_person.walk_speed *= 0.999;
+        Ok(Self { protocol: self.protocol.clone(), ..Self::new(&self.level, movement, *self.settings())? })
     }
 }

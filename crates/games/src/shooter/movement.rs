@@ -1,5 +1,6 @@
 //! How the players move, and what the tags of a level mean.
 
+use serde::{Deserialize, Serialize};
 use surefoot::collide::Tag;
 use surefoot::motion::{
     Buttons, CrouchSlide, FirstPerson, FirstPersonSettings, Ladder, Modifier, Rulebook, SettingsError, Surface, Swim,
@@ -16,7 +17,7 @@ pub(super) const SWIM: Tag = Tag::new("swim");
 pub(super) const SLIDE: Tag = Tag::new("slide");
 
 /// The settings of the two controllers that a player changes between with the ability button.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Movement {
     /// Of the one that it starts with.
     pub first_person: FirstPersonSettings,
@@ -35,6 +36,7 @@ impl Movement {
 fn rulebook() -> Result<Rulebook, SettingsError> {
     let mut rulebook = Rulebook::default();
     rulebook.add_surface("ice", Surface::with(|ice| (ice.friction, ice.acceleration) = (0.1, 0.2)))?;
+    rulebook.add_surface("mud", Surface::with(|mud| (mud.speed, mud.jump) = (0.5, 0.5)))?;
     rulebook.add_modifier("launcher", Modifier::with(|launcher| launcher.impulse = [0.0, 14.0, 0.0]))?;
     rulebook.add_mode("ladder", Ladder::default())?;
     rulebook.add_mode("swim", Swim::default())?;

@@ -38,6 +38,11 @@ impl Rocket {
         self.origin + self.direction * self.flown
     }
 
+    /// The unit direction of its flight.
+    pub fn direction(&self) -> Vec3 {
+        self.direction
+    }
+
     /// Where another client draws it, given that client's `view_tick`.
     pub fn position_at(&self, tick: f64, tick_rate: u32) -> Vec3 {
         let seconds = (tick - self.launched.0 as f64) / f64::from(tick_rate);

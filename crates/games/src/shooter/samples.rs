@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use surefoot::motion::Character;
-use surefoot::net::{ClientId, Conditions, Error, Forecast, SimulatedNetwork};
+use surefoot::net::{ClientId, Conditions, Forecast, SimulatedNetwork};
 
 use super::{Arms, Bot, Host, Input, Shooter};
+use crate::{Error, Hosting, Playing};
 
 const BOTS: u64 = 8;
 /// Long enough that the seams between the bots' records count for little.
@@ -32,14 +33,14 @@ impl Samples {
         for now in (0..SECONDS * frame_rate).map(|frame| Duration::from_secs(frame.into()) / frame_rate) {
             host.update(now)?;
             for (id, bot, samples) in &mut bots {
-                let before = bot.client.tick();
+                let before = bot.guest.client.tick();
                 bot.update(now);
-                if bot.client.tick() > before {
-                    samples.inputs.push(bot.input);
-                    samples.players.extend(bot.player());
-                    samples.arms.extend(bot.arms());
+                if bot.guest.client.tick() > before {
+                    samples.inputs.push(bot.guest.input);
+                    samples.players.extend(bot.guest.player());
+                    samples.arms.extend(bot.guest.arms());
                 }
-                network.exchange(now, &mut host.server, *id, &mut bot.client);
+                network.exchange(now, &mut host.server, *id, &mut bot.guest.client);
             }
         }
         Ok(bots.into_iter().map(|(.., samples)| samples).fold(Self::default(), Self::followed_by))

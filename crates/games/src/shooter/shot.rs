@@ -34,11 +34,13 @@ pub struct Outcome {
     pub shot: Shot,
     /// The player that it hit, and where that player's feet were.
     pub victim: Option<(Entity, Vec3)>,
+    /// Where it stopped.
+    pub end: Vec3,
     /// Whether the server would not look as far back as the shooter asked.
     pub was_cut: bool,
 }
 
-impl Shooter<'_> {
+impl Shooter {
     /// The end of a character's step, on both ends. Returns a rifle's shot, once however often the tick is replayed.
     pub(super) fn fire(&self, player: &Character, discharges: &Discharges, step: &Step) -> Option<Shot> {
         let weapon = discharges.during(step)?;
@@ -59,11 +61,9 @@ impl Shooter<'_> {
     pub(super) fn trace(&self, shot: Shot, others: impl Iterator<Item = (Entity, Character)>) -> Outcome {
         // A client shows moving walls at the tick that it predicts, so they are not rewound.
         let (way, _) = self.clear_way(shot.eye, shot.direction * RIFLE_RANGE, shot.tick);
-        Outcome {
-            shot,
-            victim: Targets::new(self, others).first_hit(BULLET_RADIUS, shot.eye, way, None),
-            was_cut: false,
-        }
+        let hit = Targets::new(self, others).first_hit(BULLET_RADIUS, shot.eye, way, None);
+        let end = shot.eye + way * hit.map_or(1.0, |(.., fraction)| fraction);
+        Outcome { shot, victim: hit.map(|(victim, feet, _)| (victim, feet)), end, was_cut: false }
     }
 
     /// As much of a way as the level leaves open, and whether that is less than all.

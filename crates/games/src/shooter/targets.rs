@@ -24,17 +24,17 @@ impl Targets {
         targets
     }
 
-    /// The first player that a ball meets on its way, other than the `spared` one.
+    /// The first player that a ball meets on its way, other than the `spared` one, with its feet and the share of the way.
     pub(super) fn first_hit(
         &self,
         radius: f32,
         from: Vec3,
         way: Vec3,
         spared: Option<Entity>,
-    ) -> Option<(Entity, Vec3)> {
+    ) -> Option<(Entity, Vec3, f32)> {
         let spared = self.players.iter().position(|(entity, _)| Some(*entity) == spared).unwrap_or(self.players.len());
         let (ball, others) = (Body::sphere(radius).ok()?, self.crowd.around(spared as u32, ()));
         let hit = others.sweep(&ball, from - Vec3::Y * radius, way, Layers::CHARACTERS)?;
-        self.players.get(hit.solid.as_character()? as usize).copied()
+        self.players.get(hit.solid.as_character()? as usize).map(|&(entity, feet)| (entity, feet, hit.fraction))
     }
 }

@@ -39,7 +39,7 @@ impl Keys {
         let players = || host.server.entities(game.players()).map(|(_, player)| player.state);
         let lumps = host.server.entities(game.lumps()).map(|(_, lump)| lump);
         let pieces = players().flat_map(|state| state.pieces).flatten().chain(lumps);
-        let is_equal = |bot: &&Bot| bot.pellets().iter().eq(host.pellets().iter());
+        let is_equal = |bot: &&Bot| bot.guest.pellets().iter().eq(host.pellets().iter());
         Self {
             eaten: Eaten { pellets: census.pellets_eaten, pieces: census.pieces_eaten, lumps: census.lumps_eaten },
             deaths: census.deaths,

@@ -37,8 +37,8 @@ struct SecondsSpent {
 
 impl Keys {
     pub(super) fn new(host: &Host, bots: &[Bot], scale: f32) -> Self {
-        let count = |count: fn(&Usage) -> u64| bots.iter().map(Bot::usage).map(count).sum();
-        let time = |seconds: fn(&Usage) -> f64| bots.iter().map(Bot::usage).map(seconds).sum();
+        let count = |count: fn(&Usage) -> u64| bots.iter().map(|bot| bot.guest.usage()).map(count).sum();
+        let time = |seconds: fn(&Usage) -> f64| bots.iter().map(|bot| bot.guest.usage()).map(seconds).sum();
         Self {
             scale,
             respawns: host.respawns(),

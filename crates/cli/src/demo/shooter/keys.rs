@@ -38,8 +38,8 @@ struct SecondsSpent {
 
 impl Keys {
     pub(super) fn new(host: &Host, bots: &[Bot], shots: Shots) -> Self {
-        let sum = |count: fn(ClientStats) -> u64| bots.iter().map(|bot| count(bot.client.stats())).sum::<u64>();
-        let used = |amount: fn(&Usage) -> f64| bots.iter().map(|bot| amount(bot.usage())).sum::<f64>();
+        let sum = |count: fn(ClientStats) -> u64| bots.iter().map(|bot| count(bot.guest.client.stats())).sum::<u64>();
+        let used = |amount: fn(&Usage) -> f64| bots.iter().map(|bot| amount(bot.guest.usage())).sum::<f64>();
         Self {
             respawns: host.respawns(),
             knock_backs: host.knock_backs(),
@@ -58,7 +58,7 @@ impl Keys {
                 sliding: used(|usage| usage.sliding),
                 in_third_person: used(|usage| usage.in_third_person),
             },
-            launches: bots.iter().map(|bot| bot.usage().launches).sum(),
+            launches: bots.iter().map(|bot| bot.guest.usage().launches).sum(),
         }
     }
 }

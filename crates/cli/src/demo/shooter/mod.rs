@@ -3,33 +3,21 @@
 mod keys;
 mod shots;
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use surefoot::level::Level;
-use surefoot::motion::{FirstPersonSettings, Layered, ThirdPersonSettings};
-use surefoot::net::{Client, Server};
-use surefoot_games::shooter::{Bot, Host, Input, Movement, Shooter};
+use surefoot_games::command_line::{load_settings, open_shooter_level};
+use surefoot_games::shooter::{Movement, Shooter};
 
 use self::keys::Keys;
 use self::shots::Tally;
 use super::Args;
-use super::choice::blame;
-use super::game::{Game, Listing, Progress};
-use crate::open_level::{is_2d, open_level};
+use super::game::{Listing, Match, Referee};
 use crate::picture::{self, PlayerPath};
-use crate::wrong_usage;
 
-pub(super) const LISTING: Listing = Listing {
-    flags: &["level", "scale", "first-person", "third-person", "no-rewind", "fps-", "tps-"],
-    take_settings: |arguments| {
-        Layered::<FirstPersonSettings>::new().flags(arguments)?;
-        Layered::<ThirdPersonSettings>::new().flags(arguments).map(drop)
-    },
-    run,
-};
+pub(super) const LISTING: Listing =
+    Listing { flags: &["level", "scale", "first-person", "third-person", "no-rewind", "fps-", "tps-"], run };
 
 #[derive(clap::Args)]
 #[group(id = "shooter")]
@@ -47,84 +35,39 @@ pub(super) struct Flags {
 }
 
 fn run(args: &Args) -> Result<()> {
-    if is_2d(&args.level) {
-        return Err(wrong_usage(&format!("{} is a 2D level, for --game platformer", args.level.display())));
-    }
-    let level = open_level(&args.level, args.scale)?;
-    let (flags, arguments, mut settings) = (&args.shooter, &mut env::args_os().collect(), args.settings());
+    let level = open_shooter_level(&args.level, args.scale)?;
+    let (flags, folder, mut settings) = (&args.shooter, args.settings_folder.as_deref(), args.settings());
     let movement = Movement {
-        first_person: Layered::load(flags.first_person.as_deref(), arguments).map_err(blame)?,
-        third_person: Layered::load(flags.third_person.as_deref(), arguments).map_err(blame)?,
+        first_person: load_settings(folder, flags.first_person.as_deref())?,
+        third_person: load_settings(folder, flags.third_person.as_deref())?,
     };
     if flags.no_rewind {
         settings.max_rewind = Duration::ZERO;
     }
     let game = Shooter::new(&level, movement, settings).with_context(|| args.level.display().to_string())?;
-    let sabotaged = args.sabotage.then(|| game.sabotaged()).transpose()?;
-    let of_clients = sabotaged.as_ref().unwrap_or(&game);
-    super::play(args, Match { level: &level, host: Host::new(&game), of_clients, tally: Tally::default() })
+    super::play(args, game, Tally::default())
 }
 
-struct Match<'a> {
-    level: &'a Level,
-    host: Host<'a>,
-    of_clients: &'a Shooter<'a>,
-    tally: Tally,
-}
-
-impl<'a> Game for Match<'a> {
-    type Input = Input;
-    type Bot = Bot<'a>;
+impl Referee<Shooter> for Tally {
     type Keys = Keys;
 
     const INTERFERENCE: &'static str = "respawns and knock-backs";
 
-    fn bot(&self, seed: u64) -> Bot<'a> {
-        Bot::new(self.of_clients, seed)
-    }
-
-    fn server(&mut self) -> &mut Server<Input> {
-        &mut self.host.server
-    }
-
-    fn client(bot: &mut Self::Bot) -> &mut Client<Input> {
-        &mut bot.client
-    }
-
-    fn update_server(&mut self, now: Duration) -> Result<()> {
-        Ok(self.host.update(now)?)
-    }
-
-    fn update_bot(bot: &mut Self::Bot, now: Duration) {
-        bot.update(now);
-    }
-
-    fn progress(bot: &Self::Bot) -> Progress<'_> {
-        let usage = bot.usage();
-        Progress {
-            position: bot.position(),
-            predicted_ticks: usage.predicted_ticks,
-            replayed_ticks: usage.replayed_ticks,
-            distance: usage.metres,
-            first_unexplained: bot.first_unexplained(),
-        }
-    }
-
-    fn observe(&mut self, bots: &[Self::Bot]) {
-        self.tally.count(&self.host, bots);
+    fn observe(&mut self, play: &Match<Shooter>) {
+        self.count(&play.host, &play.bots);
     }
 
     /// The last shots have yet to reach the server.
-    fn wind_down(&mut self, bots: &mut [Self::Bot]) -> bool {
-        bots.iter_mut().for_each(|bot| bot.holds_fire = true);
-        !self.tally.is_waiting()
+    fn wind_down(&mut self, play: &mut Match<Shooter>) -> bool {
+        play.bots.iter_mut().for_each(|bot| bot.holds_fire = true);
+        !self.is_waiting()
     }
 
-    fn keys(&self, bots: &[Self::Bot]) -> Keys {
-        Keys::new(&self.host, bots, self.tally.shots)
+    fn keys(&self, play: &Match<Shooter>) -> Keys {
+        Keys::new(&play.host, &play.bots, self.shots)
     }
 
-    fn save_picture(&self, paths: &[PlayerPath], file: &Path) -> Result<()> {
-        picture::save(self.level, paths, file)
+    fn save_picture(play: &Match<Shooter>, paths: &[PlayerPath], file: &Path) -> Result<()> {
+        picture::save(play.game.level(), paths, file)
     }
 }

@@ -35,7 +35,7 @@ struct Unconfirmed {
 impl Tally {
     /// Call it after every frame.
     pub(super) fn count(&mut self, host: &Host, bots: &[Bot]) {
-        for &seen in bots.iter().flat_map(Bot::outcomes) {
+        for &seen in bots.iter().flat_map(|bot| bot.guest.outcomes()) {
             self.shots.fired += 1;
             if seen.victim.is_some() {
                 self.shots.hit_on_client += 1;

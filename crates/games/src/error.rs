@@ -1,0 +1,34 @@
+use surefoot::motion::SettingsError;
+use surefoot::{ChangeError, SetupError, net};
+
+/// Why a match cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The level has no spawn point.
+    #[error("the level has nowhere to stand; check that +Y is up, and its scale")]
+    NoSpawns,
+    /// The 2D level has none.
+    #[error("the level has nowhere to stand")]
+    NoSpawns2d,
+    /// The movement settings were refused.
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    /// They were refused once they had been fitted to a map.
+    #[error("at a scale of {0}: {1}")]
+    ScaledSettings(f32, SettingsError),
+    /// Settings could not be written or read.
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    /// The netcode refused something.
+    #[error(transparent)]
+    Protocol(#[from] net::Error),
+    /// The players were refused.
+    #[error(transparent)]
+    Players(#[from] SetupError),
+    /// A change in mid-match was refused.
+    #[error(transparent)]
+    Change(#[from] ChangeError),
+    /// The match was not made to be retuned.
+    #[error("this match's settings are fixed")]
+    Fixed,
+}
