@@ -1,0 +1,202 @@
+//! The match that the window shows: a client, and unless that is a guest, its server.
+
+mod games;
+mod seat;
+mod server;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, bail};
+use bevy::input::InputSystems;
+use bevy::prelude::*;
+use bevy_surefoot::PlayerInput;
+use surefoot::net::Status;
+use surefoot::transport::{Admission, UdpServer};
+use surefoot_games::command_line::flags;
+use surefoot_games::{Game, Ghost, Tuning, blobs, platformer, shooter};
+
+use self::games::Games;
+pub(crate) use self::seat::Reading;
+use self::seat::{PictureOf, Seat, Seated};
+use self::server::{Server, Serving, from_here};
+use self::worker::Worker;
+use crate::args::{Args, Choice};
+
+const USUAL_PORT: u16 = 5760;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Shown>()
+        .add_systems(PreUpdate, lend_sampler.before(InputSystems))
+        .add_systems(RunFixedMainLoop, take_picture.pipe(exit_on_error));
+}
+
+/// What this frame draws. It is ready before `Update`.
+#[derive(Resource, Default)]
+pub(crate) struct Shown {
+    /// There is none while the client joins.
+    pub(crate) picture: Option<Picture>,
+    pub(crate) reading: Reading,
+    /// Only a host has them.
+    pub(crate) ghosts: Vec<Ghost>,
+}
+
+pub(crate) enum Picture {
+    Shooter(Box<shooter::Picture>),
+    Platformer(Box<platformer::Picture>),
+    Blobs(Box<blobs::Picture>),
+}
+
+#[derive(Resource)]
+pub(crate) struct Session {
+    pub(crate) games: Games,
+    pub(crate) game: Choice,
+    /// The next frame changes to it.
+    pub(crate) wanted: Choice,
+    pub(crate) address: SocketAddr,
+    /// The round trip and the jitter in milliseconds, and the loss in percent.
+    pub(crate) link: [f64; 3],
+    tuning: Tuning,
+    pub(crate) is_host: bool,
+    bots: Option<u8>,
+    /// Why the server refused this guest, for each game that it has tried since it last played.
+    refusals: Vec<String>,
+    seat: Option<Worker<dyn Seated>>,
+    server: Option<Worker<dyn Serving>>,
+}
+
+impl Session {
+    pub(crate) fn start(args: &Args) -> Result<Self> {
+        let tuning = Tuning::load(args.settings.as_deref())?;
+        let games = Games::open(args, &tuning)?;
+        let on_loopback = |port| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+        let usual = || UdpServer::bind(on_loopback(USUAL_PORT), Admission::Open).map_or(0, |_| USUAL_PORT);
+        let address = args.connect.or(args.listen).unwrap_or_else(|| on_loopback(usual()));
+        let (game, link) = (games.first, [args.rtt, args.jitter, args.loss]);
+        let (is_host, bots, refusals) = (args.connect.is_none(), args.bots, Vec::new());
+        let mut session = Self {
+            games,
+            game,
+            wanted: game,
+            address,
+            link,
+            tuning,
+            is_host,
+            bots,
+            refusals,
+            seat: None,
+            server: None,
+        };
+        session.restart().map(|()| session)
+    }
+
+    pub(crate) fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    /// Changes the settings for everybody. A refusal changes nothing.
+    pub(crate) fn retune(&mut self, tuning: Tuning) -> Result<()> {
+        self.server.as_ref().context("only the host can change the settings")?.lock().retune(&tuning)?;
+        self.tuning = tuning;
+        Ok(())
+    }
+
+    pub(crate) fn give_up(&self) {
+        self.seat.iter().for_each(|seat| seat.lock().give_up());
+    }
+
+    pub(crate) fn point_at(&self, pixel: Option<Vec2>, window: Vec2) {
+        self.seat.iter().for_each(|seat| seat.lock().point_at(pixel, window));
+    }
+
+    fn restart(&mut self) -> Result<()> {
+        (self.seat, self.server, self.game) = (None, None, self.wanted);
+        match self.game {
+            Choice::Shooter => self.play(self.games.shooter.clone(), |picture| Picture::Shooter(picture.into())),
+            Choice::Platformer => {
+                self.play(self.games.platformer.clone(), |picture| Picture::Platformer(picture.into()))
+            }
+            Choice::Blobs => self.play(self.games.blobs.clone(), |picture| Picture::Blobs(picture.into())),
+        }
+    }
+
+    fn play<G: Game>(&mut self, game: G, wrap: fn(PictureOf<G>) -> Picture) -> Result<()> {
+        if self.is_host {
+            let bots = self.bots.unwrap_or(if self.game == Choice::Blobs { 24 } else { 8 });
+            let listener = UdpServer::bind(self.address, Admission::Open)?;
+            self.address = listener.local_addr();
+            self.server = Some(Worker::start(Arc::new(Mutex::new(Server::new(&game, listener, bots, &self.tuning)?))));
+        }
+        self.seat = Some(Worker::start(Arc::new(Mutex::new(Seat::new(&game, from_here(self.address), wrap)?))));
+        Ok(())
+    }
+
+    /// Runs the client up to this instant, so that the picture is as fresh as the input.
+    fn frame(&mut self, seconds: f32) -> Result<Shown> {
+        self.server.iter_mut().try_for_each(Worker::check)?;
+        let ghosts = self.server.iter().flat_map(|server| server.lock().ghosts()).collect();
+        let worker = self.seat.as_mut().context("there is no client")?;
+        worker.check()?;
+        let (mut seat, [round_trip, jitter, loss]) = (worker.lock(), self.link);
+        seat.simulate(flags::link(round_trip, jitter, loss))?;
+        seat.frame()?;
+        let (shown, (status, reason)) =
+            (Shown { picture: seat.picture(seconds), reading: seat.reading(), ghosts }, seat.status());
+        drop(seat);
+
+        let Reading { predicted_ticks, stats, .. } = shown.reading;
+        match (&status, reason.as_deref().unwrap_or("no playground answers there")) {
+            _ if predicted_ticks > 0 => self.refusals.clear(),
+            (Status::Connecting | Status::Playing, _) => {}
+            (Status::Refused(mismatch), _) => self.try_next_game(&mismatch.to_string())?,
+            (_, reason) if stats.traffic.datagrams_sent > 0 => self.try_next_game(reason)?,
+            (_, reason) => bail!("cannot join {}: {reason}", self.address),
+        }
+        // A host that changes its game starts a new server, which its guests join.
+        if status.is_over() || self.wanted != self.game {
+            return self.restart().map(|()| Shown::default());
+        }
+        Ok(shown)
+    }
+
+    /// A guest need not know which game its host plays. It tries each twice, since the host may be changing it.
+    fn try_next_game(&mut self, refusal: &str) -> Result<()> {
+        self.refusals.push(format!("\n  as {}: {refusal}", self.game.name()));
+        if self.refusals.len() == 2 * Choice::ALL.len() {
+            let (address, refusals) = (self.address, self.refusals[Choice::ALL.len()..].concat());
+            bail!("{address} refuses every game; give the level and the settings that it has{refusals}");
+        }
+        self.wanted = Choice::ALL[(self.game as usize + 1) % Choice::ALL.len()];
+        Ok(())
+    }
+}
+
+/// The client ticks on its own thread, and has the sampler except while the plugin feeds that.
+fn lend_sampler(session: Res<Session>, mut input: Single<&mut PlayerInput>) {
+    session.seat.iter().for_each(|seat| seat.lock().swap_sampler(&mut input));
+}
+
+fn take_picture(
+    mut session: ResMut<Session>,
+    mut input: Single<&mut PlayerInput>,
+    mut shown: ResMut<Shown>,
+    time: Res<Time<Real>>,
+) -> Result<()> {
+    session.seat.iter().for_each(|seat| seat.lock().swap_sampler(&mut input));
+    *shown = session.frame(time.delta_secs())?;
+    if shown.picture.is_none() {
+        // A new client's sampler has yet to be given a touch layout.
+        **input = PlayerInput::default();
+    }
+    Ok(())
+}
+
+fn exit_on_error(In(outcome): In<Result<()>>, mut exit: MessageWriter<AppExit>) {
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+        exit.write(AppExit::error());
+    }
+}
