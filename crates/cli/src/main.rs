@@ -24,7 +24,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play a whole match in one process: a server and predicted bots, through a bad link
-    Demo(demo::Args),
+    Demo(Box<demo::Args>),
     /// Run a scripted character and print a line of JSON for each tick
     Trace(trace::Args),
     /// Describe what the loader finds in a level

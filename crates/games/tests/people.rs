@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 use surefoot::arena::ArenaSettings;
 use surefoot::level::{Level, Level2d};
 use surefoot::motion::{Look, Sampler};
-use surefoot::net::{ClientId, Conditions, SimulatedNetwork};
+use surefoot::net::{ClientId, Conditions, SimulatedNetwork, Status};
 use surefoot_games::blobs::Blobs;
+use surefoot_games::command_line::Filed;
 use surefoot_games::platformer::Platforms;
 use surefoot_games::shooter::Shooter;
 use surefoot_games::{Game, Hosting, Playing, Presenting, Tuning};
@@ -136,11 +141,12 @@ fn everyone_hears_of_a_hit_with_the_box_where_the_shooter_saw_it() {
 }
 
 #[test]
-fn giving_up_leads_to_one_respawn() {
+fn giving_up_leads_to_one_respawn_in_the_same_view() {
     let mut on_foot = Party::of_one(shooter());
     let mut side_on = Party::of_one(Platforms::for_people(&Level2d::course(), 1.0).unwrap());
     // Bound to "use" by default, which is how a respawn is asked for.
     on_foot.stride(0, "KeyE");
+    on_foot.stride(0, "KeyQ");
     side_on.stride(0, "KeyE");
     assert_eq!((on_foot.host.respawns(), side_on.host.respawns()), (0, 0));
 
@@ -149,4 +155,41 @@ fn giving_up_leads_to_one_respawn() {
     on_foot.play(200);
     side_on.play(200);
     assert_eq!((on_foot.host.respawns(), side_on.host.respawns()), (1, 1));
+    assert!(on_foot.picture(0).is_third_person);
+}
+
+/// Each step takes one more setting to an end of its range, or to somewhere between, while keys are mashed.
+fn assert_survives_any_tuning<G: Game, S: Filed + DeserializeOwned>(game: &G, part: fn(&mut Tuning) -> &mut S) {
+    const KEYS: [&str; 8] = ["KeyW", "KeyA", "KeyD", "KeyC", "KeyE", "KeyQ", "Space", "MouseLeft"];
+    let ranged: Vec<_> = S::describe().into_iter().filter(|one| one.range.is_some() && one.default.is_f64()).collect();
+    for seed in 0..8 {
+        let (mut party, mut random) = (Party::of_one(game.clone()), Pcg32::seed_from_u64(seed));
+        let (mut tuning, mut accepted) = (Tuning::default(), 0);
+        party.join();
+        for _ in 0..30 {
+            let (setting, mut next) = (&ranged[random.random_range(0..ranged.len())], tuning.clone());
+            let ((least, most), mut json) = (setting.range.clone().unwrap().into_inner(), json!(part(&mut next)));
+            json[setting.name] = json!([least, most, random.random_range(least..=most)][random.random_range(0..3)]);
+            *part(&mut next) = serde_json::from_value(json).unwrap();
+            if party.host.retune(&next).is_ok() {
+                (tuning, accepted) = (next, accepted + 1);
+            }
+            KEYS.into_iter().for_each(|key| party.people[0].sampler().key(key, random.random()));
+            party.play(30);
+            party.picture(0);
+        }
+        assert!(accepted > 10, "{accepted}");
+        for person in &mut party.people {
+            assert_eq!(*person.client().status(), Status::Playing);
+            assert_eq!(person.progress().first_unexplained, None, "{seed}");
+        }
+    }
+}
+
+#[test]
+fn no_tuning_ends_a_match_or_causes_an_unexplained_correction() {
+    assert_survives_any_tuning(&shooter(), |all| &mut all.first_person);
+    assert_survives_any_tuning(&shooter(), |all| &mut all.third_person);
+    assert_survives_any_tuning(&Platforms::for_people(&Level2d::course(), 1.0).unwrap(), |all| &mut all.platformer);
+    assert_survives_any_tuning(&Blobs::for_people(&ArenaSettings::default()).unwrap(), |all| &mut all.arena);
 }

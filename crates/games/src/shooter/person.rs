@@ -36,6 +36,7 @@ struct Hands {
     sampler: Sampler,
     view: FirstPersonView,
     gives_up: bool,
+    is_third_person: bool,
     last_position: Option<Vec3>,
 }
 
@@ -47,7 +48,7 @@ impl Person {
         // Both are measured from top to bottom.
         let view = FirstPersonView::new(ViewSettings::with(|view| view.field_of_view = 72.0))?;
         let orbit = Orbit::new(OrbitSettings::with(|orbit| orbit.field_of_view = 62.0))?;
-        let hands = Hands { sampler, view, gives_up: false, last_position: None };
+        let hands = Hands { sampler, view, gives_up: false, is_third_person: false, last_position: None };
         Ok(Self { guest: Guest::new(game), hands, orbit, shots: Vec::new(), reports: Vec::new() })
     }
 }
@@ -104,13 +105,16 @@ impl Pilot for Hands {
         glimpse: Option<&Glimpse>,
         tick: Tick,
     ) -> Input {
-        self.face_as_spawned(game, me.position);
+        // A respawn starts in first person, and is changed back.
+        let was_third_person = mem::replace(&mut self.is_third_person, game.is_third_person(me));
+        let changes_back = self.face_as_spawned(game, me.position) && was_third_person && !self.is_third_person;
         let wish = self.sampler.command().intent(Buttons::empty());
         let triggers = [(ROCKET, Weapon::Bazooka), (Buttons::FIRE, Weapon::Rifle)].into_iter();
         let mut pulled = triggers.filter(|(button, _)| wish.held.contains(*button)).map(|(_, weapon)| weapon);
         let trigger = pulled.find(|weapon| arms.is_ready(*weapon, tick));
         let seen = glimpse.filter(|_| trigger == Some(Weapon::Rifle)).map_or(Seen::default(), |glimpse| glimpse.seen);
-        let buttons = (wish.held - ROCKET) | GIVE_UP.when(mem::take(&mut self.gives_up));
+        let buttons =
+            (wish.held - ROCKET) | GIVE_UP.when(mem::take(&mut self.gives_up)) | Buttons::ABILITY.when(changes_back);
         Input { command: Command::new(wish.movement, wish.look.yaw(), wish.look.pitch(), buttons), trigger, seen }
     }
 
@@ -121,13 +125,11 @@ impl Pilot for Hands {
 }
 
 impl Hands {
-    /// The character's own look cannot tell, since each command sets it.
-    fn face_as_spawned(&mut self, game: &Shooter, position: Vec3) {
+    /// Returns whether it has just spawned. The character's own look cannot tell which way, since each command sets it.
+    fn face_as_spawned(&mut self, game: &Shooter, position: Vec3) -> bool {
         let is_near = |place: Vec3| place.distance(position) < NEAR_A_SPAWN;
-        if !self.last_position.replace(position).is_some_and(is_near)
-            && let Some(spawn) = game.level.spawns().iter().find(|spawn| is_near(spawn.position))
-        {
-            self.sampler.look = Look::new(spawn.yaw, 0.0);
-        }
+        let has_leapt = !self.last_position.replace(position).is_some_and(is_near);
+        let spawn = game.level.spawns().iter().find(|spawn| has_leapt && is_near(spawn.position));
+        spawn.inspect(|spawn| self.sampler.look = Look::new(spawn.yaw, 0.0)).is_some()
     }
 }
