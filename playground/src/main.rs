@@ -13,7 +13,7 @@ use std::process::{self, ExitCode};
 use std::{env, panic};
 
 use anyhow::Result;
-use bevy::log::{Level, LogPlugin};
+use bevy::log::{DEFAULT_FILTER, Level, LogPlugin};
 use bevy::prelude::*;
 use clap::Parser;
 use surefoot_games::command_line::{exit_with, take_settings_flags};
@@ -44,9 +44,13 @@ fn open_window(args: Args, session: Session) -> ExitCode {
         process::exit(1);
     }));
     let window = Window { title: "Surefoot playground".to_owned(), ..default() };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::WARN, ..default() });
+    // renetcode takes the spare copies of a goodbye for errors.
+    let filter = format!("{DEFAULT_FILTER},renetcode=off");
+    let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(LogPlugin {
+        level: Level::WARN,
+        filter,
+        ..default()
+    });
     let mut app = App::new();
     app.add_plugins(plugins);
     panic::set_hook(usual_hook);

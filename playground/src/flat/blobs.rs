@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, Stroke, StrokeKind};
@@ -40,6 +42,7 @@ pub(super) fn draw(
         );
     }
     picture.blobs.iter().for_each(|blob| draw_blob(&canvas, blob, blob.owner == picture.me));
+    draw_names(&canvas, picture);
     for ghost in shown.ghosts.iter().filter(|_| toggles.ghosts) {
         canvas.painter.circle_stroke(canvas.pixel(ghost.centre.xy()), ghost.size.x / 2.0 * canvas.scale, GHOST);
     }
@@ -54,7 +57,7 @@ fn draw_floor(canvas: &Canvas, arena: &Arena) {
     // A power of two, so that lines stay where they are as the view zooms out.
     let spacing = (view.height() / 16.0).log2().ceil().exp2();
     let (first, stroke) = ((view.min / spacing).floor(), Stroke::new(1.0, rgb(0x262f49)));
-    for step in 0..=(view.size().max_element() / spacing) as u8 + 1 {
+    for step in 0..=(view.size().max_element() / spacing + 1.0) as u8 {
         let (crossing, inside) = (canvas.pixel((first + f32::from(step)) * spacing), painter.with_clip_rect(floor));
         inside.hline(floor.x_range(), crossing.y, stroke);
         inside.vline(crossing.x, floor.y_range(), stroke);
@@ -87,8 +90,19 @@ fn draw_blob(canvas: &Canvas, &Blob { owner, circle: Circle { centre, radius }, 
         colour.lerp_to_gamma(Color32::WHITE, 0.45),
     );
     canvas.eyes(centre + gaze * (0.28 * radius), 0.22 * radius, gaze);
-    if !is_mine {
-        caption(painter, middle - egui::Vec2::Y * (pixels + 16.0), &name(owner), 13.0, colour, 1.0);
+}
+
+/// Above the topmost piece of each other player.
+fn draw_names(canvas: &Canvas, picture: &blobs::Picture) {
+    let mut tops = BTreeMap::new();
+    for Blob { owner, circle, .. } in picture.blobs.iter().filter(|blob| blob.owner != picture.me) {
+        let top = circle.centre - Vec2::Y * circle.radius;
+        tops.entry(*owner)
+            .and_modify(|best: &mut Vec2| *best = if top.y < best.y { top } else { *best })
+            .or_insert(top);
+    }
+    for (owner, top) in tops {
+        caption(&canvas.painter, canvas.pixel(top) - egui::Vec2::Y * 16.0, &name(owner), 13.0, colour(owner), 1.0);
     }
 }
 

@@ -29,7 +29,7 @@ impl Canvas {
     fn new(context: &egui::Context, centre: Vec2, scale_for_window: impl FnOnce(Vec2) -> f32) -> Self {
         let painter = context.layer_painter(egui::LayerId::background());
         let scale = scale_for_window(vec2(painter.clip_rect().width(), painter.clip_rect().height()));
-        Self { painter, centre, scale }
+        Self { painter, centre, scale: scale.max(f32::EPSILON) }
     }
 
     fn pixel(&self, point: Vec2) -> Pos2 {

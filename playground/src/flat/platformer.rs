@@ -46,7 +46,9 @@ pub(super) fn draw(
     let bottom = (camera.y + 6.0 * tile).clamp(bounds.max.y, bounds.max.y + 3.0 * tile);
     let (half, middle) = (canvas.view().half_size(), bounds.min.midpoint(bounds.max));
     let (least, most) = ((bounds.min.x + half.x).min(middle.x), (bounds.max.x - half.x).max(middle.x));
-    canvas.centre = vec2(camera.x.clamp(least, most), camera.y.min(bottom - half.y));
+    // At a side, a panel would hide the player.
+    let has_panel = toggles.tuning || toggles.network;
+    canvas.centre = vec2(if has_panel { camera.x } else { camera.x.clamp(least, most) }, camera.y.min(bottom - half.y));
 
     draw_backdrop(&canvas);
     terrain.get_or_insert_with(|| Terrain::new(game.level().world(), context)).draw(&canvas, tile, &picture.movers);

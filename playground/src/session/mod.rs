@@ -16,7 +16,6 @@ use bevy::prelude::*;
 use bevy_surefoot::PlayerInput;
 use surefoot::net::Status;
 use surefoot::transport::{Admission, UdpServer};
-use surefoot_games::command_line::flags;
 use surefoot_games::{Game, Ghost, Tuning, blobs, platformer, shooter};
 
 use self::games::Games;
@@ -130,7 +129,9 @@ impl Session {
             self.address = listener.local_addr();
             self.server = Some(Worker::start(Arc::new(Mutex::new(Server::new(&game, listener, bots, &self.tuning)?))));
         }
-        self.seat = Some(Worker::start(Arc::new(Mutex::new(Seat::new(&game, from_here(self.address), wrap)?))));
+        let mut seat = Seat::new(&game, from_here(self.address), wrap)?;
+        seat.simulate(self.link)?;
+        self.seat = Some(Worker::start(Arc::new(Mutex::new(seat))));
         Ok(())
     }
 
@@ -140,20 +141,20 @@ impl Session {
         let ghosts = self.server.iter().flat_map(|server| server.lock().ghosts()).collect();
         let worker = self.seat.as_mut().context("there is no client")?;
         worker.check()?;
-        let (mut seat, [round_trip, jitter, loss]) = (worker.lock(), self.link);
-        seat.simulate(flags::link(round_trip, jitter, loss))?;
+        let mut seat = worker.lock();
+        seat.simulate(self.link)?;
         seat.frame()?;
         let (shown, (status, reason)) =
             (Shown { picture: seat.picture(seconds), reading: seat.reading(), ghosts }, seat.status());
         drop(seat);
 
         let Reading { predicted_ticks, stats, .. } = shown.reading;
-        match (&status, reason.as_deref().unwrap_or("no playground answers there")) {
+        match (&status, reason.as_deref().unwrap_or("the connection ended")) {
             _ if predicted_ticks > 0 => self.refusals.clear(),
             (Status::Connecting | Status::Playing, _) => {}
             (Status::Refused(mismatch), _) => self.try_next_game(&mismatch.to_string())?,
             (_, reason) if stats.traffic.datagrams_sent > 0 => self.try_next_game(reason)?,
-            (_, reason) => bail!("cannot join {}: {reason}", self.address),
+            _ => bail!("cannot join {}: no playground answers there, or it is full", self.address),
         }
         // A host that changes its game starts a new server, which its guests join.
         if status.is_over() || self.wanted != self.game {

@@ -8,8 +8,9 @@ use anyhow::Result;
 use bevy::math::{Vec2, Vec3};
 use bevy_surefoot::PlayerInput;
 use surefoot::motion::Sampler;
-use surefoot::net::{ClientStats, Conditions, Diagnosis, Status};
+use surefoot::net::{ClientStats, Diagnosis, Status};
 use surefoot::transport::UdpClient;
+use surefoot_games::command_line::flags;
 use surefoot_games::{Game, Playing, Presenting, Progress};
 
 use super::worker::Task;
@@ -33,7 +34,7 @@ pub(super) trait Seated: Task {
     fn swap_sampler(&mut self, other: &mut Sampler);
     fn point_at(&mut self, pixel: Option<Vec2>, window: Vec2);
     fn give_up(&mut self);
-    fn simulate(&mut self, link: Conditions) -> Result<()>;
+    fn simulate(&mut self, link: [f64; 3]) -> Result<()>;
     fn picture(&mut self, seconds: f32) -> Option<super::Picture>;
     fn reading(&mut self) -> Reading;
     /// With the transport's reason, once it has closed.
@@ -79,7 +80,8 @@ impl<G: Game> Seated for Seat<G> {
         self.person.give_up();
     }
 
-    fn simulate(&mut self, link: Conditions) -> Result<()> {
+    fn simulate(&mut self, [round_trip, jitter, loss]: [f64; 3]) -> Result<()> {
+        let link = flags::link(round_trip, jitter, loss);
         Ok(self.socket.simulate(link, link, 1)?)
     }
 

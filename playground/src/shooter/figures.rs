@@ -25,8 +25,8 @@ pub(super) fn draw(shown: Res<Shown>, effects: Res<Effects>, mut props: ResMut<P
         way.xz().length() > 1.3 * figure.radius || !(0.0..figure.height + 0.1).contains(&way.y)
     };
     for figure in picture.others.iter().chain(picture.is_third_person.then_some(&picture.me)).filter(is_outside) {
-        let paint = if effects.was_just_hit(figure.owner) { Color32::WHITE } else { colour(figure.owner) };
-        draw_body(&mut props, figure, Paint::Lit(paint));
+        let flash = if figure.owner != picture.me.owner && effects.was_just_hit(figure.owner) { 0.6 } else { 0.0 };
+        draw_body(&mut props, figure, Paint::Lit(colour(figure.owner).lerp_to_gamma(Color32::WHITE, flash)));
         draw_rifle(&mut props, carried_rifle(figure), colour(figure.owner));
     }
     if !picture.is_third_person {

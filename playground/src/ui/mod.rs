@@ -6,9 +6,10 @@ mod hud;
 mod network;
 mod tuning;
 
+use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Theme, Ui};
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
 use crate::identity::rgb;
 
@@ -24,6 +25,8 @@ const PANEL_TOP: f32 = 62.0;
 pub(crate) fn plugin(app: &mut App) {
     let systems = (set_style.run_if(run_once), hud::draw, network::draw, tuning::draw);
     app.add_plugins(EguiPlugin::default()).add_systems(EguiPrimaryContextPass, systems.chain());
+    // Otherwise a new glyph can reach the renderer a frame late, and all of the panels blink when their atlas grows.
+    app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
 }
 
 fn set_style(mut contexts: EguiContexts) -> Result {
@@ -31,9 +34,11 @@ fn set_style(mut contexts: EguiContexts) -> Result {
     context.set_theme(Theme::Dark);
     // The game's own view is placed in the window's pixels.
     context.options_mut(|options| options.zoom_with_keyboard = false);
+    // With software rendering, a click can span frames that take longer than egui allows it.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.global_style_mut(|style| {
         let visuals = &mut style.visuals;
-        visuals.window_fill = Color32::from_rgba_unmultiplied(16, 20, 31, 250);
+        visuals.window_fill = rgb(0x141927);
         (visuals.window_stroke, visuals.window_shadow) = (egui::Stroke::NONE, egui::Shadow::NONE);
         (visuals.selection.bg_fill, visuals.selection.stroke.color) = (rgb(0x1f6f93), Color32::WHITE);
         (visuals.slider_trailing_fill, visuals.weak_text_color) = (true, Some(rgb(0x97a3ba)));
