@@ -74,6 +74,11 @@ impl Scene2d {
 }
 
 impl SceneAt2d<'_> {
+    /// The solids of its first world that have a path, or have been moved or removed by now. All others are where they were put.
+    pub fn displaced(&self) -> impl Iterator<Item = SolidId> {
+        self.timeline.displaced(self.tick)
+    }
+
     /// Where a solid is, if it exists now.
     pub fn pose(&self, solid: SolidId) -> Option<Pose2d> {
         self.timeline.pose(solid, self.tick).map(Pose2d::from_space)

@@ -111,6 +111,11 @@ impl Scene {
 }
 
 impl SceneAt<'_> {
+    /// The solids of its first world that have a path, or have been moved or removed by now. All others are where they were put.
+    pub fn displaced(&self) -> impl Iterator<Item = SolidId> {
+        self.timeline.displaced(self.tick)
+    }
+
     /// Where a solid is, if it exists now.
     pub fn pose(&self, solid: SolidId) -> Option<Pose> {
         self.timeline.pose(solid, self.tick)

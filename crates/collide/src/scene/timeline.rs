@@ -112,6 +112,14 @@ impl<W: Stage> Timeline<W> {
         self.still_until.get(solid.number() as usize).is_some_and(|until| tick < *until)
     }
 
+    pub(crate) fn displaced(&self, tick: u64) -> impl Iterator<Item = SolidId> {
+        self.still_until
+            .iter()
+            .zip(0..)
+            .filter(move |(until, _)| tick >= **until)
+            .map(|(_, number)| SolidId::new(number))
+    }
+
     pub(crate) fn has_tracks(&self) -> bool {
         !self.tracks.is_empty()
     }

@@ -161,3 +161,15 @@ fn each_of_many_changing_solids_is_found_where_it_is_and_nowhere_else() {
         assert!(old == places[index] || old.and_then(solid_at).is_none(), "tick {tick}");
     }
 }
+
+#[test]
+fn a_solid_is_displaced_from_its_first_change_on() {
+    let ball = Solid::new(Shape::sphere(1.0).unwrap());
+    let on_path = ball.clone().on_path(Path::steady([1.0, 0.0, 0.0], [0.0; 3]));
+    let mut scene = Scene::new(World::new([ball.clone(), on_path, ball.clone(), ball.clone()]).unwrap(), 60).unwrap();
+    scene.remove(SolidId::new(2), Moment(5)).unwrap();
+    scene.teleport(SolidId::new(3), Moment(9), Pose::at([4.0, 0.0, 0.0])).unwrap();
+    scene.add(ball, Moment(1)).unwrap();
+    let displaced = |tick| scene.at(Moment(tick)).displaced().map(SolidId::number).collect::<Vec<_>>();
+    assert_eq!([4, 5, 9].map(displaced), [vec![1], vec![1, 2], vec![1, 2, 3]]);
+}
