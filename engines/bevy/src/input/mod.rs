@@ -1,6 +1,7 @@
 //! From Bevy's devices to commands.
 
 mod capture;
+mod commands;
 mod devices;
 
 use std::ops::{Deref, DerefMut};
@@ -11,6 +12,8 @@ use surefoot::arena::{self, ArenaSettings, CameraRig, View};
 use surefoot::motion::{Action, Buttons, Sampler, TouchLayout, Zone};
 
 pub use self::capture::PointerCapture;
+pub(crate) use self::commands::{command_characters, command_with};
+use crate::SurefootSystems;
 
 const DPAD: [(&str, Action); 4] = [
     ("GamepadDPadUp", Action::Forward),
@@ -28,9 +31,10 @@ impl Plugin for PlayerInputPlugin {
         let systems = (devices::read_keyboard_and_mouse, devices::read_gamepads, devices::read_touches);
         app.init_resource::<PointerCapture>().add_systems(
             PreUpdate,
-            (systems, devices::finish_frame, capture::capture_pointer)
+            (systems.chain(), devices::finish_frame, capture::capture_pointer)
                 .chain()
                 .after(InputSystems)
+                .in_set(SurefootSystems::Devices)
                 // A server has no devices.
                 .run_if(resource_exists::<ButtonInput<KeyCode>>),
         );
