@@ -1,5 +1,6 @@
 //! Developer commands, run as `cargo xtask`.
 
+mod bindings;
 mod bits;
 
 use std::env;
@@ -22,12 +23,15 @@ enum Task {
     },
     /// Check that every target computes the same bits
     Bits(bits::Args),
+    /// Run the tests of a binding, or compare the bits on other targets
+    Test { suite: bindings::Suite },
 }
 
 fn main() -> Result<ExitCode> {
     match Task::parse() {
         Task::Bench { arguments } => bench(&arguments),
         Task::Bits(args) => bits::run(&args),
+        Task::Test { suite } => suite.run(),
     }
 }
 

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use self::target::{NATIVE, Output, TARGETS, Target};
 use crate::root;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct Args {
     /// Check these only
     #[arg(value_parser = TARGETS.map(|target| target.name))]
