@@ -4,6 +4,7 @@ mod cameras;
 mod characters;
 mod colliders;
 mod everyday_matches;
+mod flat_matches;
 mod harness;
 mod input;
 mod lobby;
