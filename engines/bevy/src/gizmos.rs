@@ -6,7 +6,6 @@ use surefoot::collide::{Body, Solid, Solid2d};
 
 use crate::characters::Driver;
 use crate::colliders::{Alike, flipped};
-use crate::schedule::add_once;
 use crate::{
     ArenaState, CharacterPlugin, CharacterState, CharacterState2d, CharacterStepped, CollisionWorld, CollisionWorld2d,
     Drawn,
@@ -46,7 +45,7 @@ type Pen<'w, 's> = Gizmos<'w, 's, SurefootGizmos>;
 impl Plugin for DebugGizmosPlugin {
     fn build(&self, app: &mut App) {
         let systems = (draw_solids, draw_characters, draw_characters_2d, draw_contacts);
-        add_once(app, CharacterPlugin)
+        app.add_plugins(CharacterPlugin)
             .init_gizmo_group::<SurefootGizmos>()
             .insert_resource(IsDrawing)
             .add_systems(Update, systems);

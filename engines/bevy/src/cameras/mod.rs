@@ -8,7 +8,7 @@ use bevy::prelude::*;
 pub(crate) use self::planar::follow_arenas;
 pub use self::planar::{ArenaCamera, FollowCamera2d};
 pub use self::spatial::{FirstPersonCamera, OrbitCamera};
-use crate::schedule::{InTurn, add_once};
+use crate::schedule::InTurn;
 use crate::{CharacterPlugin, SurefootSystems};
 
 /// Moves each camera that has a rig, in `PostUpdate`.
@@ -18,6 +18,6 @@ pub struct CameraRigPlugin;
 impl Plugin for CameraRigPlugin {
     fn build(&self, app: &mut App) {
         let rigs = (spatial::move_eyes, spatial::move_orbits, planar::move_followers);
-        add_once(app, CharacterPlugin).add_observer(planar::snap).in_turn(PostUpdate, SurefootSystems::Cameras, rigs);
+        app.add_plugins(CharacterPlugin).add_observer(planar::snap).in_turn(PostUpdate, SurefootSystems::Cameras, rigs);
     }
 }

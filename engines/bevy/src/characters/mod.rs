@@ -29,7 +29,7 @@ pub use self::state::{CharacterCommand, CommandOf, ControllerOf, Drawn, EventsOf
 pub(crate) use self::state::{IsCharacter, Moves};
 pub(crate) use self::trail::Trail;
 use crate::ColliderPlugin;
-use crate::schedule::{Aside, InTurn, Phase, SurefootSystems, add_once};
+use crate::schedule::{Aside, InTurn, Phase, SurefootSystems};
 
 /// Steps the characters of all the built-in controllers in `FixedUpdate`, and draws them between ticks.
 #[derive(Debug, Default)]
@@ -40,13 +40,15 @@ impl Plugin for CharacterPlugin {
         if app.is_plugin_added::<Self>() {
             return;
         }
-        add_once(app, ControllerPlugin::<FirstPersonController>::default());
-        add_once(app, ControllerPlugin::<ThirdPersonController>::default());
-        add_once(app, ControllerPlugin::<KinematicController>::default());
-        add_once(app, ControllerPlugin::<PlatformerController>::default());
-        add_once(app, ControllerPlugin::<KinematicController2d>::default());
-        add_once(app, ControllerPlugin::<ArenaController>::default());
-        add_once(app, ControllerPlugin::<ArenaController<16>>::default());
+        app.add_plugins((
+            ControllerPlugin::<FirstPersonController>::default(),
+            ControllerPlugin::<ThirdPersonController>::default(),
+            ControllerPlugin::<KinematicController>::default(),
+            ControllerPlugin::<PlatformerController>::default(),
+            ControllerPlugin::<KinematicController2d>::default(),
+            ControllerPlugin::<ArenaController>::default(),
+            ControllerPlugin::<ArenaController<16>>::default(),
+        ));
         app.register_type::<(ArenaController, ArenaController<16>, ArenaState, ArenaState<16>)>();
         app.in_turn(FixedUpdate, Phase::Edits, (kinematic::drive, kinematic::drive_2d));
     }
@@ -62,7 +64,7 @@ pub(crate) struct StatePlugin<S>(pub(crate) PhantomData<S>);
 
 impl<S: MovementState> Plugin for StatePlugin<S> {
     fn build(&self, app: &mut App) {
-        add_once(app, ColliderPlugin)
+        app.add_plugins(ColliderPlugin)
             .init_resource::<MovementRules>()
             .add_message::<CharacterStepped<S>>()
             .add_observer(trail::note_teleport::<S>)

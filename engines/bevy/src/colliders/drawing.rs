@@ -2,11 +2,11 @@
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
+use surefoot::collide::SolidId;
 
 use super::survey::{families, lineage};
 use super::{Dimension, Stage};
 use crate::displaced::Displaced;
-use surefoot::collide::SolidId;
 
 pub(super) fn displace<D: Dimension>(world: &mut World) {
     let (ledger, time) = (world.resource::<D>().ledger(), world.resource());

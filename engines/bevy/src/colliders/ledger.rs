@@ -132,7 +132,7 @@ impl<D: Dimension> Ledger<D> {
     }
 
     pub(crate) fn is_ready(&self) -> bool {
-        self.players().is_some() || (!self.stale.is_all && self.stale.loading.is_empty())
+        self.players().is_some() || (!self.stale.is_all && !self.stale.is_loading)
     }
 
     pub(crate) fn solid_of(&self, entity: Entity) -> Option<SolidId> {
@@ -209,32 +209,31 @@ impl<D: Dimension> Ledger<D> {
         let change = if is_jump {
             entry.since = self.tick;
             self.loosen(entity);
-            Change::Teleport(id, pose)
+            Some(Change::Teleport(id, pose))
         } else if self.players().is_none() {
-            if pose == before {
-                return Ok(());
-            }
-            Change::Move(id, pose, default())
+            (pose != before).then(|| Change::Move(id, pose, default()))
         } else {
             // It coasts on the clients, so it must be looked at even if nothing moves it again.
-            if pose != before {
-                self.stale.moved.insert(entity);
-            }
-            let expected = |tick| D::pose_at(self.scene(), id, tick);
-            let is_at_rest = expected(self.tick) == Some(pose) && expected(self.tick + 1) == Some(pose);
-            // Clients are ahead, and must hear more before they reach the end of its coasting.
-            let ahead = self.tick + (COASTING_AHEAD * self.tick_rate as f32) as u64;
-            let is_on_course = expected(self.tick).is_some_and(|expected| is_near::<D>(expected, pose))
-                && expected(ahead) != expected(ahead + 1);
-            match pose == before {
-                true if is_at_rest => return Ok(()),
-                true => Change::Move(id, pose, default()),
-                false if is_on_course => return Ok(()),
-                false => Change::Move(id, pose, D::coasting(before, pose, self.tick_rate as f32)),
-            }
+            self.stale.moved.extend((pose != before).then_some(entity));
+            self.new_course(id, before, pose).map(|path| Change::Move(id, pose, path))
         };
+        let Some(change) = change else { return Ok(()) };
         self.change(entity, change)
             .inspect_err(|_| _ = self.entries.entry(entity).and_modify(|entry| entry.pose = before))
+    }
+
+    /// How a server's platform goes on from `pose`, unless clients expect that already.
+    fn new_course(&self, solid: SolidId, before: D::Pose, pose: D::Pose) -> Option<D::Path> {
+        let expected = |tick| D::pose_at(self.scene(), solid, tick);
+        if pose == before {
+            let is_at_rest = expected(self.tick) == Some(pose) && expected(self.tick + 1) == Some(pose);
+            return (!is_at_rest).then(default);
+        }
+        // Clients are ahead, and must hear more before they reach the end of its coasting.
+        let ahead = self.tick + (COASTING_AHEAD * self.tick_rate as f32) as u64;
+        let is_on_course = expected(self.tick).is_some_and(|expected| is_near::<D>(expected, pose))
+            && expected(ahead) != expected(ahead + 1);
+        (!is_on_course).then(|| D::coasting(before, pose, self.tick_rate as f32))
     }
 
     pub(super) fn record(&mut self, entity: Entity, entry: Entry<D>) {

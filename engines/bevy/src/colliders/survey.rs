@@ -90,12 +90,12 @@ impl<D: Dimension> Ledger<D> {
             recipe(*entity).is_some_and(|recipe| recipe.reads_meshes() && (awaits_all || !recipe.is_streamed))
         };
         let awaited: Vec<_> = self.stale.reshaped.iter().copied().filter(is_awaited).collect();
-        self.stale.loading = awaited.iter().copied().filter(|&entity| is_loading(world, entity)).collect();
-        if self.stale.loading.is_empty() {
+        self.stale.is_loading = awaited.iter().any(|&entity| is_loading(world, entity));
+        if !self.stale.is_loading {
             let lacks = awaited.into_iter().filter_map(|entity| Some(SurefootError::of(entity, lack(world, entity)?)));
             lacks.for_each(|error| error.report(commands));
         }
-        self.stale.loading.is_empty()
+        !self.stale.is_loading
     }
 
     fn follow(&mut self, survey: &Survey, commands: &mut Commands) {
@@ -122,26 +122,7 @@ impl<D: Dimension> Ledger<D> {
                 commands.entity(bearer).try_insert(BearsSolid);
             }
             let kept = known.filter(|_| !reshaped.contains(&entity)).and_then(|entry| survey.new_pose(entry, &site));
-            let outcome = kept.ok_or_else(|| survey.entry::<D>(&site));
-            let is_like = matches!((&outcome, known), (Err(Ok(Some(fresh))), Some(entry)) if entry.is_like(fresh));
-            let pose = match outcome {
-                Ok(pose) => pose,
-                // Bevy calls much changed that is not, and a match would send each such solid again.
-                Err(Ok(Some(Entry { pose, is_platform, mover, .. }))) if is_like => {
-                    if let Some(entry) = self.entries.remove(&entity) {
-                        self.record(entity, Entry { is_platform, mover, ..entry });
-                    }
-                    pose
-                }
-                Err(outcome) => {
-                    edits.gone.extend(known.map(|_| entity));
-                    match outcome {
-                        Ok(fresh) => edits.fresh.extend(fresh.map(|fresh| (entity, fresh))),
-                        Err(reason) => edits.errors.push(SurefootError::of(entity, reason)),
-                    }
-                    continue;
-                }
-            };
+            let Some(pose) = kept.or_else(|| self.remake(entity, survey.entry(&site), &mut edits)) else { continue };
             if let Some(entry) = self.entries.get(&entity) {
                 let is_jump = jumped.contains(&entity) || !entry.is_platform;
                 let step = || (entity, Move { pose, mover: survey.mover::<D>(entry.mover.0, pose), is_jump });
@@ -152,6 +133,32 @@ impl<D: Dimension> Ledger<D> {
             self.refused.extend(error.entity);
             if error.entity.is_none_or(|entity| !reported.contains(&entity)) {
                 error.report(commands);
+            }
+        }
+    }
+
+    /// Puts a solid that was made anew in the place of an entity's old one. If the two are alike, it returns the new pose.
+    fn remake(
+        &mut self,
+        entity: Entity,
+        made: Result<Option<Entry<D>>, String>,
+        edits: &mut Edits<D>,
+    ) -> Option<D::Pose> {
+        let fresh = made.unwrap_or_else(|reason| {
+            edits.errors.push(SurefootError::of(entity, reason));
+            None
+        });
+        match (self.entries.get(&entity), fresh) {
+            // Bevy calls much changed that is not, and a match would send each such solid again.
+            (Some(known), Some(fresh)) if known.is_like(&fresh) => {
+                let known = self.entries.remove(&entity)?;
+                self.record(entity, Entry { is_platform: fresh.is_platform, mover: fresh.mover, ..known });
+                Some(fresh.pose)
+            }
+            (known, fresh) => {
+                edits.gone.extend(known.map(|_| entity));
+                edits.fresh.extend(fresh.map(|fresh| (entity, fresh)));
+                None
             }
         }
     }

@@ -6,15 +6,15 @@ use bevy::prelude::*;
 
 use super::{Dimension, MovingPlatform, Teleported};
 
-/// An entity in any of these stands for its descendants too.
+/// An entity in any of the sets stands for its descendants too.
 #[derive(Default)]
 pub(super) struct Stale {
     pub(super) is_all: bool,
     pub(super) reshaped: EntityHashSet,
     pub(super) moved: EntityHashSet,
     pub(super) jumped: EntityHashSet,
-    /// Colliders whose meshes characters wait for.
-    pub(super) loading: EntityHashSet,
+    /// Whether characters wait for the meshes of a reshaped collider.
+    pub(super) is_loading: bool,
 }
 
 /// On a solid's entity and those above it, so that nothing else that moves is looked at.

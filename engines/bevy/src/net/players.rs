@@ -19,7 +19,7 @@ use super::{
 };
 use crate::characters::{Driver, Moves, Trail, report};
 use crate::colliders::{Alike, Stage};
-use crate::schedule::{InTurn, Phase, add_once};
+use crate::schedule::{InTurn, Phase};
 use crate::{CharacterCommand, ControllerPlugin, ControllerSettings, MovementRules, MovementState, SurefootError};
 
 /// How long before it takes effect a change of settings is sent, in seconds. A client that hears later has to replay.
@@ -42,7 +42,7 @@ where
     |app| {
         let on_server =
             (equip::<C::State>, command_host::<C::State, I>).chain().after(NetPhase::Admit).in_set(Phase::Admit);
-        add_once(app, ControllerPlugin::<C>::default())
+        app.add_plugins(ControllerPlugin::<C>::default())
             .add_observer(change_settings::<C, I>)
             .add_observer(release_command::<C::State>)
             .add_systems(FixedUpdate, on_server.run_if(resource_exists::<NetServer<I>>))

@@ -140,15 +140,15 @@ fn join<I: NetInput>(world: &mut World, plan: &Plan<I>, request: Connect) -> Res
     Ok(())
 }
 
+type InMatch = (Or<(With<NetId>, With<NetOwner>)>, Allow<Disabled>);
+
 pub(super) fn stop<I: NetInput>(world: &mut World, reason: StopReason) {
     world.remove_resource::<NetServer<I>>();
     world.remove_resource::<NetClient<I>>();
     let was_in_match = std::mem::take(&mut *world.resource_mut::<NetRole>()) != NetRole::Offline;
     world.resource::<Plan<I>>().solids.inspect(|solids| (solids.release)(world));
 
-    let mut members = world
-        .query_filtered::<(Entity, Has<NetOwner>, Has<Replica>), (Or<(With<NetId>, With<NetOwner>)>, Allow<Disabled>)>(
-        );
+    let mut members = world.query_filtered::<(Entity, Has<NetOwner>, Has<Replica>), InMatch>();
     let members: Vec<_> = members.iter(world).filter(|_| was_in_match).collect();
     let mut commands = world.commands();
     for (entity, is_owned, is_replica) in members {
