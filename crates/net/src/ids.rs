@@ -85,6 +85,14 @@ impl Entity {
     }
 }
 
+impl<T> Kind<T> {
+    /// The same kind, with its state as another type that has the same words. A binding can thus read a kind as a
+    /// [`Record`](crate::wire::Record) whoever declared it, or step a declared one with typed code.
+    pub fn cast<U>(self) -> Kind<U> {
+        Kind { index: self.index, hash: self.hash, state: PhantomData }
+    }
+}
+
 impl<T> Copy for Kind<T> {}
 
 impl<T> Clone for Kind<T> {

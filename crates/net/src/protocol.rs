@@ -36,19 +36,13 @@ pub(crate) struct Rules {
 impl<I: Wire> Protocol<I> {
     /// A protocol whose clients send one `I` a tick. Its fields are quantised as declared before anyone simulates it.
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        Self::from_schema(settings, Schema::of::<I>()?)
-    }
-}
-
-impl Protocol<Record> {
-    /// A protocol whose input was declared at run time.
-    pub fn declared(settings: Settings, input: Schema) -> Result<Self, Error> {
-        Self::from_schema(settings, input)
+        Self::declared(settings, Schema::of::<I>()?)
     }
 }
 
 impl<I: Value> Protocol<I> {
-    fn from_schema(settings: Settings, input: Schema) -> Result<Self, Error> {
+    /// A protocol whose input was declared at run time. `I` is a [`Record`], or another [`Value`] with the schema's words.
+    pub fn declared(settings: Settings, input: Schema) -> Result<Self, Error> {
         settings.validate()?;
         let terms = Terms::new(&settings, input.hash());
         let codec = Codec::new(input, &settings.space)?;

@@ -30,7 +30,7 @@ fn a_client_that_declares_its_fields_at_run_time_predicts_against_a_typed_server
     state.add::<Vec2>(Field::new("at").position().interpolate());
     let (input, state) = (input.build().unwrap(), state.build().unwrap());
     let (push, at) = (input.key::<i8>("push").unwrap(), state.key::<Vec2>("at").unwrap());
-    let mut declared = Protocol::declared(Settings::default(), input.clone()).unwrap();
+    let mut declared = Protocol::<Record>::declared(Settings::default(), input.clone()).unwrap();
     let records = declared.add_declared_kind("puck", state).unwrap();
 
     let (mut server, mut client) = (Server::new(&typed), Client::new(&declared));
@@ -56,5 +56,6 @@ fn a_client_that_declares_its_fields_at_run_time_predicts_against_a_typed_server
         }
     }
     assert!(client.entities(records).next().unwrap().1.get(at).x > 20.0);
+    assert!(client.entities(records.cast::<Puck>()).next().unwrap().1.at.x > 20.0);
     assert!(client.stats().predictions_checked > 50 && client.stats().corrections.total() == 0);
 }

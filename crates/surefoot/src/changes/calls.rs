@@ -4,12 +4,12 @@ use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use surefoot_collide::{Path, Path2d, Pose, Pose2d, Scene, Scene2d, Solid, Solid2d, SolidId};
+use surefoot_collide::{Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, Solid, Solid2d, SolidId};
 use surefoot_motion::{Controller, Controller2d};
 use surefoot_net::{Client, Server, Tick};
 use surefoot_wire::Value;
 
-use super::{Change, ChangeError};
+use super::{Change, ChangeError, steering};
 use crate::{Players, Players2d};
 
 /// A trait would have to be imported, and would show its helper types in every signature.
@@ -71,8 +71,7 @@ macro_rules! calls {
                 self.changes.make(Change::Move(solid, pose, None), tick)
             }
 
-            /// Server: like [`move_solid_to`](Self::move_solid_to), and from there the solid follows a path. For one
-            /// that the game moves in every tick, give a path that is `coasting`.
+            /// Server: like [`move_solid_to`](Self::move_solid_to), and from there the solid follows a path.
             pub fn move_solid_along(
                 &mut self,
                 solid: SolidId,
@@ -81,6 +80,21 @@ macro_rules! calls {
                 path: $path,
             ) -> Result<(), ChangeError> {
                 self.changes.make(Change::Move(solid, pose, Some(path)), tick)
+            }
+
+            /// Server: for a solid that the game moves freely. Call it in every tick until the solid has rested for one,
+            /// with its pose `before` the tick and `after` it. Every end lets the solid coast, and a change is made only
+            /// when that is off by a millimetre, or in 2D by 0.02. Returns whether one was.
+            pub fn steer_solid(
+                &mut self,
+                solid: SolidId,
+                tick: Tick,
+                before: $pose,
+                after: $pose,
+            ) -> Result<bool, ChangeError> {
+                let expected = |ahead| self.scene().at(Moment(tick.0.saturating_add(ahead))).pose(solid);
+                let course = steering::new_course([before, after], self.scene().tick_rate() as f32, expected);
+                course.map_or(Ok(false), |path| self.move_solid_along(solid, tick, after, path).map(|()| true))
             }
 
             /// Server: puts a solid at a pose from `tick` on, without its riders and without passing through the space

@@ -10,6 +10,7 @@ mod history;
 mod journal;
 mod marks;
 mod stage;
+mod steering;
 
 use serde::Serialize;
 use surefoot_collide::{Moment, ShapeError};

@@ -114,6 +114,28 @@ fn the_errors_of_a_freely_moved_solid_are_interference_and_only_for_those_near()
 }
 
 #[test]
+fn a_steered_solid_is_sent_only_when_its_course_changes_or_its_coasting_runs_out() {
+    let sent_in_two_seconds = |pose_at: fn(f32) -> Pose| {
+        let mut players = End::new([floor(), platform()], |_| {}).players;
+        let sent = (1..=120_u8).filter(|&tick| {
+            let [before, after] = [tick - 1, tick].map(|tick| pose_at(f32::from(tick) / 60.0));
+            let is_sent = players.steer_solid(FIRST, Tick(tick.into()), before, after).unwrap();
+            let known = crate::rig::pose(&players, FIRST, Tick(tick.into())).unwrap();
+            assert!(known.position.abs_diff_eq(after.position, 0.001));
+            assert!((known.rotation * Vec3::X).abs_diff_eq(after.rotation * Vec3::X, 0.001));
+            is_sent
+        });
+        sent.count()
+    };
+    assert_eq!(sent_in_two_seconds(|_| Pose::at([0.0, 0.4, 0.0])), 0);
+    assert_eq!(
+        sent_in_two_seconds(|seconds| Pose::at([seconds, 0.4, 0.0]).turned(Rotation::yaw(-200.0 * seconds))),
+        20
+    );
+    assert!(sent_in_two_seconds(|seconds| Pose::at([5.0 * seconds * seconds, 0.4, 0.0])) > 100);
+}
+
+#[test]
 fn a_change_does_not_excuse_a_fault_far_from_it_or_long_after() {
     let host = End::new([floor(), platform()], |_| {});
     let sabotaged = End::new([floor(), platform()], |settings| settings.run_speed *= 0.999);

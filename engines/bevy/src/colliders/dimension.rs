@@ -65,6 +65,12 @@ pub trait Alike: Sized {
     fn serve(players: &mut Self::Players, change: Change<Self>, tick: Tick) -> Result<(), ChangeError>
     where
         Self: Dimension;
+    fn steer(
+        players: &mut Self::Players,
+        solid: SolidId,
+        tick: Tick,
+        poses: [Self::Pose; 2],
+    ) -> Result<bool, ChangeError>;
     fn serve_settings(players: &mut Self::Players, settings: &impl Serialize, tick: Tick) -> Result<(), ChangeError>;
     fn send(players: &mut Self::Players, server: &mut Server<impl Value>) -> Result<(), ChangeError>;
     fn receive(players: &mut Self::Players, client: &mut Client<impl Value>) -> Result<(), ChangeError>;
@@ -72,16 +78,11 @@ pub trait Alike: Sized {
 
 /// The part that takes geometry.
 pub trait Shaped: Alike {
-    /// How far a platform may be from where clients expect it before they are told, in its units.
-    const DRIFT: f32;
-
     /// Where a placement puts a solid, and how it stretches its shape.
     fn place(solid: &Self::Solid, placement: Placement) -> (Self::Pose, Mat3);
     fn stretched(solid: Self::Solid, stretch: Mat3) -> Result<Self::Solid, String>;
     fn posed(solid: Self::Solid, pose: Self::Pose) -> Self::Solid;
     fn to_transform(pose: Self::Pose) -> Transform;
-    /// The path that goes on as a solid did from one tick to the next.
-    fn coasting(from: Self::Pose, to: Self::Pose, tick_rate: f32) -> Self::Path;
     /// Whether it is no trigger and not one-way. A character can be inside any other, and its state then holds the id.
     fn is_firm(solid: &Self::Solid) -> bool;
 
@@ -159,6 +160,15 @@ macro_rules! alike {
                 }
             }
 
+            fn steer(
+                players: &mut $players,
+                solid: SolidId,
+                tick: Tick,
+                [before, after]: [$pose; 2],
+            ) -> Result<bool, ChangeError> {
+                players.steer_solid(solid, tick, before, after)
+            }
+
             fn serve_settings(
                 players: &mut $players,
                 settings: &impl Serialize,
@@ -202,8 +212,6 @@ alike!(
 );
 
 impl Shaped for CollisionWorld {
-    const DRIFT: f32 = 0.001;
-
     fn place(solid: &Solid, placement: Placement) -> (Pose, Mat3) {
         let own = solid.pose();
         if placement == Placement::IDENTITY {
@@ -226,13 +234,6 @@ impl Shaped for CollisionWorld {
         Transform::from_translation(pose.position).with_rotation(turn_of(pose.rotation))
     }
 
-    fn coasting(from: Pose, to: Pose, tick_rate: f32) -> Path {
-        let turn = turn_of(to.rotation * from.rotation.inverse());
-        let shortest = if turn.w < 0.0 { -turn } else { turn };
-        let spin = shortest.xyz().normalize_or_zero() * 2.0 * math::atan2(shortest.xyz().length(), shortest.w);
-        Path::coasting((to.position - from.position) * tick_rate, spin * tick_rate)
-    }
-
     fn is_firm(solid: &Solid) -> bool {
         !solid.is_trigger()
     }
@@ -244,8 +245,6 @@ impl Shaped for CollisionWorld {
 }
 
 impl Shaped for CollisionWorld2d {
-    const DRIFT: f32 = 0.02;
-
     fn place(solid: &Solid2d, placement: Placement) -> (Pose2d, Mat3) {
         let own = solid.pose();
         if placement == Placement::IDENTITY {
@@ -277,13 +276,6 @@ impl Shaped for CollisionWorld2d {
     fn to_transform(pose: Pose2d) -> Transform {
         Transform::from_translation(flipped(pose.position).extend(0.0))
             .with_rotation(Quat::from_rotation_z(-pose.angle.to_radians()))
-    }
-
-    fn coasting(from: Pose2d, to: Pose2d, tick_rate: f32) -> Path2d {
-        Path2d::coasting(
-            (to.position - from.position) * tick_rate,
-            math::wrap_degrees(to.angle - from.angle) * tick_rate,
-        )
     }
 
     fn is_firm(solid: &Solid2d) -> bool {

@@ -14,12 +14,6 @@ use super::placement::Placement;
 use super::watch::Stale;
 use crate::SurefootError;
 
-/// A platform that is turned further than this from where clients expect it is sent again, as a quaternion's parts.
-const TURN_DRIFT: f32 = 1e-4;
-
-/// Of the half second for which a platform coasts, this many seconds are always left.
-const COASTING_AHEAD: f32 = 0.4;
-
 /// Who has the scene.
 pub(crate) enum Stage<D: Dimension> {
     Own(D::Scene),
@@ -206,34 +200,22 @@ impl<D: Dimension> Ledger<D> {
         let Some(entry) = self.entries.get_mut(&entity) else { return Ok(()) };
         let (id, before) = (entry.id, std::mem::replace(&mut entry.pose, pose));
         entry.mover = mover;
-        let change = if is_jump {
+        let outcome = if is_jump {
             entry.since = self.tick;
             self.loosen(entity);
-            Some(Change::Teleport(id, pose))
-        } else if self.players().is_none() {
-            (pose != before).then(|| Change::Move(id, pose, default()))
-        } else {
+            self.change(entity, Change::Teleport(id, pose))
+        } else if let Stage::Served(players) = &mut self.stage {
             // It coasts on the clients, so it must be looked at even if nothing moves it again.
             self.stale.moved.extend((pose != before).then_some(entity));
-            self.new_course(id, before, pose).map(|path| Change::Move(id, pose, path))
+            D::steer(players, id, Tick(self.tick), [before, pose])
+                .map(|is_sent| self.changed_at = self.changed_at.max(is_sent.then_some(self.tick)))
+                .map_err(|error| SurefootError::of(entity, error))
+        } else if pose == before {
+            Ok(())
+        } else {
+            self.change(entity, Change::Move(id, pose, default()))
         };
-        let Some(change) = change else { return Ok(()) };
-        self.change(entity, change)
-            .inspect_err(|_| _ = self.entries.entry(entity).and_modify(|entry| entry.pose = before))
-    }
-
-    /// How a server's platform goes on from `pose`, unless clients expect that already.
-    fn new_course(&self, solid: SolidId, before: D::Pose, pose: D::Pose) -> Option<D::Path> {
-        let expected = |tick| D::pose_at(self.scene(), solid, tick);
-        if pose == before {
-            let is_at_rest = expected(self.tick) == Some(pose) && expected(self.tick + 1) == Some(pose);
-            return (!is_at_rest).then(default);
-        }
-        // Clients are ahead, and must hear more before they reach the end of its coasting.
-        let ahead = self.tick + (COASTING_AHEAD * self.tick_rate as f32) as u64;
-        let is_on_course = expected(self.tick).is_some_and(|expected| is_near::<D>(expected, pose))
-            && expected(ahead) != expected(ahead + 1);
-        (!is_on_course).then(|| D::coasting(before, pose, self.tick_rate as f32))
+        outcome.inspect_err(|_| _ = self.entries.entry(entity).and_modify(|entry| entry.pose = before))
     }
 
     pub(super) fn record(&mut self, entity: Entity, entry: Entry<D>) {
@@ -271,10 +253,4 @@ impl<D: Dimension> Ledger<D> {
             Stage::Followed(..) => Ok(()),
         }
     }
-}
-
-fn is_near<D: Dimension>(a: D::Pose, b: D::Pose) -> bool {
-    let [a, b] = [a, b].map(D::to_transform);
-    a.translation.abs_diff_eq(b.translation, D::DRIFT)
-        && [b.rotation, -b.rotation].iter().any(|turn| a.rotation.abs_diff_eq(*turn, TURN_DRIFT))
 }
