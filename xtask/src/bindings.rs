@@ -2,36 +2,41 @@
 
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use crate::{bits, cargo, root};
+use crate::{bits, cargo, godot, root, succeed};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Suite {
     /// The plugin, and the playground under Xvfb
     Bevy,
+    /// The add-on, in the Godot that SUREFOOT_GODOT names
+    Godot,
+    /// The Lua module, with real scripts
+    Lua,
     /// The golden hashes, as `bits` checks them
     Targets,
 }
 
 impl Suite {
-    pub(crate) fn run(self) -> Result<ExitCode> {
+    pub(crate) fn run(self, picks: &[String]) -> Result<ExitCode> {
         match self {
-            Self::Bevy => bevy().map(|()| ExitCode::SUCCESS),
+            Self::Bevy => bevy(picks).map(|()| ExitCode::SUCCESS),
+            Self::Godot => godot::test(picks).map(|()| ExitCode::SUCCESS),
+            Self::Lua => cargo_test(&["--package", "surefoot-lua"], picks).map(|()| ExitCode::SUCCESS),
             Self::Targets => bits::run(&bits::Args::default()),
         }
     }
 }
 
-fn bevy() -> Result<()> {
+fn bevy(picks: &[String]) -> Result<()> {
     // Together, or Bevy would be built once for each set of features.
-    let packages = ["--package", "bevy_surefoot", "--package", "surefoot-playground"];
-    succeed(cargo().args(["test", "--locked", "--profile", "engines", "--target-dir", "target"]).args(packages))?;
+    cargo_test(&["--package", "bevy_surefoot", "--package", "surefoot-playground"], picks)?;
     succeed(Command::new(root().join("playground/check")).arg("target/engines/surefoot-playground"))
 }
 
-fn succeed(command: &mut Command) -> Result<()> {
-    let status = command.current_dir(root()).status().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(status.success(), "{command:?} ended with {status}");
-    Ok(())
+fn cargo_test(packages: &[&str], picks: &[String]) -> Result<()> {
+    let mut test = cargo();
+    test.args(["test", "--locked", "--profile", "engines", "--target-dir", "target"]);
+    succeed(test.args(packages).arg("--").args(picks))
 }

@@ -2,13 +2,14 @@
 
 mod bindings;
 mod bits;
+mod godot;
 
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 /// Developer commands.
@@ -23,15 +24,23 @@ enum Task {
     },
     /// Check that every target computes the same bits
     Bits(bits::Args),
+    /// Build the Godot add-on as a zip for this platform, and put it in the demo
+    Godot,
     /// Run the tests of a binding, or compare the bits on other targets
-    Test { suite: bindings::Suite },
+    Test {
+        suite: bindings::Suite,
+        /// Only the tests with one of these in their name
+        picks: Vec<String>,
+    },
 }
 
 fn main() -> Result<ExitCode> {
     match Task::parse() {
+        Task::Bench { arguments } if arguments == ["godot"] => godot::bench().map(|()| ExitCode::SUCCESS),
         Task::Bench { arguments } => bench(&arguments),
         Task::Bits(args) => bits::run(&args),
-        Task::Test { suite } => suite.run(),
+        Task::Godot => godot::package().map(|()| ExitCode::SUCCESS),
+        Task::Test { suite, picks } => suite.run(&picks),
     }
 }
 
@@ -57,4 +66,10 @@ fn bench(arguments: &[OsString]) -> Result<ExitCode> {
     cargo.args(["--no-default-features", "--features", peers]);
     let status = cargo.arg("--").args(arguments).status().context("cannot run cargo")?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let status = command.current_dir(root()).status().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?} ended with {status}");
+    Ok(())
 }

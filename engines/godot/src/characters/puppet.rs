@@ -1,0 +1,373 @@
+//! Keeps a character's state and its node in step, whichever of them changed.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use surefoot::collide::{Body, Cache};
+use surefoot::glam::Vec3;
+use surefoot::motion::{Buttons, Look};
+use surefoot::wire::Wire;
+
+use crate::controllers::{Build, Driver};
+use crate::input::SurefootInput;
+use crate::placement::Placement;
+use crate::report::{Outcome, Refusal, logged};
+use crate::revision::{Revision, Sources};
+use crate::world::{Dimension, Member, Realm};
+
+type NodeOf<M> = Gd<<<M as Movement>::Dimension as Dimension>::Node>;
+pub(crate) type DriverOf<M> = Driver<<M as Movement>::Controller, <M as Movement>::Switch>;
+type Listener<M> = dyn Fn(&<M as Movement>::Events);
+
+/// One of the three kinds of character.
+pub(crate) trait Movement: Sized + 'static {
+    type Dimension: Dimension;
+    type State: Wire + Copy;
+    type Command: Wire + Copy + Default;
+    type Events: Clone + Default + PartialEq;
+    type Controller: ?Sized;
+    type Switch;
+
+    fn build(build: &mut Build, character: &Gd<Node>) -> Outcome<DriverOf<Self>>;
+    fn blank() -> Self::State;
+    fn put(state: &mut Self::State, position: Vec3, driver: &DriverOf<Self>);
+    /// Turns it as its node has been.
+    fn face(state: &mut Self::State, placement: Placement);
+    fn show(state: &Self::State, node: &mut NodeOf<Self>, turns: bool);
+    fn blend(before: Self::State, after: Self::State, fraction: f32) -> Self::State;
+    fn sample(input: &mut SurefootInput, state: &Self::State) -> Self::Command;
+    fn step(state: &mut Self::State, command: Self::Command, driver: &DriverOf<Self>, at: &Post<Self>) -> Self::Events;
+    fn announce(events: &Self::Events, node: &Gd<Node>, realm: &Realm<Self::Dimension>);
+
+    fn buttons(command: Self::Command) -> Buttons;
+
+    fn obstacle(_state: &Self::State, _driver: &DriverOf<Self>) -> Option<(Body, Vec3)> {
+        None
+    }
+
+    fn look(_state: &Self::State) -> Option<Look> {
+        None
+    }
+
+    /// The command with this look.
+    fn aim(command: Self::Command, _look: Look) -> Self::Command {
+        command
+    }
+
+    /// How far a platform turned it.
+    fn follow(_input: &mut SurefootInput, _events: &Self::Events) {}
+}
+
+/// A character's place in its world.
+pub(crate) struct Post<M: Movement> {
+    pub(super) realm: Rc<Realm<M::Dimension>>,
+    pub(super) number: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Role {
+    /// Its world steps it, with its own input or commands.
+    #[default]
+    Local,
+    /// Its world steps it, with the commands that the netcode gives it.
+    Commanded,
+    /// A server steps it, with a client's inputs.
+    Served,
+    /// It shows what a client knows.
+    Replica,
+}
+
+/// A character of any kind, for input and netcode. States and commands are words here.
+pub(crate) trait Pawn {
+    fn set_input(&self, input: Option<Gd<SurefootInput>>);
+    fn is_mine(&self) -> bool;
+    fn set_role(&self, role: Role, is_mine: bool);
+    /// Takes in what a script did to the node.
+    fn take_edits(&self);
+    /// Whether it has been teleported since this was last asked.
+    fn take_jump(&self) -> bool;
+    fn store(&self, words: &mut [u32]);
+    /// Leaves the node where it is.
+    fn load(&self, words: &[u32]);
+    /// Puts the node where the state is, this far from the last tick but one to the last.
+    fn show(&self, fraction: f32);
+    /// Starts a tick that the netcode steps.
+    fn remember(&self);
+    /// Turns the player's view to where the character looks.
+    fn share_look(&self);
+    fn sample(&self, words: &mut [u32]);
+    fn command(&self, words: &[u32]);
+}
+
+pub(crate) struct Puppet<M: Movement> {
+    pub(super) node: OnceCell<NodeOf<M>>,
+    post: RefCell<Option<Rc<Post<M>>>>,
+    pub(crate) state: Cell<M::State>,
+    before: Cell<M::State>,
+    pub(super) command: Cell<M::Command>,
+    events: RefCell<M::Events>,
+    driver: RefCell<Option<Rc<DriverOf<M>>>>,
+    sources: RefCell<Sources>,
+    pub(super) children: Revision,
+    cache: RefCell<Cache>,
+    /// The node's own transform as it was last left. There is none until the character has been placed.
+    shown: Cell<Option<Placement>>,
+    pub(super) turns_node: Cell<bool>,
+    has_jumped: Cell<bool>,
+    role: Cell<Role>,
+    is_mine: Cell<bool>,
+    fraction: Cell<f32>,
+    input: RefCell<Option<Gd<SurefootInput>>>,
+    listeners: RefCell<Vec<Weak<Listener<M>>>>,
+}
+
+impl<M: Movement> Default for Puppet<M> {
+    fn default() -> Self {
+        Self {
+            node: OnceCell::new(),
+            post: RefCell::default(),
+            state: Cell::new(M::blank()),
+            before: Cell::new(M::blank()),
+            command: Cell::default(),
+            events: RefCell::default(),
+            driver: RefCell::default(),
+            sources: RefCell::default(),
+            children: Revision::default(),
+            cache: RefCell::default(),
+            shown: Cell::default(),
+            turns_node: Cell::new(true),
+            has_jumped: Cell::default(),
+            role: Cell::default(),
+            is_mine: Cell::new(true),
+            fraction: Cell::new(1.0),
+            input: RefCell::default(),
+            listeners: RefCell::default(),
+        }
+    }
+}
+
+impl<M: Movement> Puppet<M> {
+    pub(super) fn enter(self: &Rc<Self>) {
+        let Some(node) = self.plain_node() else { return };
+        let realm = logged(Realm::above(&node).map_err(|refusal| refusal.at(&node)));
+        self.post.replace(realm.map(|realm| Rc::new(Post { number: realm.join(self.clone()), realm })));
+        self.sources.take();
+    }
+
+    pub(super) fn leave(&self) {
+        self.post.take().inspect(|post| post.realm.leave(post.number));
+    }
+
+    pub(crate) fn realm(&self) -> Option<Rc<Realm<M::Dimension>>> {
+        Some(self.post.borrow().as_ref()?.realm.clone())
+    }
+
+    /// Built again after any edit. Settings that are refused leave the old ones in force.
+    pub(crate) fn driver(&self) -> Option<Rc<DriverOf<M>>> {
+        if self.sources.borrow().are_stale() {
+            let (node, realm) = (self.plain_node()?, self.realm());
+            let rate = realm.as_ref().map_or(60, |realm| realm.tick_rate());
+            let mut build = Build::new(rate, realm.as_ref().map(|realm| realm.rulebook()).unwrap_or_default());
+            realm.iter().map(|realm| &realm.revision).chain([&self.children]).for_each(|own| build.sources.add(own));
+            if let Some(driver) = logged(M::build(&mut build, &node).map_err(|refusal| refusal.at(&node))) {
+                self.driver.replace(Some(Rc::new(driver)));
+            }
+            self.sources.replace(build.sources);
+        }
+        self.driver.borrow().clone()
+    }
+
+    pub(crate) fn edit<R>(&self, change: impl FnOnce(&mut M::State) -> R) -> R {
+        let mut state = self.state.get();
+        let result = change(&mut state);
+        self.state.set(state);
+        result
+    }
+
+    pub(super) fn teleport(&self, position: Vec3) {
+        self.take_edits();
+        self.jump_to(position);
+        self.show(1.0);
+    }
+
+    /// The state between its last two ticks, as Godot draws nodes, and how far between them that is.
+    pub(crate) fn drawn(&self) -> (M::State, f32) {
+        let is_blended = self.role.get() != Role::Replica
+            && self.plain_node().is_some_and(|node| node.is_physics_interpolated_and_enabled());
+        if !is_blended {
+            return (self.state.get(), self.fraction.get());
+        }
+        let fraction = Engine::singleton().get_physics_interpolation_fraction() as f32;
+        (M::blend(self.before.get(), self.state.get(), fraction), fraction)
+    }
+
+    /// The player's own devices, if they drive it.
+    pub(crate) fn input(&self) -> Option<Gd<SurefootInput>> {
+        self.input.borrow().clone().filter(|_| self.is_mine.get())
+    }
+
+    pub(crate) fn listen(&self, listener: &Rc<Listener<M>>) {
+        let mut listeners = self.listeners.borrow_mut();
+        listeners.retain(|listener| listener.strong_count() > 0);
+        listeners.push(Rc::downgrade(listener));
+    }
+
+    /// Turns the view with a platform. It cannot wait for the signals, as the next tick of this frame samples first.
+    pub(crate) fn follow(&self, events: &M::Events) {
+        self.input().inspect(|input| M::follow(&mut input.clone().bind_mut(), events));
+    }
+
+    pub(crate) fn tell(&self, events: &M::Events) {
+        self.listeners.borrow().iter().filter_map(Weak::upgrade).for_each(|listener| listener(events));
+        if let Some((node, realm)) = self.plain_node().zip(self.realm()) {
+            M::announce(events, &node, &realm);
+        }
+    }
+
+    fn plain_node(&self) -> Option<Gd<Node>> {
+        self.live_node().map(Gd::upcast)
+    }
+
+    fn live_node(&self) -> Option<NodeOf<M>> {
+        self.node.get().filter(|node| node.is_instance_valid()).cloned()
+    }
+
+    fn jump_to(&self, position: Vec3) {
+        let Some((mut node, driver)) = self.plain_node().zip(self.driver()) else { return };
+        if !position.is_finite() {
+            return Refusal::from("it was put somewhere that is not finite").at(&node).log();
+        }
+        self.edit(|state| M::put(state, position, &driver));
+        self.before.set(self.state.get());
+        self.has_jumped.set(true);
+        self.write_node();
+        node.reset_physics_interpolation();
+    }
+
+    fn write_node(&self) {
+        let Some(mut node) = self.live_node() else { return };
+        M::show(&self.state.get(), &mut node, self.turns_node.get());
+        self.shown.set(Some(M::Dimension::local_placement(&node)));
+    }
+
+    fn next_command(&self) -> M::Command {
+        self.input().map_or(self.command.get(), |mut input| M::sample(&mut input.bind_mut(), &self.state.get()))
+    }
+}
+
+impl<M: Movement> Member for Puppet<M> {
+    fn node(&self) -> Option<Gd<Node>> {
+        self.plain_node()
+    }
+
+    fn prepare(&self) -> bool {
+        let driver = self.driver();
+        if self.role.get() != Role::Replica {
+            self.take_edits();
+        }
+        driver.is_some_and(|driver| driver.is_blocked)
+    }
+
+    fn stand_in_crowd(&self) {
+        let (post, driver) = (self.post.borrow(), self.driver.borrow());
+        let Some((post, driver)) = post.as_ref().zip(driver.as_ref()) else { return };
+        if let Some(crowd) = &mut *post.realm.crowd.borrow_mut()
+            && let Some((body, position)) = M::obstacle(&self.state.get(), driver)
+        {
+            crowd.put(post.number, body, position);
+        }
+    }
+
+    fn step(&self) -> bool {
+        let (post, driver) = (self.post.borrow().clone(), self.driver.borrow().clone());
+        let is_stepped = matches!(self.role.get(), Role::Local | Role::Commanded)
+            && self.plain_node().is_some_and(|node| node.can_process());
+        let Some((post, driver)) = post.zip(driver).filter(|_| is_stepped) else { return false };
+        let command = if self.role.get() == Role::Local { self.next_command() } else { self.command.get() };
+        let mut state = self.state.get();
+        self.before.set(state);
+        let events = self.cache.borrow_mut().serve(|| M::step(&mut state, command, &driver, &post));
+        self.state.set(state);
+        self.write_node();
+        self.stand_in_crowd();
+        self.follow(&events);
+        let is_eventful = events != M::Events::default();
+        if is_eventful {
+            self.events.replace(events);
+        }
+        is_eventful
+    }
+
+    fn announce(&self) {
+        self.tell(&self.events.take());
+    }
+}
+
+impl<M: Movement> Pawn for Puppet<M> {
+    fn set_input(&self, input: Option<Gd<SurefootInput>>) {
+        self.input.replace(input);
+    }
+
+    fn is_mine(&self) -> bool {
+        self.is_mine.get()
+    }
+
+    fn set_role(&self, role: Role, is_mine: bool) {
+        self.role.set(role);
+        self.is_mine.set(is_mine);
+    }
+
+    fn take_edits(&self) {
+        let Some(node) = self.live_node() else { return };
+        let (now, last) = (M::Dimension::local_placement(&node), self.shown.get());
+        if Some(now) == last || self.driver().is_none() {
+            return;
+        }
+        let placement = M::Dimension::placement(&node);
+        if now.axes != last.unwrap_or_default().axes && self.turns_node.get() && placement.is_finite() {
+            self.edit(|state| M::face(state, placement));
+            self.share_look();
+        }
+        if last.is_none_or(|last| now.origin != last.origin) {
+            self.jump_to(placement.origin);
+        }
+        self.write_node();
+    }
+
+    fn take_jump(&self) -> bool {
+        self.has_jumped.take()
+    }
+
+    fn store(&self, words: &mut [u32]) {
+        self.state.get().store(&mut words[..M::State::WORDS]);
+    }
+
+    fn load(&self, words: &[u32]) {
+        self.state.set(Wire::load(&words[..M::State::WORDS]));
+    }
+
+    fn show(&self, fraction: f32) {
+        self.fraction.set(fraction);
+        self.write_node();
+    }
+
+    fn remember(&self) {
+        self.before.set(self.state.get());
+    }
+
+    fn share_look(&self) {
+        let Some(look) = M::look(&self.state.get()) else { return };
+        self.command.set(M::aim(self.command.get(), look));
+        self.input.borrow().clone().inspect(|input| input.clone().bind_mut().sampler.look = look);
+    }
+
+    fn sample(&self, words: &mut [u32]) {
+        self.next_command().store(&mut words[..M::Command::WORDS]);
+    }
+
+    fn command(&self, words: &[u32]) {
+        self.command.set(Wire::load(&words[..M::Command::WORDS]));
+    }
+}

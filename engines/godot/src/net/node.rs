@@ -1,0 +1,605 @@
+//! The class that scripts see.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::rc::Rc;
+use std::time::Duration;
+
+use godot::classes::node::ProcessMode;
+use godot::classes::notify::NodeNotification;
+use godot::global::Error;
+use godot::prelude::*;
+use surefoot::SightSettings;
+use surefoot::net::{Client, Conditions, Delivery, Direction, Protocol, Server, Tick};
+use surefoot::transport::{Admission, Key, Token, UdpClient, UdpServer};
+
+use super::client::Guest;
+use super::layout::seen_of;
+use super::messages::Declaration;
+use super::plan::{Declarations, Plan};
+use super::roster::Member;
+use super::schema::SurefootSchema;
+use super::server::{Host, Rule};
+use super::session::{End, NET_KEY, Session};
+use super::{client_id, client_number, entity_number, entity_of, stats};
+use crate::placement::Across;
+use crate::report::{Outcome, Refusal, emit, is_editing, logged, refuse, report, warnings};
+use crate::settings::SurefootNetSettings;
+
+/// A client plays before the game's scripts draw, and a server ticks after they have acted.
+const PRIORITY: i32 = 100;
+
+/// The server or a client of a match. Declare the prefabs, the input and the channels alike on every end, and then start.
+///
+/// A prefab's root has `_net_declare(schema: SurefootSchema)` for its replicated properties, and may have
+/// `_net_step(step: SurefootStep)`, which its owner predicts. The prefab `player`, if its root is a Surefoot character,
+/// is moved and predicted by its controller first.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub(crate) struct SurefootNet {
+    /// Empty means the defaults.
+    #[export]
+    settings: Option<Gd<SurefootNetSettings>>,
+    /// Where the entities' nodes go. Empty means this node's parent. For characters it is, or is below, a Surefoot world.
+    #[export]
+    spawn_parent: Option<Gd<Node>>,
+    /// Has a client count the frames' `delta` in place of real time, for `--fixed-fps` and Movie Maker mode.
+    #[export]
+    uses_frame_time: bool,
+    /// The fields that each client sends in every tick, after its player's command.
+    #[var(no_set)]
+    #[init(val = SurefootSchema::new_gd())]
+    input: Gd<SurefootSchema>,
+    /// `func() -> Dictionary`, called once for each tick: the values of `input`. Those that it leaves out are zero.
+    #[var]
+    #[init(val = Callable::invalid())]
+    pub(super) sample_input: Callable,
+    /// On a server, `func(client: int, entity: Node) -> bool`: whether a client is sent an entity that is within its reach.
+    #[var]
+    #[init(val = Callable::invalid())]
+    pub(super) interest: Callable,
+    /// `func(peer: int, datagram: PackedByteArray)`, for a transport of your own. It may lose and reorder them.
+    #[var]
+    #[init(val = Callable::invalid())]
+    pub(super) send_function: Callable,
+    /// On a server: a key from `generate_key`, with which only clients that have a token can join. Without one anybody
+    /// can join and read the traffic.
+    #[var]
+    token_key: PackedByteArray,
+    /// With a `token_key`: the address in the tokens, if that is not the one that the server is bound to.
+    #[var]
+    public_address: GString,
+    declarations: Declarations,
+    pub(super) session: Option<Rc<Session>>,
+    base: Base<Node>,
+}
+
+// A script's `_process` would replace this class's own, but notifications reach both.
+#[godot_api]
+impl INode for SurefootNet {
+    fn on_notification(&mut self, what: NodeNotification) {
+        let frame = self.uses_frame_time;
+        match (what, self.session.clone()) {
+            (NodeNotification::ENTER_TREE, _) if !is_editing() => {
+                let mut node = self.base_mut();
+                // The others' game goes on, whatever this one does.
+                node.set_process_mode(ProcessMode::ALWAYS);
+                node.set_process_priority(-PRIORITY);
+                node.set_physics_process_priority(PRIORITY);
+                node.set_process(true);
+                node.set_physics_process(true);
+            }
+            (NodeNotification::PHYSICS_PROCESS, Some(session)) if session.is_server => {
+                let _reentrant = self.base_mut();
+                end_if_failed(&session, session.serve());
+            }
+            (NodeNotification::PROCESS, Some(session)) if !session.is_server => {
+                let node = self.base_mut();
+                let frame =
+                    frame.then(|| Duration::try_from_secs_f64(node.get_process_delta_time()).unwrap_or_default());
+                end_if_failed(&session, session.play(frame));
+            }
+            (NodeNotification::EXIT_TREE, Some(session)) => {
+                self.session = None;
+                let _reentrant = self.base_mut();
+                logged(session.close());
+            }
+            (NodeNotification::EDITOR_PRE_SAVE, _) => self.base_mut().update_configuration_warnings(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_problems()
+    }
+}
+
+#[godot_api]
+impl SurefootNet {
+    /// The owner of what no player drives.
+    #[constant]
+    const NOBODY: i64 = super::NOBODY;
+    /// A listen server's own player, and the server as a peer.
+    #[constant]
+    const HOST: i64 = super::HOST;
+    #[constant]
+    const TO_SERVER: i64 = 0;
+    #[constant]
+    const TO_CLIENT: i64 = 1;
+    #[constant]
+    const BOTH_WAYS: i64 = 2;
+    /// A message arrives once, after those sent before it.
+    #[constant]
+    const ORDERED: i64 = 0;
+    /// A message arrives once, as soon as it can.
+    #[constant]
+    const UNORDERED: i64 = 1;
+    /// A message arrives at most once.
+    #[constant]
+    const UNRELIABLE: i64 = 2;
+    /// A message arrives unless a newer one replaces it.
+    #[constant]
+    const LATEST: i64 = 3;
+
+    /// On a server: a client can now be given entities. A listen server's own player joins as `HOST`.
+    #[signal]
+    fn client_joined(client: i64);
+    /// On a server. The client's entities go after this, unless `set_owner_id` keeps them.
+    #[signal]
+    fn client_left(client: i64, timed_out: bool);
+    /// On a client: the server has taken it, under this id.
+    #[signal]
+    fn connected(client: i64);
+    /// The match is over for this end. The reason is empty after `stop`.
+    #[signal]
+    fn stopped(reason: GString);
+    /// An entity's node is in the tree.
+    #[signal]
+    fn spawned(entity: Gd<Node>);
+    /// An entity's node is about to be freed: it was destroyed, or has only left this client's interest.
+    #[signal]
+    fn despawned(entity: Gd<Node>, is_hidden: bool);
+    /// An entity has another owner, or none.
+    #[signal]
+    fn owner_changed(entity: Gd<Node>);
+    /// After the steps of each tick. On a server, run the game's rules here.
+    #[signal]
+    fn ticked(tick: i64);
+    /// On a server.
+    #[signal]
+    fn message_from_client(channel: StringName, client: i64, message: Variant);
+    /// On a client, and for a listen server's own player.
+    #[signal]
+    fn message_from_server(channel: StringName, message: Variant);
+    /// On a client: a prediction was wrong, by a `late_input`, by the server's `interference`, or `unexplained`, which is a bug.
+    #[signal]
+    fn corrected(entity: Option<Gd<Node>>, cause: StringName, description: GString);
+    /// On a client: an effect of `SurefootStep.once` turns out not to have happened.
+    #[signal]
+    fn effect_cancelled(entity: Option<Gd<Node>>, key: i64, tick: i64);
+
+    /// The net manager of the entity that a node is or is below, or null.
+    #[func]
+    fn of(node: Gd<Node>) -> Option<Gd<Self>> {
+        let entity = std::iter::successors(Some(node), |node| node.get_parent()).find(|node| node.has_meta(NET_KEY))?;
+        Gd::try_from_instance_id(entity.get_meta(NET_KEY).try_to().ok()?).ok()
+    }
+
+    /// A secret for `token_key` and `issue_token`. Clients must never see it.
+    #[func]
+    fn generate_key() -> PackedByteArray {
+        Key::generate().to_bytes().into()
+    }
+
+    /// What admits one client to the server at `address`, for `start_client_with_token`. It is empty on an error.
+    #[func]
+    fn issue_token(
+        key: PackedByteArray,
+        client: i64,
+        address: GString,
+        #[opt(default = 30.0)] seconds: f64,
+    ) -> PackedByteArray {
+        let issue =
+            || Ok(to_key(&key)?.issue(client_id(client), resolve(&address)?, Duration::try_from_secs_f64(seconds)?)?);
+        logged(issue()).map(|token| token.to_bytes().into()).unwrap_or_default()
+    }
+
+    /// Declares a kind of entity, for the next match.
+    #[func]
+    fn add_prefab(&mut self, name: StringName, scene: Gd<PackedScene>) {
+        self.declarations.prefabs.push((name, scene));
+    }
+
+    /// Declares a channel, for the next match. `contents` is a `SurefootSchema`, whose messages are dictionaries, or
+    /// `TYPE_STRING`, or `TYPE_PACKED_BYTE_ARRAY`.
+    #[func]
+    fn add_channel(
+        &mut self,
+        name: StringName,
+        contents: Variant,
+        #[opt(default = 2)] direction: i64,
+        #[opt(default = 0)] delivery: i64,
+    ) -> Error {
+        let directions = [Direction::ToServer, Direction::ToClient, Direction::Both];
+        let deliveries = [Delivery::Ordered, Delivery::Unordered, Delivery::Unreliable, Delivery::Latest];
+        let Some((&direction, &delivery)) = directions.get(direction as usize).zip(deliveries.get(delivery as usize))
+        else {
+            return report(refuse(format!(
+                "the channel `{name}`: its direction and delivery must be SurefootNet's constants"
+            )));
+        };
+        self.declarations.channels.push(Declaration { name, contents, direction, delivery });
+        Error::OK
+    }
+
+    /// Has the handshake compare something else that the steps depend on, such as a table of weapons.
+    #[func]
+    fn add_fingerprint(&mut self, name: GString, contents: PackedByteArray) {
+        self.declarations.fingerprints.push((name.to_string(), contents.to_vec()));
+    }
+
+    /// Starts a server on a UDP address such as `0.0.0.0:7777`. With an empty one it has only `send_function`.
+    #[func(gd_self)]
+    fn start_server(this: Gd<Self>, address: GString, #[opt(default = false)] with_player: bool) -> Error {
+        let id = this.instance_id();
+        report(Self::start(this, with_player.then_some(super::HOST), |net, plan| {
+            let public_address = (!net.public_address.is_empty()).then(|| resolve(&net.public_address)).transpose()?;
+            let key = (!net.token_key.is_empty()).then(|| to_key(&net.token_key)).transpose()?;
+            let admission = key.map_or(Admission::Open, |key| Admission::Tokens { key, public_address });
+            let socket = if address.is_empty() { None } else { Some(UdpServer::bind(resolve(&address)?, admission)?) };
+            let rule = Rule { net: id, walls: net.walls(plan)? };
+            Ok(End::Server(Box::new(Host::new(Server::new(&plan.protocol), socket, rule))))
+        }))
+    }
+
+    /// Joins the server at a UDP address such as `127.0.0.1:7777`. With an empty one it uses `send_function`.
+    #[func(gd_self)]
+    fn start_client(this: Gd<Self>, address: GString) -> Error {
+        report(Self::start(this, None, |net, plan| {
+            if address.is_empty() && !net.send_function.is_valid() {
+                return refuse("a client needs an address or a send_function");
+            }
+            let socket = if address.is_empty() { None } else { Some(UdpClient::connect_open(resolve(&address)?)?) };
+            Ok(End::Client(Box::new(Guest::new(Client::new(&plan.protocol), socket))))
+        }))
+    }
+
+    /// Joins the server that a token is for.
+    #[func(gd_self)]
+    fn start_client_with_token(this: Gd<Self>, token: PackedByteArray) -> Error {
+        report(Self::start(this, None, |_, plan| {
+            let socket = UdpClient::connect(&Token::from_bytes(token.as_slice())?)?;
+            Ok(End::Client(Box::new(Guest::new(Client::new(&plan.protocol), Some(socket)))))
+        }))
+    }
+
+    /// Leaves the match, and frees its entities.
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        let session = this.bind().session.clone();
+        session.inspect(|session| end(session, ""));
+    }
+
+    /// Whether it is the server of a match.
+    #[func]
+    fn is_server(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.is_server)
+    }
+
+    /// Whether it is in a match, or joining one.
+    #[func]
+    fn is_running(&self) -> bool {
+        self.session.is_some()
+    }
+
+    /// The id of this machine's player, or `NOBODY`.
+    #[func]
+    fn get_local_id(&self) -> i64 {
+        self.session.as_ref().and_then(|session| session.local.get()).unwrap_or(super::NOBODY)
+    }
+
+    /// A server's last tick, or the last that a client has predicted.
+    #[func]
+    fn get_tick(&self) -> i64 {
+        self.session.as_ref().map_or(0, |session| session.tick.get().0 as i64)
+    }
+
+    /// Names the picture that this client last drew. Put it in the input of a shot, for the server's `rewind`. It is
+    /// never 0 on a listen server.
+    #[func]
+    fn get_seen(&self) -> i64 {
+        self.session.as_ref().map_or(0, |session| if session.is_server { 1 } else { session.seen.get() })
+    }
+
+    /// The UDP port that a server is bound to.
+    #[func]
+    fn get_port(&self) -> i64 {
+        self.ask(|session| {
+            session.with_host(|host| Ok(host.socket.as_ref().map_or(0, |socket| socket.local_addr().port().into())))
+        })
+    }
+
+    /// On a server: who is in the match.
+    #[func]
+    fn get_clients(&self) -> PackedInt64Array {
+        self.ask(|session| {
+            session.with_server(|server| {
+                Ok(session.local.get().into_iter().chain(server.clients().map(client_number)).collect())
+            })
+        })
+    }
+
+    /// Counters, times in seconds, and a `diagnosis` in words. A server gives one client's, or the sums.
+    #[func]
+    fn get_stats(&self, #[opt(default = 0)] client: i64) -> VarDictionary {
+        self.ask(|session| match session.is_server {
+            true => session.with_server(|server| stats::of_server(server, (client != 0).then(|| client_id(client)))),
+            false => session.with_guest(|guest| Ok(stats::of_client(&guest.client))),
+        })
+    }
+
+    /// On a UDP client: adds a round trip and jitter in seconds, and a chance of loss each way from 0 to 1.
+    #[func]
+    fn simulate_link(&self, round_trip: f64, jitter: f64, loss: f64, #[opt(default = 1)] seed: i64) -> Error {
+        self.act(|session| {
+            let link =
+                Conditions::new(Duration::try_from_secs_f64(round_trip)?, Duration::try_from_secs_f64(jitter)?, loss);
+            session.with_guest(|guest| {
+                Ok(guest.socket.as_mut().ok_or("it has no socket")?.simulate(link, link, seed as u64)?)
+            })
+        })
+    }
+
+    /// On a server: lets a peer of your own transport join. That must know who its peers are.
+    #[func]
+    fn open_connection(&self, peer: i64) -> Error {
+        self.act(|session| {
+            session.with_host(|host| {
+                host.server.connect(client_id(peer))?;
+                host.peers.insert(client_id(peer));
+                Ok(())
+            })
+        })
+    }
+
+    /// On a server: drops a client of any transport.
+    #[func]
+    fn close_connection(&self, client: i64) -> Error {
+        self.act(|session| {
+            session.with_server(|server| {
+                server.disconnect(client_id(client));
+                Ok(())
+            })
+        })
+    }
+
+    /// Takes a datagram from your own transport. A client ignores `peer`, and outside a match it is dropped.
+    #[func]
+    fn receive_datagram(&self, peer: i64, datagram: PackedByteArray) {
+        let Some(session) = &self.session else { return };
+        let (now, peer, bytes) = (session.now.get(), client_id(peer), datagram.as_slice());
+        logged(session.with_end(|end| {
+            match end {
+                End::Server(host) if host.peers.contains(&peer) => host.server.handle_datagram(now, peer, bytes),
+                End::Client(guest) => guest.client.handle_datagram(now, bytes),
+                _ => {}
+            }
+            Ok(())
+        }));
+    }
+
+    /// On a server: makes an entity, and returns its node or null. `properties` are set before it enters the tree. From
+    /// then on, change it as any node, and free it to despawn it.
+    #[func(gd_self)]
+    fn spawn(this: Gd<Self>, prefab: StringName, owner: i64, properties: AnyDictionary) -> Option<Gd<Node>> {
+        let session = this.bind().session();
+        logged(
+            session
+                .and_then(|session| session.spawn(&prefab, owner, &properties))
+                .map_err(|refusal| refusal.of("spawn")),
+        )
+    }
+
+    /// On a server: says that an entity's last move was a jump, which nobody should blend. A character's always is.
+    #[func(gd_self)]
+    fn mark_teleported(this: Gd<Self>, entity: Gd<Node>) -> Error {
+        let session = this.bind().session();
+        report(session.and_then(|session| session.push_one(&*member(&session, &entity)?, true)))
+    }
+
+    /// On a server: gives an entity to a client, or to `NOBODY`.
+    #[func(gd_self)]
+    fn set_owner_id(this: Gd<Self>, entity: Gd<Node>, owner: i64) -> Error {
+        let session = this.bind().session();
+        report(session.and_then(|session| session.hand_over(&*member(&session, &entity)?, owner)))
+    }
+
+    /// Who owns the entity that a node is or is below. To a client, a listen server's player is `NOBODY`.
+    #[func]
+    fn get_owner_id(&self, node: Gd<Node>) -> i64 {
+        self.find(&node).map_or(super::NOBODY, |member| member.owner.get())
+    }
+
+    /// Whether this machine's player owns the entity that a node is or is below.
+    #[func]
+    fn is_mine(&self, node: Gd<Node>) -> bool {
+        self.get_local_id() != super::NOBODY && self.get_owner_id(node) == self.get_local_id()
+    }
+
+    /// The entity that a node is or is below, or null.
+    #[func]
+    fn find_entity(&self, node: Gd<Node>) -> Option<Gd<Node>> {
+        Some(self.find(&node)?.avatar.node.clone())
+    }
+
+    /// The number by which every end knows an entity, or 0. That of a predicted spawn changes when it is confirmed.
+    #[func]
+    fn get_entity_id(&self, node: Gd<Node>) -> i64 {
+        entity_number(self.find(&node).and_then(|member| member.id.get()))
+    }
+
+    /// The entity with that number, if this end has it.
+    #[func]
+    fn get_entity(&self, id: i64) -> Option<Gd<Node>> {
+        self.session.as_ref()?.roster.node(entity_of(id)?)
+    }
+
+    /// The entities that a client owns.
+    #[func]
+    fn get_entities_of(&self, client: i64) -> Array<Gd<Node>> {
+        self.session
+            .iter()
+            .flat_map(|session| session.owned_by(client))
+            .map(|member| member.avatar.node.clone())
+            .collect()
+    }
+
+    /// On a server: how often an entity is sent, beside others, when not all fit in the budget. It starts at 1.
+    #[func]
+    fn set_priority(&self, entity: Gd<Node>, priority: f32) -> Error {
+        self.act(|session| {
+            let id = member(session, &entity)?.id.get().ok_or("it is still being spawned")?;
+            session.with_server(|server| Ok(server.set_priority(id, priority)?))
+        })
+    }
+
+    /// On a server: where a spectator sees from, as a `Vector3` or a `Vector2`. Null goes back to its own entities.
+    #[func]
+    fn set_viewpoint(&self, client: i64, viewpoint: Variant) -> Error {
+        let flat = || viewpoint.try_to::<Vector2>().map(|point| point.across().extend(0.0));
+        let point =
+            (!viewpoint.is_nil()).then(|| viewpoint.try_to::<Vector3>().map(Across::across).or_else(|_| flat()));
+        self.act(|session| {
+            let point = point.transpose().map_err(|_| "a viewpoint is a Vector3, a Vector2 or null")?;
+            session.with_server(|server| Ok(server.set_viewpoint(client_id(client), point)?))
+        })
+    }
+
+    /// On a server: puts the other entities where a client saw them, calls `test`, puts them back, and returns its result.
+    /// `tick` is the step's, and `seen` came in its input. Characters and `interpolate` fields go back, so change those
+    /// only afterwards.
+    #[func(gd_self)]
+    fn rewind(this: Gd<Self>, client: i64, tick: i64, seen: i64, test: Callable) -> Variant {
+        let session = this.bind().session();
+        logged(session.and_then(|session| session.rewind(client, Tick(tick as u64), seen_of(seen), &test)))
+            .unwrap_or_default()
+    }
+
+    /// On a client, or for a listen server's own player.
+    #[func]
+    fn send_to_server(&self, channel: StringName, message: Variant) -> Error {
+        self.act(|session| session.send_up(&channel, &message))
+    }
+
+    /// On a server. It fails if the client's queue is full.
+    #[func]
+    fn send_to_client(&self, client: i64, channel: StringName, message: Variant) -> Error {
+        self.act(|session| session.send_down(Some(client), &channel, &message))
+    }
+
+    /// On a server: sends to every client. The error names those whose queue is full.
+    #[func]
+    fn broadcast(&self, channel: StringName, message: Variant) -> Error {
+        self.act(|session| session.send_down(None, &channel, &message))
+    }
+
+    /// What is wrong with the set-up, as the editor's warning shows it.
+    #[func]
+    fn get_problems(&self) -> PackedStringArray {
+        warnings([self
+            .net_settings()
+            .bind()
+            .settings()
+            .and_then(|settings| Ok(Protocol::<()>::new(settings).map(drop)?))])
+    }
+}
+
+impl SurefootNet {
+    fn start(mut this: Gd<Self>, local: Option<i64>, open: impl FnOnce(&Self, &Plan) -> Outcome<End>) -> Outcome {
+        let (declarations, input, settings, parent) = {
+            let net = this.bind();
+            if net.session.is_some() || is_editing() || !net.base().is_inside_tree() {
+                return refuse("a match starts only in a running game's tree, and after the last has stopped");
+            }
+            let parent = net.spawn_parent.clone().or_else(|| net.base().get_parent()).filter(Gd::is_instance_valid);
+            let (input, settings) = (net.input.bind().fields(), net.net_settings().bind().settings()?);
+            (net.declarations.clone(), input, settings, parent.ok_or("the spawn parent has been freed")?)
+        };
+        let plan = Plan::new(&declarations, input, settings, &parent)?;
+        let end = open(&this.bind(), &plan)?;
+        let session = Session::new(this.clone(), parent, plan, end, local);
+        if let Some(host) = local {
+            let net = this.clone().upcast();
+            session.defer(move || emit(&net, "client_joined", vslice![host]));
+        }
+        this.bind_mut().session = Some(session);
+        Ok(())
+    }
+
+    fn net_settings(&self) -> Gd<SurefootNetSettings> {
+        self.settings.clone().unwrap_or_else(SurefootNetSettings::new_gd)
+    }
+
+    fn walls(&self, plan: &Plan) -> Outcome<Option<Box<dyn surefoot::net::Interest>>> {
+        let (settings, mut sight) = (self.net_settings(), SightSettings::default());
+        let settings = settings.bind();
+        if !settings.line_of_sight {
+            return Ok(None);
+        }
+        (sight.camera_distance, sight.hearing) = (settings.sight_camera_distance, settings.sight_hearing);
+        let players = plan.players.as_ref().zip(plan.prefabs.iter().find(|prefab| prefab.is_player));
+        let (players, prefab) = players.ok_or("line_of_sight needs a `player` prefab that is a character")?;
+        players.line_of_sight(prefab.kind, sight).map(Some)
+    }
+
+    fn session(&self) -> Outcome<Rc<Session>> {
+        self.session.clone().ok_or_else(|| "it is in no match".into())
+    }
+
+    fn find(&self, node: &Gd<Node>) -> Option<Rc<Member>> {
+        self.session.as_ref()?.roster.find(node)
+    }
+
+    /// For work that runs no script.
+    fn act(&self, work: impl FnOnce(&Session) -> Outcome) -> Error {
+        report(self.session().and_then(|session| work(&session)))
+    }
+
+    fn ask<R: Default>(&self, work: impl FnOnce(&Session) -> Outcome<R>) -> R {
+        logged(self.session().and_then(|session| work(&session))).unwrap_or_default()
+    }
+}
+
+/// A script that stops the match in the middle of a tick makes the rest of that fail, which is no fault.
+fn end_if_failed(session: &Session, outcome: Outcome) {
+    if let Some(Refusal(reason)) = outcome.err().filter(|_| !session.is_over()) {
+        end(session, &reason);
+    }
+}
+
+fn end(session: &Session, reason: &str) {
+    let mut net = session.net.clone();
+    if session.is_over() || logged(session.close()).is_none() || !net.is_instance_valid() {
+        return;
+    }
+    net.bind_mut().session = None;
+    if !reason.is_empty() && !net.has_connections("stopped") {
+        godot_warn!("Surefoot: the match is over: {reason}");
+    }
+    emit(&net.upcast(), "stopped", vslice![reason]);
+}
+
+fn member(session: &Session, node: &Gd<Node>) -> Outcome<Rc<Member>> {
+    session.roster.find(node).ok_or_else(|| Refusal::from("it is no entity").at(node))
+}
+
+fn resolve(address: &GString) -> Outcome<SocketAddr> {
+    let found = address.to_string().to_socket_addrs().map_err(|error| format!("the address `{address}`: {error}"))?;
+    // A server's address is most often IPv4, and `localhost` names both.
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| format!("the address `{address}` names no host").into())
+}
+
+fn to_key(bytes: &PackedByteArray) -> Outcome<Key> {
+    Ok(Key::from_bytes(
+        bytes.as_slice().try_into().map_err(|_| format!("a key has 32 bytes, and not {}", bytes.len()))?,
+    ))
+}

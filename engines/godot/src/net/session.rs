@@ -1,0 +1,275 @@
+//! What both ends of a match do alike. The library's end is borrowed only while it works, so scripts can call back.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use godot::prelude::*;
+use surefoot::net::{Step, Tick};
+use surefoot::wire::{Record, Value};
+
+use super::client::Guest;
+use super::node::SurefootNet;
+use super::plan::{Input, Plan, Prefab};
+use super::players::Stepper;
+use super::roster::{Avatar, Member, Roster};
+use super::server::Host;
+use super::step::{SurefootStep, Wishes};
+use super::{HOST, NOBODY, client_number};
+use crate::characters::Role;
+use crate::report::{Outcome, Refusal, call_script, emit, logged, refuse};
+
+/// The key under which an entity's node holds the id of its `SurefootNet`.
+pub(super) const NET_KEY: &str = "_surefoot_net";
+
+pub(super) enum End {
+    Server(Box<Host>),
+    Client(Box<Guest>),
+    Over,
+}
+
+pub(super) struct Session {
+    pub(super) net: Gd<SurefootNet>,
+    pub(super) parent: Gd<Node>,
+    pub(super) plan: Plan,
+    pub(super) end: RefCell<End>,
+    pub(super) roster: Roster,
+    pub(super) is_server: bool,
+    /// This machine's player, if it has one.
+    pub(super) local: Cell<Option<i64>>,
+    pub(super) tick: Cell<Tick>,
+    pub(super) seen: Cell<i64>,
+    pub(super) now: Cell<Duration>,
+    /// What must wait until the end is not borrowed.
+    later: RefCell<Vec<Box<dyn FnOnce()>>>,
+}
+
+impl Session {
+    pub(super) fn new(net: Gd<SurefootNet>, parent: Gd<Node>, plan: Plan, end: End, local: Option<i64>) -> Rc<Self> {
+        let is_server = matches!(end, End::Server(_));
+        plan.players.as_ref().inspect(|players| players.open(is_server));
+        Rc::new(Self {
+            net,
+            parent,
+            plan,
+            end: RefCell::new(end),
+            roster: Roster::default(),
+            is_server,
+            local: Cell::new(local),
+            tick: Cell::default(),
+            seen: Cell::default(),
+            now: Cell::default(),
+            later: RefCell::default(),
+        })
+    }
+
+    pub(super) fn with_end<R>(&self, work: impl FnOnce(&mut End) -> Outcome<R>) -> Outcome<R> {
+        let busy = "that cannot be done inside `_net_step`, `sample_input` or `interest`: in a step, use `step.once`";
+        work(&mut *self.end.try_borrow_mut().map_err(|_| busy)?)
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.end.try_borrow().is_ok_and(|end| matches!(*end, End::Over))
+    }
+
+    pub(super) fn emit(&self, signal: &str, arguments: &[Variant]) {
+        if !self.is_over() && self.net.is_instance_valid() {
+            emit(&self.net.clone().upcast(), signal, arguments);
+        }
+    }
+
+    pub(super) fn defer(&self, work: impl FnOnce() + 'static) {
+        self.later.borrow_mut().push(Box::new(work));
+    }
+
+    /// Sends the characters' signals, and runs the steps' effects.
+    pub(super) fn announce(&self) {
+        self.plan.players.as_ref().inspect(|players| players.announce(&|entity| self.roster.node(entity)));
+        self.later.take().into_iter().take_while(|_| !self.is_over()).for_each(|work| work());
+    }
+
+    /// Hands datagrams to the game's own transport.
+    pub(super) fn transmit(&self, datagrams: Vec<(i64, PackedByteArray)>) {
+        for (peer, bytes) in datagrams {
+            self.callable(|net| &net.send_function).inspect(|send| _ = send.call(vslice![peer, bytes]));
+        }
+    }
+
+    pub(super) fn callable(&self, pick: fn(&SurefootNet) -> &Callable) -> Option<Callable> {
+        self.net.is_instance_valid().then(|| pick(&self.net.bind()).clone()).filter(Callable::is_valid)
+    }
+
+    /// Frees the entities' nodes, and gives the world back.
+    pub(super) fn close(&self) -> Outcome {
+        let farewells = self.with_end(|end| {
+            Ok(match std::mem::replace(end, End::Over) {
+                End::Server(host) => host.close(),
+                End::Client(guest) => guest.close(self.now.get()),
+                End::Over => Vec::new(),
+            })
+        })?;
+        self.later.take();
+        self.transmit(farewells);
+        self.roster.all().iter().for_each(|member| self.dismiss(member, false));
+        self.plan.players.as_ref().inspect(|players| players.close());
+        Ok(())
+    }
+
+    /// Makes the node of an entity, which is in the roster but not yet in the tree.
+    pub(super) fn enlist(&self, prefab: usize, id: Option<surefoot::net::Entity>, owner: i64) -> Outcome<Rc<Member>> {
+        let Prefab { scene, layout, name, .. } = &self.plan.prefabs[prefab];
+        if !self.parent.is_instance_valid() {
+            return refuse("the spawn parent has been freed");
+        }
+        let mut node = scene.instantiate().ok_or_else(|| format!("the prefab `{name}` cannot be instantiated"))?;
+        node.set_meta(NET_KEY, &self.net.instance_id_unchecked().to_variant());
+        if !self.is_server {
+            // It is placed in every frame.
+            node.set_physics_interpolation_mode(godot::classes::node::PhysicsInterpolationMode::OFF);
+        }
+        let avatar = Avatar::new(node.clone(), layout).inspect_err(|_| node.queue_free())?;
+        let (words, echo) = Default::default();
+        let member = Rc::new(Member { avatar, prefab, id: Cell::new(id), owner: Cell::default(), words, echo });
+        self.assign(&member, owner);
+        self.roster.add(&member);
+        Ok(member)
+    }
+
+    /// Makes the node of an entity that the library already has.
+    pub(super) fn materialise(
+        &self,
+        prefab: usize,
+        id: surefoot::net::Entity,
+        owner: i64,
+        words: Vec<u32>,
+    ) -> Option<Rc<Member>> {
+        let member = logged(self.enlist(prefab, Some(id), owner))?;
+        let layout = &self.plan.prefabs[prefab].layout;
+        member.show(layout, words, 1.0);
+        self.parent.clone().add_child(&member.avatar.node);
+        if let Some(pawn) = &member.avatar.pawn {
+            pawn.show(1.0);
+            pawn.remember();
+            pawn.share_look();
+        }
+        member.avatar.is_alive().then_some(member)
+    }
+
+    pub(super) fn dismiss(&self, member: &Member, is_hidden: bool) {
+        let mut node = member.avatar.node.clone();
+        if node.is_instance_valid() && self.net.is_instance_valid() {
+            emit(&self.net.clone().upcast(), "despawned", vslice![node, is_hidden]);
+        }
+        self.roster.remove(member);
+        if node.is_instance_valid() {
+            node.queue_free();
+        }
+    }
+
+    pub(super) fn assign(&self, member: &Member, owner: i64) {
+        member.owner.set(owner);
+        let role = match owner {
+            _ if !self.is_server => Role::Replica,
+            _ if !self.plan.prefabs[member.prefab].is_player => Role::Local,
+            NOBODY => Role::Local,
+            HOST if self.local.get().is_some() => Role::Commanded,
+            _ => Role::Served,
+        };
+        member.avatar.pawn.as_ref().inspect(|pawn| pawn.set_role(role, self.local.get() == Some(owner)));
+    }
+
+    /// This machine's input for a tick: the command of the player among `own`, and the game's fields.
+    pub(super) fn sample(&self, own: &[Rc<Member>]) -> Input {
+        let mut words = self.plan.input.blank();
+        let player = own.iter().find(|member| self.plan.prefabs[member.prefab].is_player);
+        player.and_then(|player| player.avatar.pawn.as_ref()).inspect(|pawn| pawn.sample(&mut words));
+        if let Some(sample) = self.callable(|net| &net.sample_input) {
+            let values = sample.call(&[]).try_to().map_err(|_| Refusal::from("it must return a dictionary"));
+            let packed = values.and_then(|values| self.plan.input.pack(&values, &mut words));
+            logged(packed.map_err(|refusal| refusal.of("sample_input")));
+        }
+        Input::from_words(&words)
+    }
+
+    pub(super) fn step_all(&self, mut stepper: Stepper) {
+        for prefab in self.plan.prefabs.iter().filter(|prefab| prefab.is_stepped()) {
+            let mut after = |words: &mut [u32], input: &Input, step: &Step| self.step_one(prefab, words, input, step);
+            let plain = |record: &mut Record, input: &Input, step: &Step| {
+                let mut words = record.words().to_vec();
+                self.step_one(prefab, &mut words, input, step);
+                *record = Record::from_words(&words);
+            };
+            match (&mut stepper, self.plan.players.as_ref().filter(|_| prefab.is_player)) {
+                (Stepper::Server(server), Some(players)) => {
+                    players.step(Stepper::Server(server), prefab.kind, &mut after)
+                }
+                (Stepper::Client(client), Some(players)) => {
+                    players.step(Stepper::Client(client), prefab.kind, &mut after)
+                }
+                (Stepper::Server(server), None) => server.step(prefab.kind, plain),
+                (Stepper::Client(client), None) => client.step(prefab.kind, plain),
+            }
+        }
+    }
+
+    fn step_one(&self, prefab: &Prefab, words: &mut [u32], input: &Input, step: &Step) {
+        if !prefab.has_step {
+            return;
+        }
+        let member = self.roster.get(step.entity).filter(|member| member.avatar.is_alive());
+        let avatar = member.as_ref().map_or(&prefab.template, |member| &member.avatar);
+        let wishes = self.run_script(prefab, avatar, words, input, (step.tick, client_number(step.owner)));
+        member.as_ref().inspect(|member| *member.words.borrow_mut() = words.to_vec());
+        for (key, effect) in wishes.effects.into_iter().filter(|_| member.is_some()) {
+            step.once(key).inspect(|_| self.defer_effect(effect));
+        }
+        for (prefab, words) in self.spawns(wishes.spawns) {
+            step.spawn(self.plan.prefabs[prefab].kind, &Record::from_words(&words));
+        }
+        wishes.teleports.then(|| step.teleport());
+        wishes.despawns.then(|| step.despawn());
+    }
+
+    pub(super) fn run_script(
+        &self,
+        prefab: &Prefab,
+        avatar: &Avatar,
+        words: &mut [u32],
+        input: &Input,
+        (tick, client): (Tick, i64),
+    ) -> Wishes {
+        // Every field, so that nothing of another tick and no digit beyond an `f32`'s is left in the node.
+        avatar.write(&prefab.layout, words, 1.0, |_| true);
+        let players = self.plan.players.as_ref();
+        let mut step = Gd::from_object(SurefootStep {
+            tick: tick.0 as i64,
+            delta: 1.0 / self.plan.protocol.settings().tick_rate as f32,
+            input: self.plan.input.unpack(&input.words),
+            client,
+            held: players.map(|players| players.held(input)).unwrap_or_default(),
+            wishes: Wishes::default(),
+        });
+        let present = players.map(|players| players.visit(tick.0));
+        call_script(&avatar.node.clone().upcast(), "_net_step", vslice![step]);
+        players.zip(present).inspect(|(players, present)| _ = players.visit(*present));
+        logged(avatar.read(&prefab.layout, words).map_err(|refusal| refusal.of(&prefab.name)));
+        let mut wishes = std::mem::take(&mut step.bind_mut().wishes);
+        wishes.teleports |= avatar.pawn.as_ref().is_some_and(|pawn| pawn.take_jump());
+        wishes
+    }
+
+    pub(super) fn defer_effect(&self, effect: Callable) {
+        self.defer(move || _ = effect.is_valid().then(|| effect.call(&[])));
+    }
+
+    /// The prefab and the state of each spawn that a step asked for.
+    pub(super) fn spawns(&self, wished: Vec<(StringName, AnyDictionary)>) -> impl Iterator<Item = (usize, Vec<u32>)> {
+        let state = |(name, fields): (StringName, AnyDictionary)| -> Outcome<_> {
+            let index = self.plan.prefab(&name)?;
+            let mut words = self.plan.prefabs[index].defaults.clone();
+            self.plan.prefabs[index].layout.pack(&fields, &mut words).map_err(|refusal| refusal.of(name))?;
+            Ok((index, words))
+        };
+        wished.into_iter().filter_map(move |wish| logged(state(wish).map_err(|refusal| refusal.of("step.spawn"))))
+    }
+}
