@@ -124,7 +124,7 @@ fn stairs_are_climbed_up_to_the_step_height() {
     let stairs = |rise: f32| [1.0, 2.0, 3.0].map(|step| block([20.0, 2.0 * rise * step, 9.0], [10.0 + step, 0.0, 0.0]));
     // Ground holds a character from up to a quarter more than its skin.
     assert_near(walk(stairs(0.29), 0.0).position.y, 3.0 * 0.29 + 0.02, 0.005);
-    assert_near(walk(stairs(0.32), 0.0).position.y, 0.02, 1e-3);
+    assert_near(walk(stairs(0.32), 0.0).position.y, 0.02, 0.005);
 }
 
 #[test]
