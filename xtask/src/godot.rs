@@ -22,7 +22,7 @@ pub(crate) fn package() -> Result<()> {
     succeed(cargo().args(["build", "--locked", "--release", "--target-dir", "target", "--package", "surefoot-godot"]))?;
     let zip = pack("release")?;
     unpack(&zip, &root().join("engines/godot/demo"))?;
-    println!("{}", zip.canonicalize()?.display());
+    println!("{}", zip.display());
     Ok(())
 }
 
@@ -33,15 +33,15 @@ pub(crate) fn test(picks: &[String]) -> Result<()> {
 
     if picks.is_empty() {
         let empty = project("empty", &zip, &[])?;
-        fs::write(empty.join("project.godot"), "config_version=5\n")?;
+        fs::write(empty.join("project.godot"), "config_version=5\n[application]\nconfig/name=\"Empty\"\n")?;
         import(&empty)?;
-        succeed(godot(&empty).arg("--script").arg(root().join("engines/godot/tests/newcomer.gd").canonicalize()?))?;
+        succeed(&mut script(&empty, root().join("engines/godot/tests/newcomer.gd")))?;
     }
 
     let tested = project("tested", &zip, &[("demo", ""), ("tests", "tests")])?;
     import(&tested)?;
-    let mut run = godot(&tested);
-    run.args(["--script", "tests/run.gd", "--"]).args(picks).env("SUREFOOT_GODOT", binary());
+    let mut run = script(&tested, "tests/run.gd");
+    run.arg("--").args(picks).env("SUREFOOT_GODOT", binary());
     run.env("SUREFOOT_COMMAND", built.join(format!("surefoot{EXE_SUFFIX}")));
     succeed(run.env("SUREFOOT_RUST_SERVER", built.join(format!("examples/rust_server{EXE_SUFFIX}"))))
 }
@@ -54,7 +54,7 @@ pub(crate) fn bench() -> Result<()> {
     for physics in ["GodotPhysics3D", "Jolt Physics"] {
         fs::write(timed.join("override.cfg"), format!("[physics]\n3d/physics_engine=\"{physics}\"\n"))?;
         import(&timed)?;
-        succeed(godot(&timed).args(["--script", "tests/bench.gd"]))?;
+        succeed(&mut script(&timed, "tests/bench.gd"))?;
     }
     Ok(())
 }
@@ -106,10 +106,18 @@ fn project(name: &str, zip: &Path, folders: &[(&str, &str)]) -> Result<PathBuf> 
 
 /// Has the editor open the project, as it does when a user has dropped the add-on in.
 fn import(project: &Path) -> Result<()> {
-    let output = godot(project).arg("--import").output().context("cannot run Godot: set SUREFOOT_GODOT to its path")?;
+    // `--import` quits so soon that Godot 4.6 crashes over any extension's class reference.
+    let output = godot(project).args(["--editor", "--quit-after", "300"]).output().context("cannot run Godot: set SUREFOOT_GODOT to its path")?;
     let log = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success() && !log.contains("ERROR"), "the editor ended with {}:\n{log}", output.status);
     Ok(())
+}
+
+/// Frames come as fast as they can, each with one tick.
+fn script(project: &Path, script: impl AsRef<Path>) -> Command {
+    let mut godot = godot(project);
+    godot.args(["--fixed-fps", "60", "--quit-after", MAX_FRAMES, "--script"]).arg(script.as_ref());
+    godot
 }
 
 fn binary() -> PathBuf {
@@ -118,7 +126,7 @@ fn binary() -> PathBuf {
 
 fn godot(project: &Path) -> Command {
     let mut godot = Command::new(binary());
-    godot.args(["--headless", "--fixed-fps", "60", "--quit-after", MAX_FRAMES, "--path"]).arg(project);
+    godot.args(["--headless", "--path"]).arg(project);
     // On Linux, this keeps Godot's settings and the tests' files out of the developer's own.
     for folder in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
         godot.env(folder, root().join("target/godot/home"));

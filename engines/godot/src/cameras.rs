@@ -51,9 +51,9 @@ macro_rules! camera {
         impl ICamera3D for $class {
             fn on_notification(&mut self, what: Node3DNotification) {
                 match what {
-                    Node3DNotification::POSTINITIALIZE => self.base_mut().set_keep_aspect_mode(KeepAspect::$kept),
                     Node3DNotification::ENTER_TREE if !is_editing() => {
                         self.link = Link::default();
+                        self.base_mut().set_keep_aspect_mode(KeepAspect::$kept);
                         follow_each_frame(&mut self.base_mut());
                     }
                     Node3DNotification::PROCESS if !is_editing() => _ = self.update(),
@@ -127,13 +127,13 @@ struct Link {
 
 camera! {
     /// A first-person camera for the `SurefootCharacter3D` above it. It turns at the frame rate, follows a crouch, smooths
-    /// steps, dips on landing and widens with speed. It sets its own transform and `fov`.
+    /// steps, dips on landing and widens with speed. It sets its own transform, and its `fov` as a width.
     SurefootView, SurefootViewSettings, FirstPersonView, WIDTH, {}
 }
 
 camera! {
     /// A third-person camera on a spring arm, for the `SurefootCharacter3D` above it. It never enters a solid. It sets
-    /// its own transform and `fov`.
+    /// its own transform, and its `fov` as a height.
     SurefootOrbit, SurefootOrbitSettings, Orbit, HEIGHT, {
         /// Goes over to the other shoulder.
         #[func]
@@ -182,7 +182,8 @@ struct SurefootArenaCamera {
 impl ICamera2D for SurefootArenaCamera {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         match what {
-            CanvasItemNotification::ENTER_TREE if !is_editing() => follow_each_frame(&mut self.base_mut()),
+            // Before it enters the tree, where Godot would warn of an interpolated camera.
+            CanvasItemNotification::PARENTED if !is_editing() => follow_each_frame(&mut self.base_mut()),
             CanvasItemNotification::PROCESS if !is_editing() => _ = self.update(),
             _ => {}
         }

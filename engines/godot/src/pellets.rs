@@ -29,7 +29,7 @@ impl SurefootGrid {
         Some(Gd::from_object(Self { grid: arena.grid(), arena }))
     }
 
-    /// Registers or moves a circle. Returns whether it was there.
+    /// Registers or moves a circle. Returns whether it is new.
     #[func]
     fn place(&mut self, id: i64, position: Vector2, radius: f32) -> bool {
         self.grid.place(id, Circle::new(position.across(), radius))

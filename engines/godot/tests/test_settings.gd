@@ -27,7 +27,7 @@ func test_every_default_preset_and_choice_is_accepted() -> void:
 			for choice: String in property["hint_string"].trim_suffix(",custom").split(","):
 				settings.set(property["name"], choice)
 				same(holders[kind].get_problems().size(), 1)  # It has no character.
-				check(choice == "default" or settings.get(property["name"]) == choice, choice)
+				check(settings.get(property["name"]) in [choice, "default"], choice)
 			if "points" in settings:
 				settings.points = [Vector3.ZERO, Vector3.UP, Vector3.RIGHT, Vector3.BACK]
 

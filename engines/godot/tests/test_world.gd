@@ -47,7 +47,6 @@ func _world(is_3d: bool) -> Node:
 
 func test_each_3d_shape_is_where_godot_has_it() -> void:
 	var cloud := PackedVector3Array(range(12).map(func(_index: int) -> Vector3: return _point(2)))
-	var heights := PackedFloat32Array(range(20).map(func(_index: int) -> float: return _random.randf()))
 	for shape: Shape3D in [
 		with(BoxShape3D.new(), {"size": Vector3(1, 2, 3)}),
 		with(SphereShape3D.new(), {"radius": 1.5}),
@@ -55,7 +54,6 @@ func test_each_3d_shape_is_where_godot_has_it() -> void:
 		with(CylinderShape3D.new(), {"radius": 1.0, "height": 3.0}),
 		with(ConvexPolygonShape3D.new(), {"points": cloud}),
 		with(TorusMesh.new().create_trimesh_shape(), {"backface_collision": true}),
-		with(HeightMapShape3D.new(), {"map_width": 5, "map_depth": 4, "map_data": heights}),
 	]:
 		for is_on_path: bool in [false, true]:
 			var world := _world(true)
@@ -66,6 +64,23 @@ func test_each_3d_shape_is_where_godot_has_it() -> void:
 				add(solid, SurefootPlatform3D.new(), {"spin": Vector3(20, 50, 0)})
 			run(world, 40)
 			await _compare(world, 2, 0.15 if is_on_path else 0.05, shape)
+
+
+func test_a_height_map_has_godots_heights_and_holes() -> void:
+	var heights := PackedFloat32Array(range(20).map(func(_index: int) -> float: return _random.randf()))
+	var shape: Shape3D = with(HeightMapShape3D.new(), {"map_width": 5, "map_depth": 4, "map_data": heights})
+	var world: SurefootWorld3D = _world(true)
+	var terrain: Node = body(world, shape, Vector3.ZERO)
+	await frames(3)
+	for _ray in 100:
+		var above := _point(1.4) + Vector3(0, 9, 0)
+		var line := PhysicsRayQueryParameters3D.create(above, above + Vector3(0, -20, 0))
+		var theirs := world.get_world_3d().direct_space_state.intersect_ray(line)
+		near(world.intersect_ray(line.from, line.to)["position"], theirs["position"], 0.001)
+	heights[7] = NAN
+	shape.map_data = heights
+	world.refresh(terrain)
+	same(world.intersect_ray(Vector3(0.1, 9, -0.4), Vector3(0.1, -9, -0.4)), {})
 
 
 func test_the_comparison_notices_a_shape_that_is_elsewhere() -> void:
@@ -258,6 +273,8 @@ func test_a_rider_and_a_path_outlast_thousands_of_bodies_that_come_and_go() -> v
 	var ferry: Node3D = box(world, Vector3(4, 0.2, 4), Vector3(0, 0.4, 0), AnimatableBody3D.new())
 	add(ferry, SurefootPlatform3D.new(), {"velocity": Vector3(1, 0, 0)})
 	var rider := walker(world, null, Vector3(0, 0.52, 0))
+	run(world, 30)
+	var seat := rider.position - ferry.position
 	var batches: Array[Node] = []
 	for _round in 15:
 		batches.append(add(world, Node3D.new()))
@@ -267,8 +284,8 @@ func test_a_rider_and_a_path_outlast_thousands_of_bodies_that_come_and_go() -> v
 			batches.pop_front().free()
 		run(world, 4)
 		same(rider.get_floor(), ferry)
-	near(ferry.position.x, 1.0, 0.001)
-	near(rider.position.x, 1.0)
+	near(ferry.position.x, 1.5, 0.001)
+	near(rider.position - ferry.position, seat, 0.001)
 
 
 func test_a_body_that_cannot_be_solid_is_named_and_leaves_the_others() -> void:

@@ -97,6 +97,9 @@ pub(crate) trait Pawn {
     fn remember(&self);
     /// Turns the player's view to where the character looks.
     fn share_look(&self);
+    /// The look that has been shared since this was last asked.
+    fn take_turn(&self) -> Option<Look>;
+    fn turn_view(&self, look: Look);
     fn sample(&self, words: &mut [u32]);
     fn command(&self, words: &[u32]);
 }
@@ -116,6 +119,7 @@ pub(crate) struct Puppet<M: Movement> {
     shown: Cell<Option<Placement>>,
     pub(super) turns_node: Cell<bool>,
     has_jumped: Cell<bool>,
+    turned: Cell<Option<Look>>,
     role: Cell<Role>,
     is_mine: Cell<bool>,
     fraction: Cell<f32>,
@@ -139,6 +143,7 @@ impl<M: Movement> Default for Puppet<M> {
             shown: Cell::default(),
             turns_node: Cell::new(true),
             has_jumped: Cell::default(),
+ turned: Cell::default(),
             role: Cell::default(),
             is_mine: Cell::new(true),
             fraction: Cell::new(1.0),
@@ -358,7 +363,14 @@ impl<M: Movement> Pawn for Puppet<M> {
     }
 
     fn share_look(&self) {
-        let Some(look) = M::look(&self.state.get()) else { return };
+        self.turned.set(M::look(&self.state.get()).inspect(|look| self.turn_view(*look)));
+    }
+
+    fn take_turn(&self) -> Option<Look> {
+        self.turned.take()
+    }
+
+    fn turn_view(&self, look: Look) {
         self.command.set(M::aim(self.command.get(), look));
         self.input.borrow().clone().inspect(|input| input.clone().bind_mut().sampler.look = look);
     }

@@ -39,7 +39,7 @@ macro_rules! controller_node {
             }
         }
 
-        #[allow(dead_code, unused_variables, reason = "a virtual method only tells the editor what to override")]
+        #[allow(unused_variables, reason = "a virtual method only tells the editor what to override")]
         #[godot_api]
         impl $class {
             /// What is wrong with the set-up, as the editor's warning shows it.

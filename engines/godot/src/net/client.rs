@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use godot::prelude::*;
+use surefoot::motion::Look;
 use surefoot::net::{Cause, Client, ClientEvent, Entity, Status};
 use surefoot::transport::UdpClient;
 
@@ -14,11 +15,16 @@ use super::session::{End, Session};
 use super::{HOST, NOBODY, client_number};
 use crate::report::{Outcome, refuse};
 
+/// As many as a client can own.
+const MAX_TURNS: usize = 64;
+
 pub(super) struct Guest {
     pub(super) client: Client<Input>,
     pub(super) socket: Option<UdpClient>,
     start: Instant,
     has_warned: bool,
+    /// A turn can come before its entity.
+    turns: Vec<(Entity, Look)>,
 }
 
 /// An entity as it is to be drawn: its prefab, its id, its owner and its state.
@@ -26,7 +32,7 @@ type Picture = (usize, Entity, i64, Vec<u32>);
 
 impl Guest {
     pub(super) fn new(client: Client<Input>, socket: Option<UdpClient>) -> Self {
-        Self { client, socket, start: Instant::now(), has_warned: false }
+        Self { client, socket, start: Instant::now(), has_warned: false, turns: Vec::new() }
     }
 
     pub(super) fn close(mut self: Box<Self>, now: Duration) -> Vec<(i64, PackedByteArray)> {
@@ -76,6 +82,7 @@ impl Session {
         }
         self.transmit(self.with_guest(|guest| Ok(guest.outgoing(now)))?);
         self.show(self.take_events()?)?;
+        self.turn_views()?;
         for lane in &self.plan.lanes {
             for message in self.with_guest(|guest| Ok(lane.receive_down(&mut guest.client)))? {
                 self.emit("message_from_server", vslice![lane.name, message]);
@@ -87,7 +94,7 @@ impl Session {
 
     /// Runs the next tick, if it is due.
     fn predict(&self, now: Duration) -> Outcome<bool> {
-        let has_ticked = self.with_guest(|Guest { client, .. }| {
+        self.with_guest(|Guest { client, .. }| {
             let own: Vec<_> = client.owned().filter_map(|id| self.roster.get(id)).collect();
             let has_ticked = client.next_tick(now, |tick| {
                 self.tick.set(tick);
@@ -95,8 +102,19 @@ impl Session {
             });
             has_ticked.then(|| self.step_all(Stepper::Client(client)));
             Ok(has_ticked)
-        })?;
-        Ok(has_ticked)
+        })
+    }
+
+    fn turn_views(&self) -> Outcome {
+        self.with_guest(|Guest { client, turns, .. }| {
+            turns.extend(self.plan.turns.iter().flat_map(|channel| client.receive(*channel)));
+            turns.retain(|&(id, look)| {
+                let pawn = self.roster.get(id).and_then(|member| member.avatar.pawn.clone());
+                pawn.map(|pawn| pawn.turn_view(look)).is_none()
+            });
+            turns.drain(..turns.len().saturating_sub(MAX_TURNS));
+            Ok(())
+        })
     }
 
     /// Returns the entities that have left this client's interest.

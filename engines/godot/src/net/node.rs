@@ -45,6 +45,11 @@ pub(crate) struct SurefootNet {
     /// Has a client count the frames' `delta` in place of real time, for `--fixed-fps` and Movie Maker mode.
     #[export]
     uses_frame_time: bool,
+    /// Whether a 3D player's view follows when the server spawns or turns its character. That takes the channel `turns`,
+    /// so turn it off on a client of a Rust server that has none.
+    #[export]
+    #[init(val = true)]
+    turns_views: bool,
     /// The fields that each client sends in every tick, after its player's command.
     #[var(no_set)]
     #[init(val = SurefootSchema::new_gd())]
@@ -522,7 +527,7 @@ impl SurefootNet {
             }
             let parent = net.spawn_parent.clone().or_else(|| net.base().get_parent()).filter(Gd::is_instance_valid);
             let (input, settings) = (net.input.bind().fields(), net.net_settings().bind().settings()?);
-            (net.declarations.clone(), input, settings, parent.ok_or("the spawn parent has been freed")?)
+            (Declarations { turns_views: net.turns_views, ..net.declarations.clone() }, input, settings, parent.ok_or("the spawn parent has been freed")?)
         };
         let plan = Plan::new(&declarations, input, settings, &parent)?;
         let end = open(&this.bind(), &plan)?;

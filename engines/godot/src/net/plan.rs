@@ -1,8 +1,8 @@
 //! Turns a script's declarations into a protocol.
 
 use godot::prelude::*;
-use surefoot::motion::{Command, Command2d};
-use surefoot::net::{Kind, Protocol, Settings};
+use surefoot::motion::{Command, Command2d, Look};
+use surefoot::net::{Channel, Delivery, Direction, Entity, Kind, Protocol, Settings};
 use surefoot::wire::{Record, Value, Wire};
 
 use super::layout::{Head, Layout};
@@ -22,6 +22,7 @@ pub(super) struct Declarations {
     pub(super) prefabs: Vec<(StringName, Gd<PackedScene>)>,
     pub(super) channels: Vec<messages::Declaration>,
     pub(super) fingerprints: Vec<(String, Vec<u8>)>,
+    pub(super) turns_views: bool,
 }
 
 /// An input's words. The commands are read from the first of them, and the one that the players take makes sense.
@@ -37,6 +38,8 @@ pub(super) struct Plan {
     pub(super) input: Layout,
     pub(super) prefabs: Vec<Prefab>,
     pub(super) lanes: Vec<Lane>,
+    /// Each command says where it looks, so a state cannot turn its player's view.
+    pub(super) turns: Option<Channel<(Entity, Look)>>,
     pub(super) players: Option<Box<dyn Players>>,
 }
 
@@ -89,6 +92,8 @@ impl Plan {
 
         let (player, mut players) = player.unzip();
         let bare = players.as_mut().map(|players| players.declare(&mut protocol, parent)).transpose()?;
+        let has_turns = declarations.turns_views && players.as_ref().is_some_and(|players| players.has_look());
+        let turns = has_turns.then(|| protocol.add_channel("turns", Direction::ToClient, Delivery::Ordered)).transpose()?;
         let mut prefabs = Vec::new();
         for (index, ((name, scene), template)) in declarations.prefabs.iter().zip(templates).enumerate() {
             let prefab = Prefab::new(name, scene, template, bare.filter(|_| player == Some(index)), &mut protocol);
@@ -100,7 +105,7 @@ impl Plan {
         });
         let lanes = lanes.collect::<Outcome<_>>()?;
         declarations.fingerprints.iter().try_for_each(|(name, contents)| protocol.add_fingerprint(name, contents))?;
-        Ok(Self { protocol, input, prefabs, lanes, players })
+        Ok(Self { protocol, input, prefabs, lanes, turns, players })
     }
 
     pub(super) fn prefab(&self, name: &StringName) -> Outcome<usize> {
@@ -114,12 +119,12 @@ impl Plan {
 }
 
 impl Prefab {
-    /// `bare` is the kind of a player that has no fields, if this is the players' prefab.
+    /// `bare` is there for the players' prefab, and holds the kind of a player that has no fields.
     fn new(
         name: &StringName,
         scene: &Gd<PackedScene>,
         node: Unparented,
-        bare: Option<Kind<Record>>,
+        bare: Option<Option<Kind<Record>>>,
         protocol: &mut Protocol<Input>,
     ) -> Outcome<Self> {
         let schema = SurefootSchema::new_gd();
@@ -131,7 +136,7 @@ impl Prefab {
         }
         let layout = Layout::new(head, fields)?;
         let kind = match bare {
-            Some(bare) if layout.columns.is_empty() => bare,
+            Some(Some(bare)) if layout.columns.is_empty() => bare,
             Some(_) => protocol.add_declared_kind(PLAYER_WITH_FIELDS, layout.schema.clone())?,
             None => protocol.add_declared_kind(&name.to_string(), layout.schema.clone())?,
         };

@@ -26,6 +26,7 @@ use crate::world::{Dimension, Realm, Stage};
 const NOTICE: f32 = 0.25;
 
 type PlayersOf<M> = <<M as Movement>::Dimension as Dimension>::Players;
+type Declared<M> = (PlayersOf<M>, Option<Kind<Record>>);
 /// What follows the controller in a step.
 pub(super) type After<'a> = &'a mut dyn FnMut(&mut [u32], &Input, &Step);
 
@@ -40,8 +41,9 @@ pub(super) trait Players {
     fn command(&self) -> Head;
     fn state(&self) -> Head;
     fn held(&self, input: &Input) -> Buttons;
-    /// Returns the kind of a player that has no fields.
-    fn declare(&mut self, protocol: &mut Protocol<Input>, parent: &Gd<Node>) -> Outcome<Kind<Record>>;
+    /// Returns the library's kind for a player that has no fields, if that suits the character.
+    fn declare(&mut self, protocol: &mut Protocol<Input>, parent: &Gd<Node>) -> Outcome<Option<Kind<Record>>>;
+    fn has_look(&self) -> bool;
     /// Gives the world over to the match, until this is dropped or closed.
     fn open(&self, is_server: bool);
     fn close(&self);
@@ -75,7 +77,7 @@ trait Networked: Movement {
         protocol: &mut Protocol<Input>,
         realm: &Realm<Self::Dimension>,
         build: Builder,
-    ) -> Outcome<(PlayersOf<Self>, Kind<Record>)>;
+    ) -> Outcome<Declared<Self>>;
     fn step_all(
         players: &PlayersOf<Self>,
         stepper: Stepper,
@@ -164,7 +166,11 @@ impl<M: Networked> Players for Troupe<M> {
         M::buttons(Wire::load(&input.words[..M::Command::WORDS]))
     }
 
-    fn declare(&mut self, protocol: &mut Protocol<Input>, parent: &Gd<Node>) -> Outcome<Kind<Record>> {
+    fn has_look(&self) -> bool {
+        M::look(&M::blank()).is_some()
+    }
+
+    fn declare(&mut self, protocol: &mut Protocol<Input>, parent: &Gd<Node>) -> Outcome<Option<Kind<Record>>> {
         let realm = M::Dimension::realm(parent).map_or_else(|| Realm::above(parent), Ok);
         let realm = realm.map_err(|refusal| refusal.of("the spawn parent"))?;
         if realm.is_in_match() {
@@ -318,10 +324,10 @@ impl Networked for Walker {
         protocol: &mut Protocol<Input>,
         realm: &Realm<Self::Dimension>,
         builder: Builder,
-    ) -> Outcome<(PlayersOf<Self>, Kind<Record>)> {
+    ) -> Outcome<Declared<Self>> {
         let (driver, world) = (builder.build::<Self>(Map::new()).0?, realm.ledger.borrow().scene().world().clone());
         let players = surefoot::Players::new(protocol, driver.controller, world)?;
-        let (kind, players) = (players.kind().cast(), if driver.is_blocked { players.in_crowd() } else { players });
+        let (kind, players) = (Some(players.kind().cast()), if driver.is_blocked { players.in_crowd() } else { players });
         let rebuild = move |settings| builder.build::<Self>(settings).0.map(|driver| driver.controller);
         Ok((players.rebuilding_with(move |settings| rebuild(settings).map_err(|refusal| refusal.0)), kind))
     }
@@ -342,7 +348,7 @@ impl Networked for Walker2d {
         protocol: &mut Protocol<Input>,
         realm: &Realm<Self::Dimension>,
         builder: Builder,
-    ) -> Outcome<(PlayersOf<Self>, Kind<Record>)> {
+    ) -> Outcome<Declared<Self>> {
         planar(protocol, realm, move |settings| {
             Ok(PlanarController::Character(builder.build::<Self>(settings).0?.controller))
         })
@@ -358,7 +364,7 @@ impl Networked for Blob {
         protocol: &mut Protocol<Input>,
         realm: &Realm<Self::Dimension>,
         builder: Builder,
-    ) -> Outcome<(PlayersOf<Self>, Kind<Record>)> {
+    ) -> Outcome<Declared<Self>> {
         let (space, rules) = (protocol.settings().space, builder.build::<Self>(Map::new()).0?.controller);
         let bounds = rules.arena.bounds();
         if (bounds.centre() - space.centre.truncate()).abs().max_element() + bounds.size().max_element() / 2.0
@@ -395,12 +401,12 @@ fn planar(
     protocol: &mut Protocol<Input>,
     realm: &Realm<crate::world::Planar>,
     build: impl Fn(Map<String, Json>) -> Outcome<PlanarController> + Send + Sync + 'static,
-) -> Outcome<(Players2d<PlanarController>, Kind<Record>)> {
+) -> Outcome<Declared<Walker2d>> {
     let players = match Players2d::new(protocol, build(Map::new())?, realm.ledger.borrow().scene().world().clone()) {
         Err(SetupError::Space { min, max, .. }) => refuse(too_small(min, max)),
         players => Ok(players?),
     }?;
-    let kind = players.kind().cast();
+    let kind = matches!(players.controller(), PlanarController::Character(_)).then(|| players.kind().cast());
     Ok((players.rebuilding_with(move |settings| build(settings).map_err(|refusal| refusal.0)), kind))
 }
 

@@ -122,7 +122,10 @@ impl Session {
             let words =
                 Some(&member).filter(|member| member.avatar.is_alive()).ok_or("it freed itself")?.read(&plan.layout);
             let id = self.with_server(|server| Ok(server.spawn(plan.kind, remote, &Record::from_words(&words))?))?;
-            member.avatar.pawn.as_ref().inspect(|pawn| _ = pawn.take_jump());
+            member.avatar.pawn.as_ref().inspect(|pawn| {
+ pawn.take_jump();
+ pawn.share_look();
+});
             member.id.set(Some(id));
             member.echo.replace(words.clone());
             member.words.replace(words);
@@ -142,6 +145,7 @@ impl Session {
         let (id, remote) = (member.id.get().ok_or("it is still being spawned")?, self.remote(owner)?);
         self.with_server(|server| Ok(server.set_owner(id, remote)?))?;
         self.assign(member, owner);
+        member.avatar.pawn.as_ref().inspect(|pawn| pawn.share_look());
         self.emit("owner_changed", vslice![member.avatar.node]);
         Ok(())
     }
@@ -273,6 +277,13 @@ impl Session {
             return Ok(());
         }
         let edited = member.take_edits(&prefab.layout);
+        if let Some((turns, look)) = self.plan.turns.zip(member.avatar.pawn.as_ref().and_then(|pawn| pawn.take_turn())) {
+            self.with_server(|server| {
+                // A client that cannot take it is about to time out.
+                server.owner(id).inspect(|owner| _ = server.send(turns, *owner, &(id, look)));
+                Ok(())
+            })?;
+        }
         let is_jump = member.avatar.pawn.as_ref().is_some_and(|pawn| pawn.take_jump()) || is_jump;
         let Some(words) = edited.or_else(|| is_jump.then(|| member.words.borrow().clone())) else { return Ok(()) };
         let set = if is_jump { Server::teleport } else { Server::set };

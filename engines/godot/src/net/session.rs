@@ -254,6 +254,8 @@ impl Session {
         players.zip(present).inspect(|(players, present)| _ = players.visit(*present));
         logged(avatar.read(&prefab.layout, words).map_err(|refusal| refusal.of(&prefab.name)));
         let mut wishes = std::mem::take(&mut step.bind_mut().wishes);
+        // The owner's own step has turned its view.
+        avatar.pawn.as_ref().and_then(|pawn| pawn.take_turn());
         wishes.teleports |= avatar.pawn.as_ref().is_some_and(|pawn| pawn.take_jump());
         wishes
     }

@@ -24,7 +24,7 @@ pub(crate) struct SurefootMode {
 }
 
 // These tell the editor what a script can override. `ScriptedMode` calls them in a way that survives a faulty script.
-#[expect(dead_code, unused_variables)]
+#[expect(unused_variables)]
 #[godot_api]
 impl SurefootMode {
     /// Takes one tick: changes the velocity, and calls `motor.advance` once. Returns whether the mode goes on.

@@ -180,7 +180,7 @@ fn height_map(map: &Gd<HeightMapShape3D>) -> Result<Shape, surefoot::collide::Sh
 fn moved(shape: &Shape, offset: Vec3, is_hollow: bool) -> Outcome<Shape> {
     let mut corners: Vec<_> = shape.triangles().flatten().collect();
     if let Some((radius, height)) = shape.as_capsule() {
-        for (sin, cos) in [0.0, 22.5, 45.0, 67.5, 90.0].map(math::sin_cos) {
+        for (sin, cos) in (0..=SIDES / 4).map(|ring| math::sin_cos(f32::from(ring) * 360.0 / f32::from(SIDES))) {
             let rise = height / 2.0 - radius + radius * sin;
             corners.extend(ring(radius * cos, rise).chain(ring(radius * cos, -rise)));
         }
