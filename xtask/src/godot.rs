@@ -41,7 +41,7 @@ pub(crate) fn test(picks: &[String]) -> Result<()> {
     let tested = project("tested", &zip, &[("demo", ""), ("tests", "tests")])?;
     import(&tested)?;
     let mut run = script(&tested, "tests/run.gd");
-    run.arg("--").args(picks).env("SUREFOOT_GODOT", binary());
+    run.arg("--").args(picks).env("SUREFOOT_GODOT", binary()).env("SUREFOOT_DOCS", root().join("docs"));
     run.env("SUREFOOT_COMMAND", built.join(format!("surefoot{EXE_SUFFIX}")));
     succeed(run.env("SUREFOOT_RUST_SERVER", built.join(format!("examples/rust_server{EXE_SUFFIX}"))))
 }
@@ -107,7 +107,10 @@ fn project(name: &str, zip: &Path, folders: &[(&str, &str)]) -> Result<PathBuf> 
 /// Has the editor open the project, as it does when a user has dropped the add-on in.
 fn import(project: &Path) -> Result<()> {
     // `--import` quits so soon that Godot 4.6 crashes over any extension's class reference.
-    let output = godot(project).args(["--editor", "--quit-after", "300"]).output().context("cannot run Godot: set SUREFOOT_GODOT to its path")?;
+    let output = godot(project)
+        .args(["--editor", "--quit-after", "300"])
+        .output()
+        .context("cannot run Godot: set SUREFOOT_GODOT to its path")?;
     let log = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success() && !log.contains("ERROR"), "the editor ended with {}:\n{log}", output.status);
     Ok(())

@@ -16,12 +16,13 @@ func _net_step(step: SurefootStep) -> void:
 """
 const ROCKET := """extends Node2D
 var life := 90
+@onready var readied := true
 func _net_declare(schema: SurefootSchema) -> void:
 	schema.add_vector2("position").position().interpolate()
 	schema.add_uint("life", 8).owner_only()
 func _net_step(step: SurefootStep) -> void:
 	position.x += 30.0 * step.delta
-	life -= 1
+	life -= 1 if readied or life < 90 else 2
 	if life == 0:
 		step.despawn()
 """
@@ -69,6 +70,11 @@ func _crates(net: SurefootNet) -> void:
 	net.add_prefab(&"crate", pack(script(CRATE).new(), [with(Node3D.new(), {"name": "Lid"})]))
 
 
+func _crates_everywhere(net: SurefootNet) -> void:
+	_crates(net)
+	net.settings = with(SurefootNetSettings.new(), {"unlimited_reach": true})
+
+
 func _channels(net: SurefootNet) -> void:
 	var order := SurefootSchema.new()
 	order.add_uint("item", 8).bits(4)
@@ -79,8 +85,8 @@ func _channels(net: SurefootNet) -> void:
 
 
 func test_every_type_of_field_reaches_a_client() -> void:
-	serve(_crates)
-	var client := join(_crates)
+	serve(_crates_everywhere)
+	var client := join(_crates_everywhere)
 	var other := server.spawn(&"crate", SurefootNet.NOBODY, {})
 	var crate: Node3D = server.spawn(&"crate", SurefootNet.NOBODY, {"position": Vector3(1, 2, 3)})
 	await frames(90)
@@ -120,9 +126,9 @@ func test_a_scripts_step_spawns_and_effects_are_predicted_exactly() -> void:
 
 func test_an_entity_changes_owner_and_goes_with_its_last_one() -> void:
 	loss = 0.0
-	serve(_crates)
-	var first := join(_crates)
-	var second := join(_crates)
+	serve(_crates_everywhere)
+	var first := join(_crates_everywhere)
+	var second := join(_crates_everywhere)
 	var left := record(server.client_left)
 	await frames(60)
 	var crate := server.spawn(&"crate", 2, {"secret": 9})
@@ -210,7 +216,6 @@ func test_calls_at_the_wrong_time_are_errors_and_a_match_can_stop_in_any_signal(
 	var client := join(level)
 	client.spawned.connect(func(_thing: Node) -> void: client.stop())
 	await frames(120)
-	logged("use `step.once`")
 	check(not client.is_running() and server.is_running())
 	server.ticked.connect(func(_tick: int) -> void: server.stop())
 	var reasons := record(server.stopped)
@@ -218,6 +223,7 @@ func test_calls_at_the_wrong_time_are_errors_and_a_match_can_stop_in_any_signal(
 	same([reasons, server.get_parent().get_child_count()], [[[""]], 2])
 	same(server.broadcast(&"chat", ""), FAILED)
 	logged("in no match")
+	logged("use `step.once`")
 
 
 func test_noise_from_a_transport_is_dropped() -> void:

@@ -143,7 +143,7 @@ impl<M: Movement> Default for Puppet<M> {
             shown: Cell::default(),
             turns_node: Cell::new(true),
             has_jumped: Cell::default(),
- turned: Cell::default(),
+            turned: Cell::default(),
             role: Cell::default(),
             is_mine: Cell::new(true),
             fraction: Cell::new(1.0),

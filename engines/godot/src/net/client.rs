@@ -94,6 +94,10 @@ impl Session {
 
     /// Runs the next tick, if it is due.
     fn predict(&self, now: Duration) -> Outcome<bool> {
+        // A step should find its own node, with its `@onready` variables.
+        if self.with_guest(|guest| Ok(guest.client.owned().any(|id| self.roster.get(id).is_none())))? {
+            self.show(self.take_events()?)?;
+        }
         self.with_guest(|Guest { client, .. }| {
             let own: Vec<_> = client.owned().filter_map(|id| self.roster.get(id)).collect();
             let has_ticked = client.next_tick(now, |tick| {

@@ -1,4 +1,4 @@
-//! The class that scripts see.
+//! The class that scripts see: its declarations, connections and messages.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::rc::Rc;
@@ -9,19 +9,16 @@ use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use surefoot::SightSettings;
-use surefoot::net::{Client, Conditions, Delivery, Direction, Protocol, Server, Tick};
+use surefoot::net::{Client, Conditions, Delivery, Direction, Protocol, Server};
 use surefoot::transport::{Admission, Key, Token, UdpClient, UdpServer};
 
 use super::client::Guest;
-use super::layout::seen_of;
 use super::messages::Declaration;
 use super::plan::{Declarations, Plan};
-use super::roster::Member;
 use super::schema::SurefootSchema;
 use super::server::{Host, Rule};
 use super::session::{End, NET_KEY, Session};
-use super::{client_id, client_number, entity_number, entity_of, stats};
-use crate::placement::Across;
+use super::{client_id, client_number, stats};
 use crate::report::{Outcome, Refusal, emit, is_editing, logged, refuse, report, warnings};
 use crate::settings::SurefootNetSettings;
 
@@ -298,7 +295,7 @@ impl SurefootNet {
 
     /// The id of this machine's player, or `NOBODY`.
     #[func]
-    fn get_local_id(&self) -> i64 {
+    pub(super) fn get_local_id(&self) -> i64 {
         self.session.as_ref().and_then(|session| session.local.get()).unwrap_or(super::NOBODY)
     }
 
@@ -392,103 +389,6 @@ impl SurefootNet {
         }));
     }
 
-    /// On a server: makes an entity, and returns its node or null. `properties` are set before it enters the tree. From
-    /// then on, change it as any node, and free it to despawn it.
-    #[func(gd_self)]
-    fn spawn(this: Gd<Self>, prefab: StringName, owner: i64, properties: AnyDictionary) -> Option<Gd<Node>> {
-        let session = this.bind().session();
-        logged(
-            session
-                .and_then(|session| session.spawn(&prefab, owner, &properties))
-                .map_err(|refusal| refusal.of("spawn")),
-        )
-    }
-
-    /// On a server: says that an entity's last move was a jump, which nobody should blend. A character's always is.
-    #[func(gd_self)]
-    fn mark_teleported(this: Gd<Self>, entity: Gd<Node>) -> Error {
-        let session = this.bind().session();
-        report(session.and_then(|session| session.push_one(&*member(&session, &entity)?, true)))
-    }
-
-    /// On a server: gives an entity to a client, or to `NOBODY`.
-    #[func(gd_self)]
-    fn set_owner_id(this: Gd<Self>, entity: Gd<Node>, owner: i64) -> Error {
-        let session = this.bind().session();
-        report(session.and_then(|session| session.hand_over(&*member(&session, &entity)?, owner)))
-    }
-
-    /// Who owns the entity that a node is or is below. To a client, a listen server's player is `NOBODY`.
-    #[func]
-    fn get_owner_id(&self, node: Gd<Node>) -> i64 {
-        self.find(&node).map_or(super::NOBODY, |member| member.owner.get())
-    }
-
-    /// Whether this machine's player owns the entity that a node is or is below.
-    #[func]
-    fn is_mine(&self, node: Gd<Node>) -> bool {
-        self.get_local_id() != super::NOBODY && self.get_owner_id(node) == self.get_local_id()
-    }
-
-    /// The entity that a node is or is below, or null.
-    #[func]
-    fn find_entity(&self, node: Gd<Node>) -> Option<Gd<Node>> {
-        Some(self.find(&node)?.avatar.node.clone())
-    }
-
-    /// The number by which every end knows an entity, or 0. That of a predicted spawn changes when it is confirmed.
-    #[func]
-    fn get_entity_id(&self, node: Gd<Node>) -> i64 {
-        entity_number(self.find(&node).and_then(|member| member.id.get()))
-    }
-
-    /// The entity with that number, if this end has it.
-    #[func]
-    fn get_entity(&self, id: i64) -> Option<Gd<Node>> {
-        self.session.as_ref()?.roster.node(entity_of(id)?)
-    }
-
-    /// The entities that a client owns.
-    #[func]
-    fn get_entities_of(&self, client: i64) -> Array<Gd<Node>> {
-        self.session
-            .iter()
-            .flat_map(|session| session.owned_by(client))
-            .map(|member| member.avatar.node.clone())
-            .collect()
-    }
-
-    /// On a server: how often an entity is sent, beside others, when not all fit in the budget. It starts at 1.
-    #[func]
-    fn set_priority(&self, entity: Gd<Node>, priority: f32) -> Error {
-        self.act(|session| {
-            let id = member(session, &entity)?.id.get().ok_or("it is still being spawned")?;
-            session.with_server(|server| Ok(server.set_priority(id, priority)?))
-        })
-    }
-
-    /// On a server: where a spectator sees from, as a `Vector3` or a `Vector2`. Null goes back to its own entities.
-    #[func]
-    fn set_viewpoint(&self, client: i64, viewpoint: Variant) -> Error {
-        let flat = || viewpoint.try_to::<Vector2>().map(|point| point.across().extend(0.0));
-        let point =
-            (!viewpoint.is_nil()).then(|| viewpoint.try_to::<Vector3>().map(Across::across).or_else(|_| flat()));
-        self.act(|session| {
-            let point = point.transpose().map_err(|_| "a viewpoint is a Vector3, a Vector2 or null")?;
-            session.with_server(|server| Ok(server.set_viewpoint(client_id(client), point)?))
-        })
-    }
-
-    /// On a server: puts the other entities where a client saw them, calls `test`, puts them back, and returns its result.
-    /// `tick` is the step's, and `seen` came in its input. Characters and `interpolate` fields go back, so change those
-    /// only afterwards.
-    #[func(gd_self)]
-    fn rewind(this: Gd<Self>, client: i64, tick: i64, seen: i64, test: Callable) -> Variant {
-        let session = this.bind().session();
-        logged(session.and_then(|session| session.rewind(client, Tick(tick as u64), seen_of(seen), &test)))
-            .unwrap_or_default()
-    }
-
     /// On a client, or for a listen server's own player.
     #[func]
     fn send_to_server(&self, channel: StringName, message: Variant) -> Error {
@@ -527,9 +427,17 @@ impl SurefootNet {
             }
             let parent = net.spawn_parent.clone().or_else(|| net.base().get_parent()).filter(Gd::is_instance_valid);
             let (input, settings) = (net.input.bind().fields(), net.net_settings().bind().settings()?);
-            (Declarations { turns_views: net.turns_views, ..net.declarations.clone() }, input, settings, parent.ok_or("the spawn parent has been freed")?)
+            (
+                Declarations { turns_views: net.turns_views, ..net.declarations.clone() },
+                input,
+                settings,
+                parent.ok_or("the spawn parent has been freed")?,
+            )
         };
         let plan = Plan::new(&declarations, input, settings, &parent)?;
+        for prefab in &plan.prefabs {
+            prefab.template.node.clone().set_meta(NET_KEY, &this.instance_id().to_variant());
+        }
         let end = open(&this.bind(), &plan)?;
         let session = Session::new(this.clone(), parent, plan, end, local);
         if let Some(host) = local {
@@ -556,16 +464,12 @@ impl SurefootNet {
         players.line_of_sight(prefab.kind, sight).map(Some)
     }
 
-    fn session(&self) -> Outcome<Rc<Session>> {
+    pub(super) fn session(&self) -> Outcome<Rc<Session>> {
         self.session.clone().ok_or_else(|| "it is in no match".into())
     }
 
-    fn find(&self, node: &Gd<Node>) -> Option<Rc<Member>> {
-        self.session.as_ref()?.roster.find(node)
-    }
-
     /// For work that runs no script.
-    fn act(&self, work: impl FnOnce(&Session) -> Outcome) -> Error {
+    pub(super) fn act(&self, work: impl FnOnce(&Session) -> Outcome) -> Error {
         report(self.session().and_then(|session| work(&session)))
     }
 
@@ -591,10 +495,6 @@ fn end(session: &Session, reason: &str) {
         godot_warn!("Surefoot: the match is over: {reason}");
     }
     emit(&net.upcast(), "stopped", vslice![reason]);
-}
-
-fn member(session: &Session, node: &Gd<Node>) -> Outcome<Rc<Member>> {
-    session.roster.find(node).ok_or_else(|| Refusal::from("it is no entity").at(node))
 }
 
 fn resolve(address: &GString) -> Outcome<SocketAddr> {

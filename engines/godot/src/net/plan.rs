@@ -93,7 +93,8 @@ impl Plan {
         let (player, mut players) = player.unzip();
         let bare = players.as_mut().map(|players| players.declare(&mut protocol, parent)).transpose()?;
         let has_turns = declarations.turns_views && players.as_ref().is_some_and(|players| players.has_look());
-        let turns = has_turns.then(|| protocol.add_channel("turns", Direction::ToClient, Delivery::Ordered)).transpose()?;
+        let turns =
+            has_turns.then(|| protocol.add_channel("turns", Direction::ToClient, Delivery::Ordered)).transpose()?;
         let mut prefabs = Vec::new();
         for (index, ((name, scene), template)) in declarations.prefabs.iter().zip(templates).enumerate() {
             let prefab = Prefab::new(name, scene, template, bare.filter(|_| player == Some(index)), &mut protocol);

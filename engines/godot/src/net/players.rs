@@ -327,7 +327,8 @@ impl Networked for Walker {
     ) -> Outcome<Declared<Self>> {
         let (driver, world) = (builder.build::<Self>(Map::new()).0?, realm.ledger.borrow().scene().world().clone());
         let players = surefoot::Players::new(protocol, driver.controller, world)?;
-        let (kind, players) = (Some(players.kind().cast()), if driver.is_blocked { players.in_crowd() } else { players });
+        let (kind, players) =
+            (Some(players.kind().cast()), if driver.is_blocked { players.in_crowd() } else { players });
         let rebuild = move |settings| builder.build::<Self>(settings).0.map(|driver| driver.controller);
         Ok((players.rebuilding_with(move |settings| rebuild(settings).map_err(|refusal| refusal.0)), kind))
     }

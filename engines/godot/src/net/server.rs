@@ -123,9 +123,9 @@ impl Session {
                 Some(&member).filter(|member| member.avatar.is_alive()).ok_or("it freed itself")?.read(&plan.layout);
             let id = self.with_server(|server| Ok(server.spawn(plan.kind, remote, &Record::from_words(&words))?))?;
             member.avatar.pawn.as_ref().inspect(|pawn| {
- pawn.take_jump();
- pawn.share_look();
-});
+                pawn.take_jump();
+                pawn.share_look();
+            });
             member.id.set(Some(id));
             member.echo.replace(words.clone());
             member.words.replace(words);
@@ -277,7 +277,8 @@ impl Session {
             return Ok(());
         }
         let edited = member.take_edits(&prefab.layout);
-        if let Some((turns, look)) = self.plan.turns.zip(member.avatar.pawn.as_ref().and_then(|pawn| pawn.take_turn())) {
+        if let Some((turns, look)) = self.plan.turns.zip(member.avatar.pawn.as_ref().and_then(|pawn| pawn.take_turn()))
+        {
             self.with_server(|server| {
                 // A client that cannot take it is about to time out.
                 server.owner(id).inspect(|owner| _ = server.send(turns, *owner, &(id, look)));
