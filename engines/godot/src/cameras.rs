@@ -12,7 +12,7 @@ use surefoot::arena::CameraRig;
 use surefoot::collide::Moment;
 use surefoot::motion::{Camera, Events, FirstPersonView, Frame, Orbit};
 
-use crate::characters::{Pawn, Puppet, SurefootArenaCharacter, SurefootCharacter3D, Walker};
+use crate::characters::{Listener, Pawn, Puppet, SurefootArenaCharacter, SurefootCharacter3D, Walker};
 use crate::placement::{Across, matrix};
 use crate::report::{Outcome, is_editing, logged, warnings};
 use crate::revision::{Revision, Sources};
@@ -121,7 +121,7 @@ macro_rules! camera {
 
 #[derive(Default)]
 struct Link {
-    listener: Option<Rc<dyn Fn(&Events)>>,
+    listener: Option<Rc<Listener<Walker>>>,
     limits_pitch: Option<bool>,
 }
 

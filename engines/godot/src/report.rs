@@ -62,6 +62,11 @@ pub(crate) fn call_script(object: &Gd<Object>, method: &str, arguments: &[Varian
     logged(object.clone().try_call(&method, arguments).map_err(Refusal::from)).unwrap_or_default()
 }
 
+/// Even copying the handle of a freed object is a panic.
+pub(crate) fn alive<T: GodotClass>(object: &Gd<T>) -> Option<Gd<T>> {
+    object.is_instance_valid().then(|| object.clone())
+}
+
 /// An earlier listener may have freed the node.
 pub(crate) fn emit(node: &Gd<Node>, signal: &str, arguments: &[Variant]) {
     if node.is_instance_valid() {

@@ -17,7 +17,9 @@ func _init() -> void:
 
 func _process(_delta: float) -> void:
 	var due := _on_the_way.filter(func(datagram: Array) -> bool: return datagram[0] <= Engine.get_process_frames())
-	_on_the_way.assign(_on_the_way.filter(func(datagram: Array) -> bool: return datagram[0] > Engine.get_process_frames()))
+	_on_the_way.assign(
+		_on_the_way.filter(func(datagram: Array) -> bool: return datagram[0] > Engine.get_process_frames())
+	)
 	for datagram: Array in due:
 		if is_instance_valid(datagram[1]):
 			datagram[1].receive_datagram(datagram[2], datagram[3])
@@ -45,7 +47,8 @@ func new_end(build: Callable, is_3d := true) -> SurefootNet:
 
 func serve(build: Callable, with_player := false, is_3d := true) -> void:
 	server = new_end(build, is_3d)
-	server.send_function = func(peer: int, bytes: PackedByteArray) -> void: _post(clients[peer], SurefootNet.HOST, bytes)
+	server.send_function = func(peer: int, bytes: PackedByteArray) -> void:
+		_post(clients[peer], SurefootNet.HOST, bytes)
 	same(server.start_server("", with_player), OK)
 
 

@@ -1,5 +1,6 @@
 extends SceneTree
-## One end of the demo's match, in real time: `-- server`, or `-- bot ADDRESS [sabotage]`. It prints JSON, and stops by itself.
+## One end of the demo's match, in real time: `-- server`, or `-- bot ADDRESS [sabotage]`.
+## It prints JSON, and stops by itself.
 
 const SECONDS := 12.0
 
@@ -54,7 +55,9 @@ func _play(net: SurefootNet, address: String, is_sabotaged: bool) -> void:
 
 ## It circles, jumps, dashes, switches and shoots at the nearest other player.
 func _steer(net: SurefootNet, player: SurefootCharacter3D, report: Dictionary) -> void:
-	var others := net.get_parent().get_children().filter(func(node: Node) -> bool: return node is SurefootCharacter3D and node != player)
+	var others := net.get_parent().get_children().filter(
+		func(node: Node) -> bool: return node is SurefootCharacter3D and node != player
+	)
 	report["others"] = maxi(report["others"], others.size())
 	var way: Vector3 = (others[0].position if others else Vector3.ZERO) - player.position
 	var yaw := atan2(-way.x, -way.z)

@@ -64,7 +64,9 @@ func test_signals_tell_of_a_jump_a_landing_a_wall_and_a_trigger() -> void:
 	box(world, Vector3(4, 6, 1), Vector3(0, 3, -6), Area3D.new())
 	var player := walker(world)
 	run(world, 5)
-	var heard := [player.jumped, player.landed, player.bumped, player.trigger_entered, player.trigger_exited].map(record)
+	var heard := [player.jumped, player.landed, player.bumped, player.trigger_entered, player.trigger_exited].map(
+		record
+	)
 	player.set_command(FORWARD, 0, 0, Surefoot.JUMP)
 	run(world, 200)
 	same(heard[0].size(), 1)
@@ -209,7 +211,9 @@ func test_a_paused_character_stays_and_the_tick_rate_is_the_projects() -> void:
 func test_a_wrong_set_up_is_a_configuration_warning() -> void:
 	var world := floored_3d()
 	var player := walker(world)
-	same([world, player, player.get_child(0)].map(func(node: Node) -> int: return node.get_problems().size()), [0, 0, 0])
+	same(
+		[world, player, player.get_child(0)].map(func(node: Node) -> int: return node.get_problems().size()), [0, 0, 0]
+	)
 	var stray: Node = add(player, SurefootPlatformer.new())
 	warns(stray, "must be a SurefootCharacter2D")
 	warns(player, "several controllers")

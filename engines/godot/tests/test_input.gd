@@ -71,13 +71,26 @@ func test_a_stick_turns_and_a_script_can_turn_the_view() -> void:
 
 
 func test_one_finger_moves_and_another_looks_and_neither_fires() -> void:
-	var player := _player(script("extends SurefootController3D\nvar held := 0\nvar push := Vector2.ZERO\n" + "func _drive(drive: SurefootDrive3D) -> void:\n\theld += int(drive.is_held(255))\n\tpush = drive.get_movement()").new())
+	var player := _player(
+		(
+			script(
+				(
+					"extends SurefootController3D\nvar held := 0\nvar push := Vector2.ZERO\n"
+					+ "func _drive(drive: SurefootDrive3D) -> void:\n\theld += int(drive.is_held(255))\n\tpush = drive.get_movement()"
+				)
+			)
+			. new()
+		)
+	)
 	player.get_node("Input").captures_mouse = false
 	var screen := get_viewport().get_visible_rect().size
 	for finger in 2:
 		var start := screen * Vector2(0.2 + 0.5 * finger, 0.9)
 		_send(InputEventScreenTouch.new(), {"index": finger, "position": start, "pressed": true})
-		_send(InputEventScreenDrag.new(), {"index": finger, "position": start + screen * Vector2(0.2 * finger, 0.8 * (finger - 1))})
+		_send(
+			InputEventScreenDrag.new(),
+			{"index": finger, "position": start + screen * Vector2(0.2 * finger, 0.8 * (finger - 1))}
+		)
 	await frames(5)
 	near(player.get_child(0).push, Vector2(0, 1))
 	check(player.yaw < -1 and player.get_child(0).held == 0, player.yaw)

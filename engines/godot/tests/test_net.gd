@@ -139,6 +139,7 @@ func test_an_entity_changes_owner_and_goes_with_its_last_one() -> void:
 	await frames(60)
 	same([copy(second, crate).secret, second.is_mine(copy(second, crate)), handovers.size()], [9, true, 1])
 	second.stop()
+	same(server.close_connection(3), OK)
 	await frames(60)
 	same([left, is_instance_valid(crate), server.get_clients()], [[[3, false]], false, PackedInt64Array([2])])
 
@@ -209,7 +210,9 @@ func test_calls_at_the_wrong_time_are_errors_and_a_match_can_stop_in_any_signal(
 	source += "func _net_step(_step: SurefootStep) -> void: SurefootNet.of(self).stop()"
 	var level := func(net: SurefootNet) -> void: net.add_prefab(&"thing", pack(script(source).new()))
 	serve(level)
-	for mistake: Array in [[&"thnig", 0, {}, "no prefab"], [&"thing", 9, {}, "no client 9"], [&"thing", 0, {"x": 1}, "no property `x`"]]:
+	for mistake: Array in [
+		[&"thnig", 0, {}, "no prefab"], [&"thing", 9, {}, "no client 9"], [&"thing", 0, {"x": 1}, "no property `x`"]
+	]:
 		same(server.spawn(mistake[0], mistake[1], mistake[2]), null)
 		logged(mistake[3])
 	server.client_joined.connect(func(id: int) -> void: server.spawn(&"thing", id, {}))
@@ -244,7 +247,10 @@ func test_with_a_key_only_a_token_admits() -> void:
 	ends[0].token_key = key
 	same(ends[0].start_server("127.0.0.1:0"), OK)
 	var address := "127.0.0.1:%d" % ends[0].get_port()
-	same([ends[1].start_client_with_token(SurefootNet.issue_token(key, 42, address)), ends[2].start_client(address)], [OK, OK])
+	same(
+		[ends[1].start_client_with_token(SurefootNet.issue_token(key, 42, address)), ends[2].start_client(address)],
+		[OK, OK]
+	)
 	await frames(120)
 	same([ends[0].get_clients(), ends[1].get_local_id(), ends[2].get_local_id()], [PackedInt64Array([42]), 42, 0])
 	ends[2].stop()

@@ -86,7 +86,10 @@ func test_a_blob_eats_is_eaten_and_starts_anew() -> void:
 	var world: SurefootWorld2D = add(self, SurefootWorld2D.new(), {"auto_step": false})
 	var blob := _blob(world, {"start_mass": 100.0})
 	run(world, 1)
-	same([blob.can_eat(0, Vector2(9, 0), 50), blob.can_eat(0, Vector2(90, 0), 50), blob.can_eat(0, Vector2.ZERO, 90)], [true, false, false])
+	same(
+		[blob.can_eat(0, Vector2(9, 0), 50), blob.can_eat(0, Vector2(90, 0), 50), blob.can_eat(0, Vector2.ZERO, 90)],
+		[true, false, false]
+	)
 	same(blob.feed(0, 44), 44.0)
 	same(blob.get_radius_of(blob.get_mass()), 48.0)
 	same(blob.remove_piece(0), 144.0)
@@ -102,7 +105,9 @@ func test_a_switch_changes_an_arenas_feel() -> void:
 	var player := SurefootArenaCharacter.new()
 	var switch: Node = add(player, SurefootSwitch.new())
 	for feel: String in ["top_down", "thrust"]:
-		add(switch, SurefootArena.new(), {"name": feel, "settings": with(SurefootArenaSettings.new(), {"preset": feel})})
+		add(
+			switch, SurefootArena.new(), {"name": feel, "settings": with(SurefootArenaSettings.new(), {"preset": feel})}
+		)
 	add(world, player)
 	same(player.controller, &"top_down")
 	player.set_command(Vector2.DOWN, Vector2.ZERO)

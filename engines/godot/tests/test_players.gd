@@ -72,7 +72,9 @@ func test_another_level_or_setting_is_refused_by_name() -> void:
 	var heavy := join(
 		func(net: SurefootNet) -> void:
 			var settings: Resource = with(SurefootFirstPersonSettings.new(), {"gravity": 25})
-			net.add_prefab(&"player", pack(SurefootCharacter3D.new(), [with(SurefootFirstPerson.new(), {"settings": settings})]))
+			net.add_prefab(
+				&"player", pack(SurefootCharacter3D.new(), [with(SurefootFirstPerson.new(), {"settings": settings})])
+			)
 	)
 	var reasons := [record(crated.stopped), record(heavy.stopped)]
 	await frames(120)
@@ -93,7 +95,9 @@ func test_the_server_moves_adds_and_removes_bodies_knocks_back_and_retunes() -> 
 	var client := join(level)
 	var removed := record(client.get_parent().body_removed)
 	await frames(120)
-	create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(server.get_node("../Lift"), "position:y", 3.1, 1)
+	create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(
+		server.get_node("../Lift"), "position:y", 3.1, 1
+	)
 	server.get_node("../Door").queue_free()
 	box(server.get_parent(), Vector3(2, 8, 2), Vector3(-20, 0, 0))
 	await frames(150)
@@ -116,8 +120,12 @@ func test_the_server_moves_adds_and_removes_bodies_knocks_back_and_retunes() -> 
 func test_platformers_and_blobs_predict_exactly() -> void:
 	for is_blob: bool in [false, true]:
 		var level := func(net: SurefootNet) -> void:
-			net.settings = with(SurefootNetSettings.new(), {"space_size": 8192, "unlimited_reach": true, "snap_distance": 48})
-			var arena: Node = with(SurefootArena.new(), {"settings": with(SurefootArenaSettings.new(), {"start_mass": 200})})
+			net.settings = with(
+				SurefootNetSettings.new(), {"space_size": 8192, "unlimited_reach": true, "snap_distance": 48}
+			)
+			var arena: Node = with(
+				SurefootArena.new(), {"settings": with(SurefootArenaSettings.new(), {"start_mass": 200})}
+			)
 			var root: Node = SurefootArenaCharacter.new() as Node if is_blob else SurefootCharacter2D.new()
 			root.add_child(arena if is_blob else SurefootPlatformer.new())
 			net.add_prefab(&"player", pack(root))

@@ -5,7 +5,9 @@ const Soldier := preload("soldier.gd")
 
 
 func _start(arguments: Array) -> Dictionary:
-	var common := ["--headless", "--path", ProjectSettings.globalize_path("res://"), "--script", "tests/process.gd", "--"]
+	var common := [
+		"--headless", "--path", ProjectSettings.globalize_path("res://"), "--script", "tests/process.gd", "--"
+	]
 	return OS.execute_with_pipe(OS.get_environment("SUREFOOT_GODOT"), common + arguments)
 
 

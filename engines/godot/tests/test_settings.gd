@@ -74,10 +74,15 @@ func test_a_saved_resource_holds_only_its_changes_and_loads_whole() -> void:
 func test_a_file_and_the_environment_go_over_a_resource() -> void:
 	FileAccess.open(FILE + ".json", FileAccess.WRITE).store_string('{"preset": "quake", "gravity": 5, "run_speed": 6}')
 	OS.set_environment("SUREFOOT_FPS_RUN_SPEED", "11")
-	var settings: SurefootFirstPersonSettings = with(SurefootFirstPersonSettings.new(), {"gravity": 1, "jump_height": 3})
+	var settings: SurefootFirstPersonSettings = with(
+		SurefootFirstPersonSettings.new(), {"gravity": 1, "jump_height": 3}
+	)
 	var quake: SurefootFirstPersonSettings = with(SurefootFirstPersonSettings.new(), {"preset": "quake"})
 	same(settings.load_layers(FILE + ".json"), OK)
-	same([settings.gravity, settings.run_speed, settings.jump_height, settings.friction], [5.0, 11.0, 3.0, quake.friction])
+	same(
+		[settings.gravity, settings.run_speed, settings.jump_height, settings.friction],
+		[5.0, 11.0, 3.0, quake.friction]
+	)
 	OS.set_environment("SUREFOOT_FPS_RUN_SPEED", "-4")
 	same(settings.load_layers(), FAILED)
 	logged("SUREFOOT_FPS_RUN_SPEED")

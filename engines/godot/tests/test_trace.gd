@@ -69,7 +69,9 @@ func _play(scenario: Dictionary, kind: String) -> Array[PackedByteArray]:
 		elif "velocity" in step:
 			player.walk(_vector(step["velocity"]))
 		else:
-			var held: int = step["buttons"].reduce(func(all: int, button: String) -> int: return all | BUTTONS[button], 0)
+			var held: int = step["buttons"].reduce(
+				func(all: int, button: String) -> int: return all | BUTTONS[button], 0
+			)
 			player.set_command(_vector(step["move"]), step["yaw"], 0, held)
 		for _tick: int in step["ticks"]:
 			world.step()
@@ -79,7 +81,10 @@ func _play(scenario: Dictionary, kind: String) -> Array[PackedByteArray]:
 
 func test_every_tick_has_the_same_bits_and_one_ulp_of_a_setting_shows() -> void:
 	var kinds := {
-		"first_person": "FirstPerson", "third_person": "ThirdPerson", "kinematic_3d": "Kinematic3D", "kinematic_2d": "Kinematic2D"
+		"first_person": "FirstPerson",
+		"third_person": "ThirdPerson",
+		"kinematic_3d": "Kinematic3D",
+		"kinematic_2d": "Kinematic2D"
 	}
 	for controller: String in kinds:
 		for scenario_seed in 3:

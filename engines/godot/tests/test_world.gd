@@ -96,7 +96,9 @@ func test_the_comparison_notices_a_shape_that_is_elsewhere() -> void:
 
 func test_csg_is_solid_from_the_first_tick_with_its_holes() -> void:
 	var world := _world(true)
-	var block: Node = add(world, CSGBox3D.new(), {"size": Vector3(4, 4, 4), "use_collision": true, "rotation": _point(3)})
+	var block: Node = add(
+		world, CSGBox3D.new(), {"size": Vector3(4, 4, 4), "use_collision": true, "rotation": _point(3)}
+	)
 	var hole := {"operation": CSGShape3D.OPERATION_SUBTRACTION, "radius": 1.0, "height": 9.0}
 	add(add(block, CSGCombiner3D.new(), {"operation": hole["operation"]}), CSGCylinder3D.new(), {"height": 9.0})
 	add(world, CSGSphere3D.new(), {"radius": 5.0})
@@ -113,7 +115,9 @@ func test_a_grid_map_has_its_cells_turned_as_godot_does() -> void:
 	library.set_item_mesh(3, BoxMesh.new())
 	library.set_item_shapes(3, [slab, Transform3D(Basis.IDENTITY, Vector3(0.2, 0.5, 0))])
 	var world := _world(true)
-	var map: GridMap = add(world, GridMap.new(), {"mesh_library": library, "rotation": _point(3), "cell_center_y": false})
+	var map: GridMap = add(
+		world, GridMap.new(), {"mesh_library": library, "rotation": _point(3), "cell_center_y": false}
+	)
 	map.set_cell_item(Vector3i.ZERO, 3)
 	same(world.intersect_ray(map.to_global(Vector3(1, 9, 1)), map.to_global(Vector3(1, 0, 1))).get("surface"), &"moss")
 	for _cell in 40:

@@ -13,7 +13,7 @@ use godot::prelude::*;
 
 pub(crate) use self::arena::{Blob, SurefootArenaCharacter};
 pub(crate) use self::planar::{SurefootCharacter2D, Walker2d};
-pub(crate) use self::puppet::{DriverOf, Movement, Pawn, Puppet, Role};
+pub(crate) use self::puppet::{DriverOf, Listener, Movement, Pawn, Puppet, Role};
 pub(crate) use self::spatial::{SurefootCharacter3D, Walker};
 use crate::report::Refusal;
 

@@ -13,13 +13,13 @@ use surefoot::wire::Wire;
 use crate::controllers::{Build, Driver};
 use crate::input::SurefootInput;
 use crate::placement::Placement;
-use crate::report::{Outcome, Refusal, logged};
+use crate::report::{Outcome, Refusal, alive, logged};
 use crate::revision::{Revision, Sources};
 use crate::world::{Dimension, Member, Realm};
 
 type NodeOf<M> = Gd<<<M as Movement>::Dimension as Dimension>::Node>;
 pub(crate) type DriverOf<M> = Driver<<M as Movement>::Controller, <M as Movement>::Switch>;
-type Listener<M> = dyn Fn(&<M as Movement>::Events);
+pub(crate) type Listener<M> = dyn Fn(&<M as Movement>::Events);
 
 /// One of the three kinds of character.
 pub(crate) trait Movement: Sized + 'static {
@@ -236,7 +236,7 @@ impl<M: Movement> Puppet<M> {
     }
 
     fn live_node(&self) -> Option<NodeOf<M>> {
-        self.node.get().filter(|node| node.is_instance_valid()).cloned()
+        self.node.get().and_then(alive)
     }
 
     fn jump_to(&self, position: Vec3) {

@@ -10,7 +10,6 @@ use surefoot::transport::UdpClient;
 
 use super::layout::seen_number;
 use super::plan::Input;
-use super::players::Stepper;
 use super::session::{End, Session};
 use super::{HOST, NOBODY, client_number};
 use crate::report::{Outcome, refuse};
@@ -33,11 +32,6 @@ type Picture = (usize, Entity, i64, Vec<u32>);
 impl Guest {
     pub(super) fn new(client: Client<Input>, socket: Option<UdpClient>) -> Self {
         Self { client, socket, start: Instant::now(), has_warned: false, turns: Vec::new() }
-    }
-
-    pub(super) fn close(mut self: Box<Self>, now: Duration) -> Vec<(i64, PackedByteArray)> {
-        self.client.disconnect();
-        self.outgoing(now)
     }
 
     fn outgoing(&mut self, now: Duration) -> Vec<(i64, PackedByteArray)> {
@@ -94,19 +88,20 @@ impl Session {
 
     /// Runs the next tick, if it is due.
     fn predict(&self, now: Duration) -> Outcome<bool> {
-        // A step should find its own node, with its `@onready` variables.
-        if self.with_guest(|guest| Ok(guest.client.owned().any(|id| self.roster.get(id).is_none())))? {
-            self.show(self.take_events()?)?;
-        }
-        self.with_guest(|Guest { client, .. }| {
+        let has_ticked = self.with_guest(|Guest { client, .. }| {
             let own: Vec<_> = client.owned().filter_map(|id| self.roster.get(id)).collect();
-            let has_ticked = client.next_tick(now, |tick| {
+            Ok(client.next_tick(now, |tick| {
                 self.tick.set(tick);
                 self.sample(&own)
-            });
-            has_ticked.then(|| self.step_all(Stepper::Client(client)));
-            Ok(has_ticked)
-        })
+            }))
+        })?;
+        has_ticked.then(|| self.step_all(|| self.show_if_any_is_new())).transpose()?;
+        Ok(has_ticked)
+    }
+
+    fn show_if_any_is_new(&self) -> Outcome {
+        let any_is_new = self.with_guest(|guest| Ok(guest.client.owned().any(|id| self.roster.get(id).is_none())))?;
+        if any_is_new { self.show(self.take_events()?) } else { Ok(()) }
     }
 
     fn turn_views(&self) -> Outcome {

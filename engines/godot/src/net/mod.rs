@@ -1,6 +1,7 @@
 //! The net manager. Scripts declare what travels, and the library's `Server` and `Client` do the rest.
 
 mod client;
+mod connections;
 mod entities;
 mod layout;
 mod messages;

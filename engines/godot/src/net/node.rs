@@ -1,6 +1,5 @@
-//! The class that scripts see: its declarations, connections and messages.
+//! The class that scripts see: its declarations, its start and stop, and its messages.
 
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,17 +8,18 @@ use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use surefoot::SightSettings;
-use surefoot::net::{Client, Conditions, Delivery, Direction, Protocol, Server};
-use surefoot::transport::{Admission, Key, Token, UdpClient, UdpServer};
+use surefoot::net::{Client, Delivery, Direction, Protocol, Server};
+use surefoot::transport::{Admission, Token, UdpClient, UdpServer};
 
 use super::client::Guest;
+use super::connections::{resolve, to_key};
 use super::messages::Declaration;
 use super::plan::{Declarations, Plan};
 use super::schema::SurefootSchema;
 use super::server::{Host, Rule};
 use super::session::{End, NET_KEY, Session};
 use super::{client_id, client_number, stats};
-use crate::report::{Outcome, Refusal, emit, is_editing, logged, refuse, report, warnings};
+use crate::report::{Outcome, Refusal, alive, emit, is_editing, logged, refuse, report, warnings};
 use crate::settings::SurefootNetSettings;
 
 /// A client plays before the game's scripts draw, and a server ticks after they have acted.
@@ -186,25 +186,6 @@ impl SurefootNet {
         Gd::try_from_instance_id(entity.get_meta(NET_KEY).try_to().ok()?).ok()
     }
 
-    /// A secret for `token_key` and `issue_token`. Clients must never see it.
-    #[func]
-    fn generate_key() -> PackedByteArray {
-        Key::generate().to_bytes().into()
-    }
-
-    /// What admits one client to the server at `address`, for `start_client_with_token`. It is empty on an error.
-    #[func]
-    fn issue_token(
-        key: PackedByteArray,
-        client: i64,
-        address: GString,
-        #[opt(default = 30.0)] seconds: f64,
-    ) -> PackedByteArray {
-        let issue =
-            || Ok(to_key(&key)?.issue(client_id(client), resolve(&address)?, Duration::try_from_secs_f64(seconds)?)?);
-        logged(issue()).map(|token| token.to_bytes().into()).unwrap_or_default()
-    }
-
     /// Declares a kind of entity, for the next match.
     #[func]
     fn add_prefab(&mut self, name: StringName, scene: Gd<PackedScene>) {
@@ -339,56 +320,6 @@ impl SurefootNet {
         })
     }
 
-    /// On a UDP client: adds a round trip and jitter in seconds, and a chance of loss each way from 0 to 1.
-    #[func]
-    fn simulate_link(&self, round_trip: f64, jitter: f64, loss: f64, #[opt(default = 1)] seed: i64) -> Error {
-        self.act(|session| {
-            let link =
-                Conditions::new(Duration::try_from_secs_f64(round_trip)?, Duration::try_from_secs_f64(jitter)?, loss);
-            session.with_guest(|guest| {
-                Ok(guest.socket.as_mut().ok_or("it has no socket")?.simulate(link, link, seed as u64)?)
-            })
-        })
-    }
-
-    /// On a server: lets a peer of your own transport join. That must know who its peers are.
-    #[func]
-    fn open_connection(&self, peer: i64) -> Error {
-        self.act(|session| {
-            session.with_host(|host| {
-                host.server.connect(client_id(peer))?;
-                host.peers.insert(client_id(peer));
-                Ok(())
-            })
-        })
-    }
-
-    /// On a server: drops a client of any transport.
-    #[func]
-    fn close_connection(&self, client: i64) -> Error {
-        self.act(|session| {
-            session.with_server(|server| {
-                server.disconnect(client_id(client));
-                Ok(())
-            })
-        })
-    }
-
-    /// Takes a datagram from your own transport. A client ignores `peer`, and outside a match it is dropped.
-    #[func]
-    fn receive_datagram(&self, peer: i64, datagram: PackedByteArray) {
-        let Some(session) = &self.session else { return };
-        let (now, peer, bytes) = (session.now.get(), client_id(peer), datagram.as_slice());
-        logged(session.with_end(|end| {
-            match end {
-                End::Server(host) if host.peers.contains(&peer) => host.server.handle_datagram(now, peer, bytes),
-                End::Client(guest) => guest.client.handle_datagram(now, bytes),
-                _ => {}
-            }
-            Ok(())
-        }));
-    }
-
     /// On a client, or for a listen server's own player.
     #[func]
     fn send_to_server(&self, channel: StringName, message: Variant) -> Error {
@@ -425,7 +356,7 @@ impl SurefootNet {
             if net.session.is_some() || is_editing() || !net.base().is_inside_tree() {
                 return refuse("a match starts only in a running game's tree, and after the last has stopped");
             }
-            let parent = net.spawn_parent.clone().or_else(|| net.base().get_parent()).filter(Gd::is_instance_valid);
+            let parent = net.spawn_parent.as_ref().map_or_else(|| net.base().get_parent(), alive);
             let (input, settings) = (net.input.bind().fields(), net.net_settings().bind().settings()?);
             (
                 Declarations { turns_views: net.turns_views, ..net.declarations.clone() },
@@ -486,25 +417,13 @@ fn end_if_failed(session: &Session, outcome: Outcome) {
 }
 
 fn end(session: &Session, reason: &str) {
-    let mut net = session.net.clone();
-    if session.is_over() || logged(session.close()).is_none() || !net.is_instance_valid() {
+    if session.is_over() || logged(session.close()).is_none() {
         return;
     }
+    let Some(mut net) = alive(&session.net) else { return };
     net.bind_mut().session = None;
     if !reason.is_empty() && !net.has_connections("stopped") {
         godot_warn!("Surefoot: the match is over: {reason}");
     }
     emit(&net.upcast(), "stopped", vslice![reason]);
-}
-
-fn resolve(address: &GString) -> Outcome<SocketAddr> {
-    let found = address.to_string().to_socket_addrs().map_err(|error| format!("the address `{address}`: {error}"))?;
-    // A server's address is most often IPv4, and `localhost` names both.
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| format!("the address `{address}` names no host").into())
-}
-
-fn to_key(bytes: &PackedByteArray) -> Outcome<Key> {
-    Ok(Key::from_bytes(
-        bytes.as_slice().try_into().map_err(|_| format!("a key has 32 bytes, and not {}", bytes.len()))?,
-    ))
 }

@@ -9,7 +9,7 @@ use surefoot::net::Entity;
 
 use super::layout::{Column, Layout};
 use crate::characters::{Pawn, pawn_of};
-use crate::report::{Outcome, logged};
+use crate::report::{Outcome, alive, logged};
 
 /// An instance of a prefab.
 pub(super) struct Avatar {
@@ -123,7 +123,7 @@ impl Roster {
     }
 
     pub(super) fn node(&self, id: Entity) -> Option<Gd<Node>> {
-        self.get(id).map(|member| member.avatar.node.clone()).filter(Gd::is_instance_valid)
+        alive(&self.get(id)?.avatar.node)
     }
 
     /// The entity that a node is, or is below.

@@ -11,7 +11,6 @@ use surefoot::wire::{Record, Value};
 
 use super::node::SurefootNet;
 use super::plan::Input;
-use super::players::Stepper;
 use super::roster::Member;
 use super::session::{End, Session};
 use super::{HOST, NOBODY, client_id, client_number};
@@ -38,11 +37,6 @@ impl Host {
         // Its clock starts with the first reading.
         server.next_tick(Duration::ZERO);
         Self { server, socket, peers: BTreeSet::new(), steps: 0, is_open: false }
-    }
-
-    pub(super) fn close(mut self: Box<Self>) -> Vec<(i64, PackedByteArray)> {
-        self.peers.iter().for_each(|&peer| self.server.disconnect(peer));
-        self.outgoing()
     }
 
     fn outgoing(&mut self) -> Vec<(i64, PackedByteArray)> {
@@ -89,11 +83,8 @@ impl Session {
         self.tick.set(tick);
         self.step_own(tick);
         self.push()?;
-        self.with_server(|server| {
-            self.step_all(Stepper::Server(server));
-            Ok(())
-        })?;
-        self.pull()?;
+        self.step_all(|| self.pull(|id| self.roster.get(id).is_none()))?;
+        self.pull(|_| true)?;
         self.announce();
         self.emit("ticked", vslice![tick.0 as i64]);
         let outgoing = self.with_host(|host| {
@@ -292,14 +283,14 @@ impl Session {
     }
 
     /// From the server to the nodes, for all that clients' steps can have changed, spawned or despawned.
-    fn pull(&self) -> Outcome {
+    fn pull(&self, is_wanted: impl Fn(Entity) -> bool) -> Outcome {
         let stepped = self.with_server(|server| {
             let owned = server.clients().flat_map(|client| server.owned_by(client).iter().map(move |&id| (client, id)));
             let state = |(client, id): (ClientId, Entity)| {
                 let mut kinds = self.plan.prefabs.iter().enumerate();
                 kinds.find_map(|(index, prefab)| Some((id, client_number(client), index, server.get(prefab.kind, id)?)))
             };
-            Ok(owned.filter_map(state).collect::<Vec<_>>())
+            Ok(owned.filter(|&(_, id)| is_wanted(id)).filter_map(state).collect::<Vec<_>>())
         })?;
         for (id, owner, prefab, state) in stepped {
             let (plan, words) = (&self.plan.prefabs[prefab], state.words().to_vec());

@@ -17,7 +17,7 @@ use super::server::Host;
 use super::step::{SurefootStep, Wishes};
 use super::{HOST, NOBODY, client_number};
 use crate::characters::Role;
-use crate::report::{Outcome, Refusal, call_script, emit, logged, refuse};
+use crate::report::{Outcome, Refusal, alive, call_script, emit, logged, refuse};
 
 /// The key under which an entity's node holds the id of its `SurefootNet`.
 pub(super) const NET_KEY: &str = "_surefoot_net";
@@ -101,15 +101,9 @@ impl Session {
 
     /// Frees the entities' nodes, and gives the world back.
     pub(super) fn close(&self) -> Outcome {
-        let farewells = self.with_end(|end| {
-            Ok(match std::mem::replace(end, End::Over) {
-                End::Server(host) => host.close(),
-                End::Client(guest) => guest.close(self.now.get()),
-                End::Over => Vec::new(),
-            })
-        })?;
+        // A socket says goodbye as it is dropped.
+        self.with_end(|end| Ok(std::mem::replace(end, End::Over)))?;
         self.later.take();
-        self.transmit(farewells);
         self.roster.all().iter().for_each(|member| self.dismiss(member, false));
         self.plan.players.as_ref().inspect(|players| players.close());
         Ok(())
@@ -156,14 +150,11 @@ impl Session {
     }
 
     pub(super) fn dismiss(&self, member: &Member, is_hidden: bool) {
-        let mut node = member.avatar.node.clone();
-        if node.is_instance_valid() && self.net.is_instance_valid() {
-            emit(&self.net.clone().upcast(), "despawned", vslice![node, is_hidden]);
+        if let Some((node, net)) = alive(&member.avatar.node).zip(alive(&self.net)) {
+            emit(&net.upcast(), "despawned", vslice![node, is_hidden]);
         }
         self.roster.remove(member);
-        if node.is_instance_valid() {
-            node.queue_free();
-        }
+        alive(&member.avatar.node).iter_mut().for_each(|node| node.queue_free());
     }
 
     pub(super) fn assign(&self, member: &Member, owner: i64) {
@@ -191,24 +182,32 @@ impl Session {
         Input::from_words(&words)
     }
 
-    pub(super) fn step_all(&self, mut stepper: Stepper) {
-        for prefab in self.plan.prefabs.iter().filter(|prefab| prefab.is_stepped()) {
-            let mut after = |words: &mut [u32], input: &Input, step: &Step| self.step_one(prefab, words, input, step);
-            let plain = |record: &mut Record, input: &Input, step: &Step| {
-                let mut words = record.words().to_vec();
-                self.step_one(prefab, &mut words, input, step);
-                *record = Record::from_words(&words);
-            };
-            match (&mut stepper, self.plan.players.as_ref().filter(|_| prefab.is_player)) {
-                (Stepper::Server(server), Some(players)) => {
-                    players.step(Stepper::Server(server), prefab.kind, &mut after)
+    /// `greet` makes the nodes of what earlier steps have spawned. A step should find its `@onready` variables.
+    pub(super) fn step_all(&self, greet: impl Fn() -> Outcome) -> Outcome {
+        self.plan.prefabs.iter().filter(|prefab| prefab.is_stepped()).try_for_each(|prefab| {
+            greet()?;
+            self.with_end(|end| {
+                match end {
+                    End::Server(host) => self.step_kind(prefab, Stepper::Server(&mut host.server)),
+                    End::Client(guest) => self.step_kind(prefab, Stepper::Client(&mut guest.client)),
+                    End::Over => {}
                 }
-                (Stepper::Client(client), Some(players)) => {
-                    players.step(Stepper::Client(client), prefab.kind, &mut after)
-                }
-                (Stepper::Server(server), None) => server.step(prefab.kind, plain),
-                (Stepper::Client(client), None) => client.step(prefab.kind, plain),
-            }
+                Ok(())
+            })
+        })
+    }
+
+    fn step_kind(&self, prefab: &Prefab, stepper: Stepper) {
+        let mut after = |words: &mut [u32], input: &Input, step: &Step| self.step_one(prefab, words, input, step);
+        let plain = |record: &mut Record, input: &Input, step: &Step| {
+            let mut words = record.words().to_vec();
+            self.step_one(prefab, &mut words, input, step);
+            *record = Record::from_words(&words);
+        };
+        match (stepper, self.plan.players.as_ref().filter(|_| prefab.is_player)) {
+            (stepper, Some(players)) => players.step(stepper, prefab.kind, &mut after),
+            (Stepper::Server(server), None) => server.step(prefab.kind, plain),
+            (Stepper::Client(client), None) => client.step(prefab.kind, plain),
         }
     }
 

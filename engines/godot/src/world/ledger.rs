@@ -10,7 +10,7 @@ use super::Dimension;
 use super::bodies::{self, Part, Signature, Survey};
 use super::dimension::Change;
 use crate::placement::Placement;
-use crate::report::{Outcome, logged};
+use crate::report::{Outcome, alive, logged};
 
 /// With more solids than this that its world does not hold, a scene costs more to search than to make anew.
 const MAX_LOOSE: usize = 512;
@@ -211,7 +211,7 @@ impl<D: Dimension> Ledger<D> {
             let axes = now.axes + (before.axes - now.axes) * (1.0 - fraction);
             let between = Placement { axes, origin: now.origin + (before.origin - now.origin) * (1.0 - fraction) };
             let rigid = D::join(D::split(between)?.0);
-            Some((entry.node.clone(), rigid.then(D::join(D::pose(&placed.part.solid)).inverse()).then(entry.home)))
+            Some((alive(&entry.node)?, rigid.then(D::join(D::pose(&placed.part.solid)).inverse()).then(entry.home)))
         };
         bodies.iter().filter_map(|id| place(self.entries.get(id)?)).collect()
     }
@@ -229,9 +229,9 @@ impl<D: Dimension> Ledger<D> {
             let body = is_gone.then(|| self.bodies.remove(&solid)).flatten();
             let Some(entry) = body.and_then(|body| self.entries.get_mut(&body)) else { continue };
             entry.solids.retain(|placed| placed.id != Some(solid));
-            emptied.extend(entry.solids.is_empty().then(|| entry.node.clone()));
+            emptied.extend(alive(&entry.node).filter(|_| entry.solids.is_empty()).map(Gd::upcast));
         }
-        emptied.into_iter().filter(Gd::is_instance_valid).map(Gd::upcast).collect()
+        emptied
     }
 
     fn survey(&mut self, node: Gd<D::Node>, home: Placement, tick: u64) -> Entry<D> {
