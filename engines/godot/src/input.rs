@@ -121,7 +121,7 @@ impl INode for SurefootInput {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE if !is_editing() => self.enter(),
-            NodeNotification::EXIT_TREE => self.pawn().into_iter().for_each(|pawn| pawn.set_input(None)),
+            NodeNotification::EXIT_TREE => _ = self.pawn().inspect(|pawn| pawn.remove_input(&self.to_gd())),
             NodeNotification::PROCESS if !is_editing() => {
                 self.poll();
                 self.sampler.advance(self.base().get_process_delta_time() as f32);
@@ -260,7 +260,7 @@ impl SurefootInput {
         {
             self.sampler.look = character.bind().puppet().state.get().look;
         }
-        self.pawn().inspect(|pawn| pawn.set_input(Some(self.to_gd())));
+        self.pawn().inspect(|pawn| pawn.add_input(self.to_gd()));
         self.base_mut().set_process_priority(PRIORITY);
         self.base_mut().set_process(true);
     }

@@ -61,6 +61,17 @@ impl Placement {
         self.axes.is_finite() && self.origin.is_finite()
     }
 
+    /// A turn moves at least two axes. Another scale moves none, and a mirror one.
+    pub(crate) fn is_turned_from(self, other: Self) -> bool {
+        let directions = |axis| self.axes.col(axis).try_normalize().zip(other.axes.col(axis).try_normalize());
+        (0..3).filter_map(directions).filter(|(own, other)| !own.abs_diff_eq(*other, ROUNDING)).count() > 1
+    }
+
+    pub(crate) fn is_scaled(self) -> bool {
+        self.axes.determinant() < 0.0
+            || (0..3).any(|axis| (self.axes.col(axis).length_squared() - 1.0).abs() > ROUNDING)
+    }
+
     pub(crate) fn of_pose(pose: Pose) -> Self {
         Self { axes: matrix(pose.rotation), origin: pose.position }
     }

@@ -67,6 +67,11 @@ pub(crate) fn alive<T: GodotClass>(object: &Gd<T>) -> Option<Gd<T>> {
     object.is_instance_valid().then(|| object.clone())
 }
 
+/// A script's argument that should be a node. Godot would pass a typed one that has been freed as a dangling pointer.
+pub(crate) fn given(node: &Variant) -> Outcome<Gd<Node>> {
+    node.try_to().map_err(|_| "a node was expected, but this is null, freed or something else".into())
+}
+
 /// An earlier listener may have freed the node.
 pub(crate) fn emit(node: &Gd<Node>, signal: &str, arguments: &[Variant]) {
     if node.is_instance_valid() {

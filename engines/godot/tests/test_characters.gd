@@ -233,3 +233,40 @@ func test_a_wrong_set_up_is_a_configuration_warning() -> void:
 	warns(world, "SeparationRayShape3D cannot be solid")
 	var settings: Resource = with(SurefootNetSettings.new(), {"timeout": 0.5})
 	warns(add(world, SurefootNet.new(), {"settings": settings}), "timeout")
+
+
+func test_a_character_keeps_its_scale_and_a_new_scale_is_no_turn() -> void:
+	var world := floored_3d()
+	var player := walker(world, SurefootThirdPerson.new())
+	player.set_command(Vector2(1, 0), 0, 0)
+	run(world, 60)
+	var forward := -player.basis.z
+	for scale: Vector3 in [Vector3(2, 0.3, 2), Vector3.ZERO, Vector3.ONE, Vector3(-1, 1, 1)]:
+		player.scale = scale
+		run(world, 30)
+		same([player.scale, player.yaw], [scale, 0.0])
+	near(-player.basis.z, forward)
+
+
+func test_a_character_stays_upright_below_a_scaled_or_mirrored_parent() -> void:
+	var world := floored_3d()
+	for scale: Vector3 in [Vector3(2, 2, 2), Vector3(-1, 1, 1)]:
+		var player := walker(add(world, Node3D.new(), {"scale": scale}))
+		run(world, 1)
+		player.set_command(Vector2.ZERO, 90, 0)
+		run(world, 5)
+		near(player.global_basis.y, Vector3.UP * scale.y)
+		near(player.global_basis.z, Vector3.RIGHT * scale.y)
+
+
+func test_a_character_goes_with_its_node_to_another_parent() -> void:
+	var world := floored_3d()
+	var player := walker(world)
+	var holder: Node3D = add(world, Node3D.new(), {"position": Vector3(5, 0, 0)})
+	run(world, 5)
+	player.reparent(holder, false)
+	run(world, 1)
+	near(player.global_position, Vector3(5, 0, 0))
+	player.reparent(world)
+	run(world, 1)
+	near(player.global_position, Vector3(5, 0, 0))

@@ -120,3 +120,39 @@ func _step(motor: SurefootMotor) -> bool:
 	world.rulebook.modes[&"wrong"] = Gradient.new()
 	warns(world, "the rule `wrong`: a Gradient is no mode")
 	warns(walker(world, SurefootController3D.new()), "needs a script with `_drive`")
+
+
+func test_a_name_that_the_rulebook_lacks_is_refused() -> void:
+	var player := walker(floored_3d())
+	same(player.apply_modifier(&"hast"), false)
+	logged("no modifier `hast`")
+	player.mode = &"nocilp"
+	logged("no mode `nocilp`")
+
+
+func test_an_edit_to_a_scripted_modes_priority_counts() -> void:
+	var eager := script(
+		(
+			"extends SurefootMode\nfunc _should_enter(_motor: SurefootMotor) -> bool: return true\n"
+			+ "func _step(_motor: SurefootMotor) -> bool: return true"
+		)
+	)
+	var world := floored_3d()
+	world.rulebook = SurefootRulebook.new()
+	world.rulebook.modes[&"first"] = with(eager.new(), {"priority": 1})
+	world.rulebook.modes[&"second"] = eager.new()
+	var player := walker(world)
+	run(world, 2)
+	same(player.mode, &"first")
+	world.rulebook.modes[&"second"].priority = 2
+	run(world, 2)
+	same(player.mode, &"second")
+
+
+func test_a_controller_cannot_put_its_character_nowhere() -> void:
+	var source := "extends SurefootController3D\nfunc _drive(drive: SurefootDrive3D) -> void: drive.position.x = NAN"
+	var world := floored_3d()
+	var player := walker(world, script(source).new())
+	run(world, 1)
+	logged("not finite")
+	near(player.position, Vector3.ZERO)

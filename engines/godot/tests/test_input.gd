@@ -146,3 +146,15 @@ func test_a_blob_heads_for_the_mouse_and_its_camera_follows_and_zooms_out() -> v
 	check(blob.position.y > 100 and absf(blob.position.x) < 5, blob.position)
 	near(camera.global_position, blob.position, 40)
 	check(camera.zoom.x < 0.7 * zoom)
+
+
+func test_an_input_that_replaces_another_drives() -> void:
+	var world := floored_3d()
+	var player := walker(world)
+	var old: Node = add(player, SurefootInput.new())
+	add(player, SurefootInput.new())
+	old.free()
+	Input.action_press("surefoot_move_forward")
+	run(world, 30)
+	Input.action_release("surefoot_move_forward")
+	check(player.position.z < -1, player.position)

@@ -257,3 +257,37 @@ func test_with_a_key_only_a_token_admits() -> void:
 	same([ends[2].start_server(address), ends[2].start_client("127.0.0.1")], [FAILED, FAILED])
 	logged("the address `127.0.0.1`")
 	logged(address)
+
+
+func test_a_node_that_is_null_freed_or_a_duplicate_is_no_entity() -> void:
+	serve(_crates)
+	var crate := server.spawn(&"crate", SurefootNet.NOBODY, {})
+	var twin: Node = add(self, crate.duplicate())
+	same([SurefootNet.of(crate), SurefootNet.of(twin)], [server, null])
+	server.spawn_parent = twin
+	twin.free()
+	same(server.spawn_parent, null)
+	same([server.find_entity(twin), server.get_entity_id(twin), SurefootNet.of(twin)], [null, 0, null])
+	same([server.find_entity(null), server.is_mine(null), server.get_owner_id(null)], [null, false, 0])
+	same([server.mark_teleported(twin), server.set_owner_id(null, 0)], [FAILED, FAILED])
+	logged("null, freed")
+
+
+func test_an_entity_can_be_freed_by_a_listener_or_a_setter() -> void:
+	var source := """extends Node
+var life := 0:
+	set(value):
+		life = value
+		if has_meta("on_set"):
+			get_meta("on_set").call()
+func _net_declare(schema: SurefootSchema) -> void: schema.add_int("life")
+func _net_step(_step: SurefootStep) -> void: pass
+"""
+	serve(func(net: SurefootNet) -> void: net.add_prefab(&"bomb", pack(script(source).new())), true)
+	server.spawned.connect(func(entity: Node) -> void: entity.free(), CONNECT_ONE_SHOT)
+	same(server.spawn(&"bomb", SurefootNet.HOST, {}), null)
+	logged("freed as it was spawned")
+	var bomb := server.spawn(&"bomb", SurefootNet.HOST, {})
+	bomb.set_meta("on_set", func() -> void: bomb.free())
+	await frames(3)
+	same(server.get_entities_of(SurefootNet.HOST), [])

@@ -229,3 +229,18 @@ func test_only_the_own_player_takes_the_keys_and_the_camera() -> void:
 	near(server.get_entities_of(2)[0].yaw, -30.0)
 	near(own(client).yaw, -30.0)
 	same(client.get_viewport().get_camera_3d().get_parent(), own(client))
+
+
+func test_leaving_the_tree_in_the_middle_of_a_tick_gives_the_world_back() -> void:
+	serve(_walkers)
+	spawn_players(Vector3.ZERO)
+	var client := join(_walkers)
+	await frames(90)
+	var world: SurefootWorld3D = client.get_parent()
+	var player := own(client)
+	client.sample_input = func() -> Dictionary:
+		world.get_parent().remove_child(world)
+		return {}
+	await frames(5)
+	add_child(world)
+	same([client.is_running(), is_instance_valid(player), world.step()], [false, false, OK])

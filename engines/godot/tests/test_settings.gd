@@ -88,3 +88,25 @@ func test_a_file_and_the_environment_go_over_a_resource() -> void:
 	logged("SUREFOOT_FPS_RUN_SPEED")
 	OS.unset_environment("SUREFOOT_FPS_RUN_SPEED")
 	same(settings.run_speed, 11.0)
+
+
+func test_a_file_reads_as_windows_saves_it_and_from_an_exported_pack() -> void:
+	var text := '{\r\n  "gravity": 5\r\n}\r\n'
+	var forms := {
+		"plain": text.to_utf8_buffer(),
+		"marked": PackedByteArray([0xef, 0xbb, 0xbf]) + text.to_utf8_buffer(),
+		"wide": PackedByteArray([0xff, 0xfe]) + text.to_utf16_buffer(),
+	}
+	for form: String in forms:
+		var paths: Array[String] = [FILE + ".json", "res://packed_%s.json" % form]
+		FileAccess.open(paths[0], FileAccess.WRITE).store_buffer(forms[form])
+		var packer := PCKPacker.new()
+		same(
+			[packer.pck_start(FILE + form + ".pck"), packer.add_file(paths[1], paths[0]), packer.flush()], [OK, OK, OK]
+		)
+		check(ProjectSettings.load_resource_pack(FILE + form + ".pck"))
+		for path in paths:
+			var settings := SurefootFirstPersonSettings.new()
+			same([settings.load_layers(path), settings.gravity], [OK, 5.0])
+	same(SurefootFirstPersonSettings.new().load_layers("res://missing.json"), FAILED)
+	logged("res://missing.json")

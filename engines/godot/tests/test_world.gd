@@ -301,3 +301,20 @@ func test_a_body_that_cannot_be_solid_is_named_and_leaves_the_others() -> void:
 	logged("Far")
 	logged("Egg")
 	check(player.is_on_floor())
+
+
+func test_a_path_that_is_refused_is_a_warning() -> void:
+	var world := floored_3d()
+	var lift: Node = box(world, Vector3.ONE, Vector3.UP, with(AnimatableBody3D.new(), {"name": "Lift"}))
+	add(lift, SurefootPlatform3D.new(), {"stops": [Vector3.UP], "travel_time": 0})
+	warns(world, "Lift: the path")
+
+
+func test_a_world_boundary_ends_where_the_docs_say() -> void:
+	var world: SurefootWorld3D = add(self, SurefootWorld3D.new())
+	var flat: SurefootWorld2D = add(self, SurefootWorld2D.new())
+	body(world, WorldBoundaryShape3D.new(), Vector3.ZERO)
+	body(flat, WorldBoundaryShape2D.new(), Vector2.ZERO)
+	for past: int in [-1, 1]:
+		same(world.intersect_ray(Vector3(4096 + past, 1, 0), Vector3(4096 + past, -1, 0)).is_empty(), past > 0)
+		same(flat.intersect_ray(Vector2(32768 + past, -1), Vector2(32768 + past, 1)).is_empty(), past > 0)

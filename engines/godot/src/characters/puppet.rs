@@ -81,7 +81,8 @@ pub(crate) enum Role {
 
 /// A character of any kind, for input and netcode. States and commands are words here.
 pub(crate) trait Pawn {
-    fn set_input(&self, input: Option<Gd<SurefootInput>>);
+    fn add_input(&self, input: Gd<SurefootInput>);
+    fn remove_input(&self, input: &Gd<SurefootInput>);
     fn is_mine(&self) -> bool;
     fn set_role(&self, role: Role, is_mine: bool);
     /// Takes in what a script did to the node.
@@ -117,13 +118,16 @@ pub(crate) struct Puppet<M: Movement> {
     cache: RefCell<Cache>,
     /// The node's own transform as it was last left. There is none until the character has been placed.
     shown: Cell<Option<Placement>>,
+    /// Where in the world the node was when it left the tree.
+    left_at: Cell<Option<Vec3>>,
     pub(super) turns_node: Cell<bool>,
     has_jumped: Cell<bool>,
     turned: Cell<Option<Look>>,
     role: Cell<Role>,
     is_mine: Cell<bool>,
     fraction: Cell<f32>,
-    input: RefCell<Option<Gd<SurefootInput>>>,
+    /// The last drives it. One that replaces another comes before that is freed.
+    inputs: RefCell<Vec<Gd<SurefootInput>>>,
     listeners: RefCell<Vec<Weak<Listener<M>>>>,
 }
 
@@ -141,13 +145,14 @@ impl<M: Movement> Default for Puppet<M> {
             children: Revision::default(),
             cache: RefCell::default(),
             shown: Cell::default(),
+            left_at: Cell::default(),
             turns_node: Cell::new(true),
             has_jumped: Cell::default(),
             turned: Cell::default(),
             role: Cell::default(),
             is_mine: Cell::new(true),
             fraction: Cell::new(1.0),
-            input: RefCell::default(),
+            inputs: RefCell::default(),
             listeners: RefCell::default(),
         }
     }
@@ -159,9 +164,14 @@ impl<M: Movement> Puppet<M> {
         let realm = logged(Realm::above(&node).map_err(|refusal| refusal.at(&node)));
         self.post.replace(realm.map(|realm| Rc::new(Post { number: realm.join(self.clone()), realm })));
         self.sources.take();
+        // Below another parent, the same transform is another place.
+        if self.left_at.take().is_some_and(|origin| Some(origin) != self.origin()) {
+            self.shown.set(self.shown.get().map(|shown| Placement { origin: Vec3::NAN, ..shown }));
+        }
     }
 
     pub(super) fn leave(&self) {
+        self.left_at.set(self.origin());
         self.post.take().inspect(|post| post.realm.leave(post.number));
     }
 
@@ -210,7 +220,7 @@ impl<M: Movement> Puppet<M> {
 
     /// The player's own devices, if they drive it.
     pub(crate) fn input(&self) -> Option<Gd<SurefootInput>> {
-        self.input.borrow().clone().filter(|_| self.is_mine.get())
+        self.inputs.borrow().last().cloned().filter(|_| self.is_mine.get())
     }
 
     pub(crate) fn listen(&self, listener: &Rc<Listener<M>>) {
@@ -239,6 +249,10 @@ impl<M: Movement> Puppet<M> {
         self.node.get().and_then(alive)
     }
 
+    fn origin(&self) -> Option<Vec3> {
+        self.live_node().map(|node| M::Dimension::placement(&node).origin)
+    }
+
     fn jump_to(&self, position: Vec3) {
         let Some((mut node, driver)) = self.plain_node().zip(self.driver()) else { return };
         if !position.is_finite() {
@@ -247,6 +261,7 @@ impl<M: Movement> Puppet<M> {
         self.edit(|state| M::put(state, position, &driver));
         self.before.set(self.state.get());
         self.has_jumped.set(true);
+        self.left_at.take();
         self.write_node();
         node.reset_physics_interpolation();
     }
@@ -311,8 +326,12 @@ impl<M: Movement> Member for Puppet<M> {
 }
 
 impl<M: Movement> Pawn for Puppet<M> {
-    fn set_input(&self, input: Option<Gd<SurefootInput>>) {
-        self.input.replace(input);
+    fn add_input(&self, input: Gd<SurefootInput>) {
+        self.inputs.borrow_mut().push(input);
+    }
+
+    fn remove_input(&self, input: &Gd<SurefootInput>) {
+        self.inputs.borrow_mut().retain(|other| other != input);
     }
 
     fn is_mine(&self) -> bool {
@@ -331,7 +350,7 @@ impl<M: Movement> Pawn for Puppet<M> {
             return;
         }
         let placement = M::Dimension::placement(&node);
-        if now.axes != last.unwrap_or_default().axes && self.turns_node.get() && placement.is_finite() {
+        if now.is_turned_from(last.unwrap_or_default()) && self.turns_node.get() && placement.is_finite() {
             self.edit(|state| M::face(state, placement));
             self.share_look();
         }
@@ -372,7 +391,7 @@ impl<M: Movement> Pawn for Puppet<M> {
 
     fn turn_view(&self, look: Look) {
         self.command.set(M::aim(self.command.get(), look));
-        self.input.borrow().clone().inspect(|input| input.clone().bind_mut().sampler.look = look);
+        self.inputs.borrow_mut().iter_mut().for_each(|input| input.bind_mut().sampler.look = look);
     }
 
     fn sample(&self, words: &mut [u32]) {

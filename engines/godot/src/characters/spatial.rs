@@ -14,7 +14,8 @@ use crate::controllers::Build;
 use crate::input::SurefootInput;
 use crate::names::{self, name_of, tag};
 use crate::placement::{Across, Placement, matrix};
-use crate::report::{Outcome, emit, is_editing, logged, refuse, report, warnings};
+use crate::report::{Outcome, Refusal, emit, is_editing, logged, refuse, report, warnings};
+use crate::rules::SurefootRulebook;
 use crate::world::{Dimension, Realm, Spatial};
 
 /// It only writes wishes into a character, which no setting affects.
@@ -141,10 +142,12 @@ character! {
             self.state().is_in(tag(&trigger))
         }
 
-        /// Starts one of the rulebook's modifiers. Returns false if the character is under six others.
+        /// Starts one of the rulebook's modifiers. Returns false if there is none of that name, or the character is under
+        /// six others.
         #[func]
         fn apply_modifier(&self, modifier: StringName) -> bool {
-            self.puppet.edit(|state| state.apply_modifier(tag(&modifier)))
+            self.knows("modifier", &modifier, SurefootRulebook::has_modifier)
+                && self.puppet.edit(|state| state.apply_modifier(tag(&modifier)))
         }
 
         /// Ends a modifier early.
@@ -216,7 +219,9 @@ character! {
 
         #[func]
         fn set_mode(&self, mode: StringName) {
-            self.puppet.edit(|state| state.set_mode(tag(&mode)));
+            if mode.is_empty() || self.knows("mode", &mode, SurefootRulebook::has_mode) {
+                self.puppet.edit(|state| state.set_mode(tag(&mode)));
+            }
         }
     }
 }
@@ -224,6 +229,15 @@ character! {
 impl SurefootCharacter3D {
     fn look(&self) -> Look {
         self.state().look
+    }
+
+    /// The library drops a name that it does not know, and a typing error would go unseen.
+    fn knows(&self, kind: &str, name: &StringName, has: fn(&SurefootRulebook, &StringName) -> bool) -> bool {
+        let is_missing = self.puppet.realm().is_some_and(|realm| realm.lacks_rule(|rulebook| has(rulebook, name)));
+        if is_missing {
+            Refusal::from(format!("its world's rulebook has no {kind} `{name}`")).at(&self.to_gd().upcast()).log();
+        }
+        !is_missing
     }
 
     fn set_look(&self, look: Look) {
@@ -259,15 +273,18 @@ impl Movement for Walker {
     }
 
     fn show(state: &Character, node: &mut Gd<Node3D>, turns: bool) {
-        let axes = if turns {
-            matrix(state.rotation() * Rotation::yaw(state.facing()))
-        } else {
-            Spatial::placement(node).axes
-        };
-        if turns || !node.is_inside_tree() {
-            Spatial::place(node, Placement { axes, origin: state.position });
-        } else {
-            node.set_global_position(state.position.across());
+        if !turns && node.is_inside_tree() {
+            return node.set_global_position(state.position.across());
+        }
+        let now = Spatial::placement(node);
+        let axes = if turns { matrix(state.rotation() * Rotation::yaw(state.facing())) } else { now.axes };
+        // The scale is the game's. A mirror goes on X, which leaves up and forward as they are.
+        let mirror = |node: &Gd<Node3D>| Spatial::local_placement(node).axes.determinant().signum();
+        let scale = (turns && now.is_scaled()).then(|| node.get_scale().abs() * Vector3::new(mirror(node), 1.0, 1.0));
+        Spatial::place(node, Placement { axes, origin: state.position });
+        // Below a mirrored parent, Godot would turn it upside down.
+        if let Some(scale) = scale.filter(|_| mirror(node) > 0.0) {
+            node.set_scale(scale);
         }
     }
 

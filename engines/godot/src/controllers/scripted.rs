@@ -109,6 +109,9 @@ macro_rules! scripted {
 
             #[func]
             fn set_position(&self, position: $vector) {
+                if !position.is_finite() {
+                    return Refusal::from("a controller put its character somewhere that is not finite").log();
+                }
                 self.loan.with(|lent| lent.character.teleport(position.across()));
             }
 

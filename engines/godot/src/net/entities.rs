@@ -12,7 +12,7 @@ use super::roster::Member;
 use super::session::Session;
 use super::{client_id, entity_number, entity_of};
 use crate::placement::Across;
-use crate::report::{Outcome, Refusal, logged, report};
+use crate::report::{Outcome, Refusal, given, logged, report};
 
 #[godot_api(secondary)]
 impl SurefootNet {
@@ -30,39 +30,39 @@ impl SurefootNet {
 
     /// On a server: says that an entity's last move was a jump, which nobody should blend. A character's always is.
     #[func(gd_self)]
-    fn mark_teleported(this: Gd<Self>, entity: Gd<Node>) -> Error {
+    fn mark_teleported(this: Gd<Self>, entity: Variant) -> Error {
         let session = this.bind().session();
         report(session.and_then(|session| session.push_one(&*member(&session, &entity)?, true)))
     }
 
     /// On a server: gives an entity to a client, or to `NOBODY`.
     #[func(gd_self)]
-    fn set_owner_id(this: Gd<Self>, entity: Gd<Node>, owner: i64) -> Error {
+    fn set_owner_id(this: Gd<Self>, entity: Variant, owner: i64) -> Error {
         let session = this.bind().session();
         report(session.and_then(|session| session.hand_over(&*member(&session, &entity)?, owner)))
     }
 
     /// Who owns the entity that a node is or is below. To a client, a listen server's player is `NOBODY`.
     #[func]
-    fn get_owner_id(&self, node: Gd<Node>) -> i64 {
+    fn get_owner_id(&self, node: Variant) -> i64 {
         self.find(&node).map_or(super::NOBODY, |member| member.owner.get())
     }
 
     /// Whether this machine's player owns the entity that a node is or is below.
     #[func]
-    fn is_mine(&self, node: Gd<Node>) -> bool {
+    fn is_mine(&self, node: Variant) -> bool {
         self.get_local_id() != super::NOBODY && self.get_owner_id(node) == self.get_local_id()
     }
 
     /// The entity that a node is or is below, or null.
     #[func]
-    fn find_entity(&self, node: Gd<Node>) -> Option<Gd<Node>> {
+    fn find_entity(&self, node: Variant) -> Option<Gd<Node>> {
         Some(self.find(&node)?.avatar.node.clone())
     }
 
     /// The number by which every end knows an entity, or 0. That of a predicted spawn changes when it is confirmed.
     #[func]
-    fn get_entity_id(&self, node: Gd<Node>) -> i64 {
+    fn get_entity_id(&self, node: Variant) -> i64 {
         entity_number(self.find(&node).and_then(|member| member.id.get()))
     }
 
@@ -84,7 +84,7 @@ impl SurefootNet {
 
     /// On a server: how often an entity is sent, beside others, when not all fit in the budget. It starts at 1.
     #[func]
-    fn set_priority(&self, entity: Gd<Node>, priority: f32) -> Error {
+    fn set_priority(&self, entity: Variant, priority: f32) -> Error {
         self.act(|session| {
             let id = member(session, &entity)?.id.get().ok_or("it is still being spawned")?;
             session.with_server(|server| Ok(server.set_priority(id, priority)?))
@@ -115,11 +115,12 @@ impl SurefootNet {
 }
 
 impl SurefootNet {
-    fn find(&self, node: &Gd<Node>) -> Option<Rc<Member>> {
-        self.session.as_ref()?.roster.find(node)
+    fn find(&self, node: &Variant) -> Option<Rc<Member>> {
+        self.session.as_ref()?.roster.find(&given(node).ok()?)
     }
 }
 
-fn member(session: &Session, node: &Gd<Node>) -> Outcome<Rc<Member>> {
-    session.roster.find(node).ok_or_else(|| Refusal::from("it is no entity").at(node))
+fn member(session: &Session, node: &Variant) -> Outcome<Rc<Member>> {
+    let node = given(node)?;
+    session.roster.find(&node).ok_or_else(|| Refusal::from("it is no entity").at(&node))
 }

@@ -17,9 +17,9 @@ use super::messages::Declaration;
 use super::plan::{Declarations, Plan};
 use super::schema::SurefootSchema;
 use super::server::{Host, Rule};
-use super::session::{End, NET_KEY, Session};
+use super::session::{End, Session, mark, net_of};
 use super::{client_id, client_number, stats};
-use crate::report::{Outcome, Refusal, alive, emit, is_editing, logged, refuse, report, warnings};
+use crate::report::{Outcome, Refusal, alive, emit, given, is_editing, logged, refuse, report, warnings};
 use crate::settings::SurefootNetSettings;
 
 /// A client plays before the game's scripts draw, and a server ticks after they have acted.
@@ -38,6 +38,7 @@ pub(crate) struct SurefootNet {
     settings: Option<Gd<SurefootNetSettings>>,
     /// Where the entities' nodes go. Empty means this node's parent. For characters it is, or is below, a Surefoot world.
     #[export]
+    #[var(get)]
     spawn_parent: Option<Gd<Node>>,
     /// Has a client count the frames' `delta` in place of real time, for `--fixed-fps` and Movie Maker mode.
     #[export]
@@ -92,18 +93,19 @@ impl INode for SurefootNet {
             }
             (NodeNotification::PHYSICS_PROCESS, Some(session)) if session.is_server => {
                 let _reentrant = self.base_mut();
-                end_if_failed(&session, session.serve());
+                finish_frame(&session, session.serve());
             }
             (NodeNotification::PROCESS, Some(session)) if !session.is_server => {
                 let node = self.base_mut();
                 let frame =
                     frame.then(|| Duration::try_from_secs_f64(node.get_process_delta_time()).unwrap_or_default());
-                end_if_failed(&session, session.play(frame));
+                finish_frame(&session, session.play(frame));
             }
             (NodeNotification::EXIT_TREE, Some(session)) => {
                 self.session = None;
                 let _reentrant = self.base_mut();
-                logged(session.close());
+                // In the middle of a step this fails, and `finish_frame` does it.
+                drop(session.close());
             }
             (NodeNotification::EDITOR_PRE_SAVE, _) => self.base_mut().update_configuration_warnings(),
             _ => {}
@@ -151,7 +153,7 @@ impl SurefootNet {
     /// On a client: the server has taken it, under this id.
     #[signal]
     fn connected(client: i64);
-    /// The match is over for this end. The reason is empty after `stop`.
+    /// The match is over for this end. The reason is empty after `stop`. Leaving the tree ends a match without this.
     #[signal]
     fn stopped(reason: GString);
     /// An entity's node is in the tree.
@@ -181,9 +183,13 @@ impl SurefootNet {
 
     /// The net manager of the entity that a node is or is below, or null.
     #[func]
-    fn of(node: Gd<Node>) -> Option<Gd<Self>> {
-        let entity = std::iter::successors(Some(node), |node| node.get_parent()).find(|node| node.has_meta(NET_KEY))?;
-        Gd::try_from_instance_id(entity.get_meta(NET_KEY).try_to().ok()?).ok()
+    fn of(node: Variant) -> Option<Gd<Self>> {
+        std::iter::successors(given(&node).ok(), |node| node.get_parent()).find_map(|node| net_of(&node))
+    }
+
+    #[func]
+    fn get_spawn_parent(&self) -> Option<Gd<Node>> {
+        self.spawn_parent.as_ref().and_then(alive)
     }
 
     /// Declares a kind of entity, for the next match.
@@ -367,7 +373,7 @@ impl SurefootNet {
         };
         let plan = Plan::new(&declarations, input, settings, &parent)?;
         for prefab in &plan.prefabs {
-            prefab.template.node.clone().set_meta(NET_KEY, &this.instance_id().to_variant());
+            mark(&mut prefab.template.node.clone(), this.instance_id());
         }
         let end = open(&this.bind(), &plan)?;
         let session = Session::new(this.clone(), parent, plan, end, local);
@@ -410,7 +416,11 @@ impl SurefootNet {
 }
 
 /// A script that stops the match in the middle of a tick makes the rest of that fail, which is no fault.
-fn end_if_failed(session: &Session, outcome: Outcome) {
+fn finish_frame(session: &Rc<Session>, outcome: Outcome) {
+    let current = alive(&session.net).and_then(|net| net.bind().session.clone());
+    if !session.is_over() && current.is_none_or(|current| !Rc::ptr_eq(&current, session)) {
+        logged(session.close());
+    }
     if let Some(Refusal(reason)) = outcome.err().filter(|_| !session.is_over()) {
         end(session, &reason);
     }

@@ -89,7 +89,8 @@ impl Member {
     pub(super) fn read(&self, layout: &Layout) -> Vec<u32> {
         let mut words = self.echo.borrow().clone();
         words.resize(layout.schema.words(), 0);
-        logged(self.avatar.read(layout, &mut words).map_err(|refusal| refusal.at(&self.avatar.node)));
+        let outcome = self.avatar.read(layout, &mut words);
+        alive(&self.avatar.node).and_then(|node| logged(outcome.map_err(|refusal| refusal.at(&node))));
         words
     }
 

@@ -12,9 +12,9 @@ use surefoot::wire::{Record, Value};
 use super::node::SurefootNet;
 use super::plan::Input;
 use super::roster::Member;
-use super::session::{End, Session};
+use super::session::{End, FREED, Session};
 use super::{HOST, NOBODY, client_id, client_number};
-use crate::report::{Outcome, Refusal, logged, refuse};
+use crate::report::{Outcome, Refusal, alive, logged, refuse};
 
 pub(super) struct Host {
     pub(super) server: Server<Input>,
@@ -104,14 +104,14 @@ impl Session {
         let dressed = properties.iter_shared().try_for_each(|(name, value)| {
             let path = NodePath::from(&name.to_string());
             node.set_indexed(&path, &value);
+            alive(&node).ok_or(FREED)?;
             let is_known = value.is_nil() || !node.get_indexed(&path).is_nil();
             if is_known { Ok(()) } else { refuse(format!("the prefab has no property `{name}`")) }
         });
         let spawned = dressed.and_then(|()| {
-            self.parent.clone().add_child(&node);
+            self.attach(&member)?;
             let plan = &self.plan.prefabs[prefab];
-            let words =
-                Some(&member).filter(|member| member.avatar.is_alive()).ok_or("it freed itself")?.read(&plan.layout);
+            let words = Some(&member).filter(|member| member.avatar.is_alive()).ok_or(FREED)?.read(&plan.layout);
             let id = self.with_server(|server| Ok(server.spawn(plan.kind, remote, &Record::from_words(&words))?))?;
             member.avatar.pawn.as_ref().inspect(|pawn| {
                 pawn.take_jump();
@@ -129,7 +129,7 @@ impl Session {
         }
         self.roster.add(&member);
         self.emit("spawned", vslice![node]);
-        Ok(node)
+        Ok(alive(&node).ok_or(FREED)?)
     }
 
     pub(super) fn hand_over(&self, member: &Member, owner: i64) -> Outcome {
@@ -163,12 +163,10 @@ impl Session {
     }
 
     fn displace(&self, member: &Member, words: &[u32]) {
-        if member.avatar.node.is_instance_valid() {
-            member
-                .avatar
-                .write(&self.plan.prefabs[member.prefab].layout, words, 1.0, |column| column.declared.is_blended);
+        member.avatar.write(&self.plan.prefabs[member.prefab].layout, words, 1.0, |column| column.declared.is_blended);
+        if let Some(mut node) = alive(&member.avatar.node) {
             // Godot's physics would hear of the move only at the end of the frame.
-            member.avatar.node.clone().propagate_call_ex("force_update_transform").parent_first(true).done();
+            node.propagate_call_ex("force_update_transform").parent_first(true).done();
         }
     }
 

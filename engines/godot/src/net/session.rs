@@ -19,8 +19,10 @@ use super::{HOST, NOBODY, client_number};
 use crate::characters::Role;
 use crate::report::{Outcome, Refusal, alive, call_script, emit, logged, refuse};
 
-/// The key under which an entity's node holds the id of its `SurefootNet`.
-pub(super) const NET_KEY: &str = "_surefoot_net";
+/// The key under which an entity's node holds its own id, which tells it from a duplicate, and its `SurefootNet`'s.
+const NET_KEY: &str = "_surefoot_net";
+
+pub(super) const FREED: &str = "the entity was freed as it was spawned";
 
 pub(super) enum End {
     Server(Box<Host>),
@@ -116,7 +118,7 @@ impl Session {
             return refuse("the spawn parent has been freed");
         }
         let mut node = scene.instantiate().ok_or_else(|| format!("the prefab `{name}` cannot be instantiated"))?;
-        node.set_meta(NET_KEY, &self.net.instance_id_unchecked().to_variant());
+        mark(&mut node, self.net.instance_id_unchecked());
         if !self.is_server {
             // It is placed in every frame.
             node.set_physics_interpolation_mode(godot::classes::node::PhysicsInterpolationMode::OFF);
@@ -140,13 +142,20 @@ impl Session {
         let member = logged(self.enlist(prefab, Some(id), owner))?;
         let layout = &self.plan.prefabs[prefab].layout;
         member.show(layout, words, 1.0);
-        self.parent.clone().add_child(&member.avatar.node);
+        logged(self.attach(&member))?;
         if let Some(pawn) = &member.avatar.pawn {
             pawn.show(1.0);
             pawn.remember();
             pawn.share_look();
         }
         member.avatar.is_alive().then_some(member)
+    }
+
+    /// The node's setters have run by now, and may have freed anything.
+    pub(super) fn attach(&self, member: &Member) -> Outcome {
+        let node = alive(&member.avatar.node).ok_or(FREED)?;
+        alive(&self.parent).ok_or("the spawn parent has been freed")?.add_child(&node);
+        Ok(())
     }
 
     pub(super) fn dismiss(&self, member: &Member, is_hidden: bool) {
@@ -249,7 +258,7 @@ impl Session {
             wishes: Wishes::default(),
         });
         let present = players.map(|players| players.visit(tick.0));
-        call_script(&avatar.node.clone().upcast(), "_net_step", vslice![step]);
+        alive(&avatar.node).inspect(|node| _ = call_script(&node.clone().upcast(), "_net_step", vslice![step]));
         players.zip(present).inspect(|(players, present)| _ = players.visit(*present));
         logged(avatar.read(&prefab.layout, words).map_err(|refusal| refusal.of(&prefab.name)));
         let mut wishes = std::mem::take(&mut step.bind_mut().wishes);
@@ -273,4 +282,15 @@ impl Session {
         };
         wished.into_iter().filter_map(move |wish| logged(state(wish).map_err(|refusal| refusal.of("step.spawn"))))
     }
+}
+
+pub(super) fn mark(entity: &mut Gd<Node>, net: InstanceId) {
+    let ids = PackedInt64Array::from([entity.instance_id().to_i64(), net.to_i64()]);
+    entity.set_meta(NET_KEY, &ids.to_variant());
+}
+
+pub(super) fn net_of(entity: &Gd<Node>) -> Option<Gd<SurefootNet>> {
+    let ids: PackedInt64Array = entity.has_meta(NET_KEY).then(|| entity.get_meta(NET_KEY))?.try_to().ok()?;
+    let net = ids.get(1).filter(|_| ids.get(0) == Some(entity.instance_id().to_i64()))?;
+    Gd::try_from_instance_id(InstanceId::try_from_i64(net)?).ok()
 }

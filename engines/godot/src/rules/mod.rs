@@ -37,6 +37,14 @@ impl SurefootRulebook {
         [self.surfaces.to_variant(), self.modifiers.to_variant(), self.modes.to_variant()].map(|list| list.hash_u32())
     }
 
+    pub(crate) fn has_modifier(&self, name: &StringName) -> bool {
+        self.modifiers.contains_key(name)
+    }
+
+    pub(crate) fn has_mode(&self, name: &StringName) -> bool {
+        self.modes.contains_key(name)
+    }
+
     pub(crate) fn build(&self, sources: &mut Sources) -> Outcome<Rulebook> {
         let mut rulebook = Rulebook::default();
         each(&self.surfaces, |name, surface| {
@@ -51,7 +59,7 @@ impl SurefootRulebook {
                 mode @ SurefootSwim => rulebook.add_mode(name, read(Some(&mode), sources)?),
                 mode @ SurefootNoclip => rulebook.add_mode(name, read(Some(&mode), sources)?),
                 mode @ SurefootCrouchSlide => rulebook.add_mode(name, read(Some(&mode), sources)?),
-                mode @ SurefootMode => rulebook.add_mode(name, ScriptedMode::new(&mode)),
+                mode @ SurefootMode => rulebook.add_mode(name, ScriptedMode::new(&mode, sources)),
                 other => return refuse(format!("a {} is no mode", other.get_class())),
             }?;
             Ok(())

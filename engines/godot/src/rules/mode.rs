@@ -5,6 +5,7 @@ use surefoot::motion::{Fingerprint, Flow, Mode, Motor};
 use super::motor::SurefootMotor;
 use crate::loan::Loan;
 use crate::report::call_script;
+use crate::revision::{Revision, Sources};
 
 /// A way of moving that takes over from the controller for a time. Extend it, and name it in a `SurefootRulebook`.
 ///
@@ -15,11 +16,14 @@ use crate::report::call_script;
 pub(crate) struct SurefootMode {
     /// It interrupts modes of a lower priority. Noclip has 300, the ladder 200, swimming 100 and the slide 0.
     #[export]
+    #[var(set)]
     priority: i32,
     /// Whether solids push and carry the character while it is in this mode.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     collides: bool,
+    revision: Revision,
     base: Base<Resource>,
 }
 
@@ -27,6 +31,18 @@ pub(crate) struct SurefootMode {
 #[expect(unused_variables)]
 #[godot_api]
 impl SurefootMode {
+    #[func]
+    fn set_priority(&mut self, priority: i32) {
+        self.priority = priority;
+        self.revision.raise();
+    }
+
+    #[func]
+    fn set_collides(&mut self, collides: bool) {
+        self.collides = collides;
+        self.revision.raise();
+    }
+
     /// Takes one tick: changes the velocity, and calls `motor.advance` once. Returns whether the mode goes on.
     #[func(virtual)]
     fn step(&self, motor: Gd<SurefootMotor>) -> bool {
@@ -57,7 +73,8 @@ pub(super) struct ScriptedMode {
 }
 
 impl ScriptedMode {
-    pub(super) fn new(mode: &Gd<SurefootMode>) -> Self {
+    pub(super) fn new(mode: &Gd<SurefootMode>, sources: &mut Sources) -> Self {
+        sources.add(&mode.bind().revision);
         let (priority, collides) = (mode.bind().priority, mode.bind().collides);
         let fingerprint = fingerprint_of_script(&mode.clone().upcast());
         let fingerprint = fingerprint.with("priority", &priority).with("collides", &collides);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::marker::PhantomData;
 
-use godot::classes::{CapsuleShape2D, CircleShape2D, Os, ProjectSettings, RectangleShape2D, Shape2D};
+use godot::classes::{CapsuleShape2D, CircleShape2D, FileAccess, Os, ProjectSettings, RectangleShape2D, Shape2D};
 use godot::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -99,7 +99,9 @@ impl<S: Layerable + Serialize + DeserializeOwned + PartialEq> Sheet<S> {
         let (mut own, defaults) = (short_json(&self.settings()?)?, short_json(&S::default())?);
         own.retain(|name, value| defaults.get(name) != Some(value));
         let mut layers = Layered::<S>::new().json("the resource", &Value::from(own).to_string())?;
-        if !file.is_empty() {
+        if file.begins_with("res://") {
+            layers = layers.json(&file.to_string(), &read_packed(file)?)?;
+        } else if !file.is_empty() {
             layers = layers.file(ProjectSettings::singleton().globalize_path(file).to_string())?;
         }
         let flags = Os::singleton().get_cmdline_user_args();
@@ -113,6 +115,16 @@ impl<S: Layerable + Serialize + DeserializeOwned + PartialEq> Sheet<S> {
         }
         Ok(())
     }
+}
+
+/// An exported game's own files are in its pack, which only Godot can read.
+fn read_packed(file: &GString) -> Outcome<String> {
+    if !FileAccess::file_exists(file) {
+        return refuse(format!("{file}: there is no such file"));
+    }
+    let bytes = FileAccess::get_file_as_bytes(file);
+    let is_wide = matches!(bytes.as_slice(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    Ok(if is_wide { bytes.get_string_from_utf16() } else { bytes.get_string_from_utf8() }.to_string())
 }
 
 /// By way of text, so that the inspector shows 0.4 and not the nearest `f32`.

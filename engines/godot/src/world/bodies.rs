@@ -43,6 +43,14 @@ impl<D: Dimension> Survey<D> {
         }
     }
 
+    /// Only a scene checks a path.
+    pub(super) fn problems(mut self) -> Vec<Refusal> {
+        let on_path = self.parts.pop().filter(|_| self.path.is_some());
+        let refusal = on_path.and_then(|part| D::scene(vec![part.solid], 60).err());
+        self.refusals.extend(refusal.map(|refusal| refusal.at(&self.body)));
+        self.refusals
+    }
+
     /// The first mark of the shape, of its node and of the body.
     pub(super) fn surface(&self, marked: &[Option<Gd<Object>>]) -> Tag {
         let body = self.body.clone().upcast();

@@ -10,7 +10,7 @@ use surefoot::collide::{Body, Body2d, Hit, Hit2d, Moment, Queries, Queries2d};
 use super::{Dimension, Planar, Realm, Spatial};
 use crate::names::layers;
 use crate::placement::Across;
-use crate::report::{is_editing, logged, report, warnings};
+use crate::report::{given, is_editing, logged, report, warnings};
 use crate::rules::SurefootRulebook;
 
 /// After the game's own scripts, so that a tick sees this frame's commands and platforms.
@@ -102,8 +102,8 @@ macro_rules! world {
             /// Reads a node and all below it again. Call it after editing tiles, cells, CSG, polygons, paths or marks. A
             /// moving body that has been put elsewhere then jumps there, without pushing or carrying anyone.
             #[func]
-            fn refresh(&self, node: Gd<Node>) {
-                self.realm.note_all(&node);
+            fn refresh(&self, node: Variant) {
+                logged(given(&node).map_err(|refusal| refusal.of("refresh"))).inspect(|node| self.realm.note_all(node));
             }
 
             /// What is wrong with the set-up, as the editor's warning shows it.

@@ -125,6 +125,12 @@ impl<D: Dimension> Realm<D> {
         self.rules.borrow().rulebook.clone()
     }
 
+    /// Until the world is ready, its script may yet give it a rulebook.
+    pub(crate) fn lacks_rule(&self, has: impl FnOnce(&SurefootRulebook) -> bool) -> bool {
+        self.root().is_some_and(|root| root.is_node_ready())
+            && !self.rules.borrow().resource.as_ref().is_some_and(|rulebook| has(&rulebook.bind()))
+    }
+
     /// A node has come, is going, or was edited.
     pub(super) fn note(&self, node: &Gd<Node>) {
         let ancestry = std::iter::successors(Some(node.clone()), |node| node.get_parent());
@@ -228,7 +234,7 @@ impl<D: Dimension> Realm<D> {
         let bodies = bodies_below::<D>(root).into_iter().filter(|body| self.holds(body));
         let surveys =
             bodies.filter_map(|body| Some(Survey::<D>::of(&body, D::placement(&body.clone().try_cast().ok()?))));
-        rules.into_iter().chain([rate]).chain(surveys.flat_map(|survey| survey.refusals).map(Err)).collect()
+        rules.into_iter().chain([rate]).chain(surveys.flat_map(Survey::problems).map(Err)).collect()
     }
 
     fn settle(&self) {
