@@ -58,7 +58,7 @@ impl<I: Value> Protocol<I> {
             kind_hashes: Vec::new(),
             fingerprints: 0,
         };
-        rules.check_fit("an input", codec.shared().max_bits().div_ceil(8))?;
+        check_fit("an input", codec.shared().max_bits().div_ceil(8), settings.max_datagram)?;
         Ok(Self { rules, input: InputCodec::new(codec) })
     }
 
@@ -122,8 +122,7 @@ impl Rules {
         check_room("kinds", index, MAX_KINDS)?;
         let hash = xxh3_64_with_seed(format!("{index} {name}").as_bytes(), schema.hash());
         let codec = Codec::new(schema, &self.settings.space)?;
-        let bits = codec.exact().max_bits().max(codec.shared().max_bits());
-        self.check_fit(&format!("the state of a `{name}`"), bits.div_ceil(8))?;
+        check_state_fits(name, &codec, self.settings.max_datagram)?;
         self.add_term(format!("kind `{name}`"), hash, Vec::new())?;
         self.codecs.push(codec);
         self.kind_names.push(name.to_owned());
@@ -139,14 +138,27 @@ impl Rules {
     }
 
     pub(crate) fn add_term(&mut self, name: String, hash: u64, fields: Vec<(String, String)>) -> Result<(), Error> {
-        self.check_fit("the handshake", self.terms.bytes_with_one_more())?;
+        check_fit("the handshake", self.terms.bytes_with(1), self.settings.max_datagram)?;
         self.terms.add_hash(name, hash, fields)
     }
 
-    fn check_fit(&self, what: &str, bytes: usize) -> Result<(), Error> {
-        let (needed, limit) = (bytes + MAX_HEADER_BYTES, self.settings.max_datagram);
-        if needed <= limit { Ok(()) } else { Err(Error::TooLarge { what: what.to_owned(), needed, limit }) }
+    /// Whether a server can do with datagrams of this size.
+    pub(crate) fn check_all_fit(&self, max_datagram: usize) -> Result<(), Error> {
+        Settings { max_datagram, ..self.settings }.validate()?;
+        check_fit("the handshake", self.terms.bytes_with(0), max_datagram)?;
+        let mut kinds = self.kind_names.iter().zip(&self.codecs);
+        kinds.try_for_each(|(name, codec)| check_state_fits(name, codec, max_datagram))
     }
+}
+
+fn check_state_fits(name: &str, codec: &Codec, max_datagram: usize) -> Result<(), Error> {
+    let bits = codec.exact().max_bits().max(codec.shared().max_bits());
+    check_fit(&format!("the state of a `{name}`"), bits.div_ceil(8), max_datagram)
+}
+
+fn check_fit(what: &str, bytes: usize, limit: usize) -> Result<(), Error> {
+    let needed = bytes + MAX_HEADER_BYTES;
+    if needed <= limit { Ok(()) } else { Err(Error::TooLarge { what: what.to_owned(), needed, limit }) }
 }
 
 impl<I> Clone for Protocol<I> {

@@ -48,8 +48,6 @@ struct PeerTerm {
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
     all: Vec<Term>,
-    /// The bytes that a datagram has for them.
-    room: usize,
 }
 
 pub(crate) struct PeerTerms(Vec<PeerTerm>);
@@ -101,7 +99,7 @@ impl Terms {
         ];
         let fields = Vec::from(limits.map(|(name, value)| (name.to_owned(), value)));
         all.push(Term { fields: fields.clone(), ..Term::new("a limit".to_owned(), hash_of_fields(&fields), true) });
-        Self { all, room: settings.max_datagram - MAX_HEADER_BYTES }
+        Self { all }
     }
 
     pub(crate) fn add_hash(&mut self, name: String, hash: u64, fields: Vec<(String, String)>) -> Result<(), Error> {
@@ -113,12 +111,12 @@ impl Terms {
         Ok(())
     }
 
-    pub(crate) fn bytes_with_one_more(&self) -> usize {
-        (self.all.len() + 1) * TERM_BYTES
+    pub(crate) fn bytes_with(&self, more: usize) -> usize {
+        (self.all.len() + more) * TERM_BYTES
     }
 
-    pub(crate) fn write(&self, out: &mut BitWriter<'_>) {
-        let mut spare = self.room.saturating_sub(self.all.len() * TERM_BYTES);
+    pub(crate) fn write(&self, max_datagram: usize, out: &mut BitWriter<'_>) {
+        let mut spare = max_datagram.saturating_sub(MAX_HEADER_BYTES + self.bytes_with(0));
         out.write(self.all.len() as u32, 8);
         for term in &self.all {
             out.write(term.key, 32);

@@ -7,7 +7,7 @@
 //! | [`level`] | Worlds from level files |
 //! | [`motion`] | Controllers, whose tick is a pure function of a state, a command and a world |
 //! | [`net`] | Replication, prediction, interest, lag compensation and messages |
-//! | [`transport`] | UDP for `net` |
+//! | [`transport`] | UDP and WebTransport for `net` |
 //! | [`wire`] | Schemas of replicated values |
 //!
 //! Movement and netcode each work alone. [`Players`] joins them, as [`Players2d`] does in 2D:
@@ -34,6 +34,7 @@ pub use surefoot_collide as collide;
 pub use surefoot_level as level;
 pub use surefoot_motion as motion;
 pub use surefoot_net as net;
+#[cfg(not(target_family = "wasm"))]
 pub use surefoot_transport as transport;
 pub use surefoot_wire as wire;
 

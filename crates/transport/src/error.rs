@@ -14,6 +14,9 @@ pub enum Error {
     /// A connect token could not be made or read.
     #[error("bad connect token: {0}")]
     Token(String),
+    /// A certificate or its key cannot be used.
+    #[error("bad certificate: {0}")]
+    Certificate(String),
     /// The conditions of a simulated link are out of range.
     #[error(transparent)]
     Conditions(#[from] surefoot_net::Error),

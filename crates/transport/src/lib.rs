@@ -28,7 +28,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `examples/predicted_game.rs` is a whole game.
+//! `examples/predicted_game.rs` is a whole game. With the feature `webtransport`, the same server also takes browsers:
+//! see `UdpServer::accept_browsers`.
 
 mod client;
 mod error;
@@ -38,9 +39,13 @@ mod socket;
 mod stats;
 mod stopwatch;
 mod token;
+#[cfg(feature = "webtransport")]
+mod web;
 
 pub use client::UdpClient;
 pub use error::Error;
 pub use server::{Admission, UdpServer};
 pub use stats::TransportStats;
 pub use token::{Key, Token};
+#[cfg(feature = "webtransport")]
+pub use web::Certificate;

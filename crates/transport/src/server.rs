@@ -41,6 +41,8 @@ pub struct UdpServer {
     stopwatch: Stopwatch,
     /// The clients that this transport has connected to the server, each with the start of its silence.
     clients: BTreeMap<ClientId, Duration>,
+    #[cfg(feature = "webtransport")]
+    browsers: Option<crate::web::Browsers>,
 }
 
 impl UdpServer {
@@ -68,7 +70,23 @@ impl UdpServer {
             buffer: receive_buffer(),
             stopwatch: Stopwatch::default(),
             clients: BTreeMap::new(),
+            #[cfg(feature = "webtransport")]
+            browsers: None,
         })
+    }
+
+    /// Also takes up to 1,024 browsers, over WebTransport on a second UDP address, which it returns. They are admitted by
+    /// the same tokens, and [`receive`](Self::receive) and [`send`](Self::send) serve them too.
+    ///
+    /// It starts a thread for QUIC. A second call drops the browsers of the first. Needs the feature `webtransport`.
+    #[cfg(feature = "webtransport")]
+    pub fn accept_browsers(
+        &mut self,
+        address: SocketAddr,
+        certificate: &crate::Certificate,
+    ) -> Result<SocketAddr, Error> {
+        self.browsers = None;
+        Ok(self.browsers.insert(crate::web::Browsers::listen(address, certificate)?).local_addr())
     }
 
     /// Gives `server` the connections, disconnections and datagrams that have come.
@@ -102,11 +120,19 @@ impl UdpServer {
                 }
             }
         }
+        #[cfg(feature = "webtransport")]
+        if let Some(browsers) = &mut self.browsers {
+            browsers.receive(now, server, &mut self.netcode, &mut self.socket.stats);
+        }
         Ok(())
     }
 
     /// Sends `server`'s datagrams to the clients of this socket, and closes the connections that it has ended.
     pub fn send<I: Value>(&mut self, server: &mut Server<I>) {
+        #[cfg(feature = "webtransport")]
+        if let Some(browsers) = &mut self.browsers {
+            browsers.send(server, &mut self.socket.stats);
+        }
         let now = self.netcode.current_time();
         self.clients.retain(|&client, silent_since| {
             while let Some(datagram) = server.poll_datagram(client) {

@@ -1,4 +1,6 @@
 /// What a transport has carried. Bytes are those of UDP payloads: IPv4 and UDP add 28 to each packet.
+///
+/// Of browsers it counts only what was `rejected`, which is their tokens, and the `send_failures`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TransportStats {

@@ -66,7 +66,7 @@ impl<I: Value> Client<I> {
             last_sent: None,
             ticks_this_frame: 0,
             input_out_of_range: false,
-            mailbox: Mailbox::new(&protocol.rules, Direction::ToClient),
+            mailbox: Mailbox::new(&protocol.rules, Direction::ToClient, protocol.settings().max_datagram),
             upload: Allowance::new(protocol.settings().upload.into(), UPLOAD_BURST_SECONDS),
             may_send_messages: false,
             datagram: Vec::with_capacity(protocol.settings().max_datagram),

@@ -26,6 +26,7 @@ const RESEND_SLACK_TICKS: u32 = 2;
 pub(crate) struct Mailbox {
     /// The direction of what this end receives.
     inwards: Direction,
+    max_datagram: usize,
     outgoing: Vec<Outgoing>,
     incoming: Vec<Incoming>,
     /// The channel that goes first in the next datagram, so that none starves the others.
@@ -47,16 +48,17 @@ fn weight(pieces: usize, bytes: usize) -> usize {
 }
 
 impl Mailbox {
-    pub(crate) fn new(rules: &Rules, inwards: Direction) -> Self {
+    pub(crate) fn new(rules: &Rules, inwards: Direction, max_datagram: usize) -> Self {
         let (outgoing, incoming) = rules.channels.iter().map(|_| Default::default()).unzip();
-        Self { inwards, outgoing, incoming, turn: 0, is_quiet: true, stats: MessageStats::default() }
+        Self { inwards, max_datagram, outgoing, incoming, turn: 0, is_quiet: true, stats: MessageStats::default() }
     }
 
     /// Returns whether there was room.
     #[must_use]
     pub(crate) fn send(&mut self, rules: &Rules, channel: usize, message: &[u8]) -> bool {
         self.is_quiet = false;
-        let queued = self.outgoing[channel].push(&rules.settings, channel, rules.channels[channel].delivery, message);
+        let delivery = rules.channels[channel].delivery;
+        let queued = self.outgoing[channel].push(&rules.settings, self.max_datagram, channel, delivery, message);
         *(if queued { &mut self.stats.sent } else { &mut self.stats.refused }) += 1;
         queued
     }
@@ -117,7 +119,7 @@ impl Mailbox {
     /// Returns its size.
     pub(crate) fn write(&mut self, rules: &Rules, timing: Timing, with_pieces: bool, bytes: &mut Vec<u8>) -> usize {
         // Each of the two lists ends with a bit.
-        let (room, mut out) = (rules.settings.max_datagram * 8 - 2, BitWriter::new(bytes));
+        let (room, mut out) = (self.max_datagram * 8 - 2, BitWriter::new(bytes));
         PacketType::Messages.write(&mut out);
         for (channel, incoming) in self.incoming.iter_mut().enumerate().filter(|(_, each)| each.owes_acks(timing.now)) {
             if !fits(&mut out, room, |out| incoming.acks(&rules.settings, channel).write(out)) {

@@ -30,11 +30,11 @@ pub(super) struct Outgoing {
 
 impl Outgoing {
     /// Returns whether there was room.
-    pub(super) fn push(&mut self, settings: &Settings, channel: usize, delivery: Delivery, message: &[u8]) -> bool {
+    pub(super) fn push(&mut self, settings: &Settings, max_datagram: usize, channel: usize, delivery: Delivery, message: &[u8]) -> bool {
         if delivery == Delivery::Latest {
             self.supersede();
         }
-        let size = settings.max_datagram - PieceHead::ROOM;
+        let size = max_datagram - PieceHead::ROOM;
         let count = message.len().div_ceil(size).max(1);
         let total = self.weight + weight(count, message.len());
         if total > settings.message_queue() {

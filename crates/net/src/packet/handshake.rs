@@ -23,10 +23,10 @@ pub(crate) struct Welcome {
 }
 
 impl Hello {
-    pub(crate) fn write(stamp: u64, terms: &Terms, out: &mut BitWriter<'_>) {
+    pub(crate) fn write(stamp: u64, terms: &Terms, max_datagram: usize, out: &mut BitWriter<'_>) {
         PacketType::Hello.write(out);
         out.write_u64(stamp);
-        terms.write(out);
+        terms.write(max_datagram, out);
     }
 
     pub(crate) fn read(mut input: BitReader<'_>) -> Result<Self, Dropped> {
@@ -36,9 +36,9 @@ impl Hello {
     }
 }
 
-pub(crate) fn write_refusal(terms: &Terms, out: &mut BitWriter<'_>) {
+pub(crate) fn write_refusal(terms: &Terms, max_datagram: usize, out: &mut BitWriter<'_>) {
     PacketType::Refusal.write(out);
-    terms.write(out);
+    terms.write(max_datagram, out);
 }
 
 impl Welcome {

@@ -5,6 +5,7 @@ use crate::limits::MAX_DATAGRAMS_PER_SNAPSHOT;
 #[derive(Debug)]
 pub(super) struct Budget {
     pub(super) per_second: u32,
+    pub(super) max_datagram: usize,
     /// What may be spent now. The last datagram may overdraw it, and is paid back.
     pub(super) snapshots: f64,
     pub(super) messages: f64,
@@ -15,8 +16,8 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn new(per_second: u32) -> Self {
-        Self { per_second, snapshots: 0.0, messages: 0.0, entering: 0.0, held_back: false }
+    pub(super) fn new(per_second: u32, max_datagram: usize) -> Self {
+        Self { per_second, max_datagram, snapshots: 0.0, messages: 0.0, entering: 0.0, held_back: false }
     }
 
     /// Adds one tick's bytes.
@@ -32,11 +33,11 @@ impl Budget {
     }
 
     pub(super) fn per_snapshot(&self, settings: &Settings) -> f64 {
-        (f64::from(self.per_second) / settings.snapshot_rate()).clamp(0.0, largest_snapshot(settings))
+        (f64::from(self.per_second) / settings.snapshot_rate()).clamp(0.0, self.largest_snapshot())
     }
-}
 
-/// In bytes of records. The rest of the datagrams is room for their headers, and for sizes that were guessed too low.
-pub(super) fn largest_snapshot(settings: &Settings) -> f64 {
-    (MAX_DATAGRAMS_PER_SNAPSHOT * settings.max_datagram) as f64 * 0.8
+    /// In bytes of records. The rest of the datagrams is room for their headers, and for sizes that were guessed too low.
+    pub(super) fn largest_snapshot(&self) -> f64 {
+        (MAX_DATAGRAMS_PER_SNAPSHOT * self.max_datagram) as f64 * 0.8
+    }
 }

@@ -18,11 +18,19 @@ const MAX_DEPARTED: usize = 64;
 impl<I: Value> Server<I> {
     /// Opens a connection. [`ServerEvent::Joined`] follows once the client has passed the handshake.
     pub fn connect(&mut self, client: ClientId) -> Result<(), Error> {
+        self.connect_limited(client, self.settings().max_datagram)
+    }
+
+    /// Like [`connect`](Self::connect), for a transport that carries at most `max_datagram` bytes to this client, from
+    /// 256. It fails if the state of some kind would not fit.
+    pub fn connect_limited(&mut self, client: ClientId, max_datagram: usize) -> Result<(), Error> {
         if self.is_connected(client) {
             return Err(Error::AlreadyConnected(client));
         }
         check_room("clients", self.peers.len(), self.settings().max_clients)?;
-        self.peers.insert(client, Peer::new(self.protocol.settings(), self.uptime.elapsed()));
+        let max_datagram = max_datagram.min(self.settings().max_datagram);
+        self.protocol.rules.check_all_fit(max_datagram)?;
+        self.peers.insert(client, Peer::new(self.protocol.settings(), max_datagram, self.uptime.elapsed()));
         Ok(())
     }
 
@@ -138,7 +146,7 @@ impl<I: Value> Server<I> {
         }
         peer.outbox.age();
         peer.outbox.push(|bytes| match peer.stage {
-            Stage::Refused => write_refusal(terms, &mut BitWriter::new(bytes)),
+            Stage::Refused => write_refusal(terms, peer.max_datagram, &mut BitWriter::new(bytes)),
             _ => Welcome { stamp: hello.stamp, client, clock }.write(&mut BitWriter::new(bytes)),
         });
         Ok(())
@@ -167,7 +175,8 @@ impl<I: Value> Server<I> {
         peer.last_heard = now;
         if let Stage::Welcomed = peer.stage {
             let inputs = InputQueue::new(&rules.settings, &codec.neutral, self.tick, &self.batch);
-            peer.stage = Stage::Playing(Box::new(Player::new(rules, client, inputs, self.turns.take(&rules.settings))));
+            let turn = self.turns.take(&rules.settings);
+            peer.stage = Stage::Playing(Box::new(Player::new(rules, client, inputs, turn, peer.max_datagram)));
             self.events.push(ServerEvent::Joined(client));
         }
         let Some(player) = peer.player_mut() else { return Ok(()) };

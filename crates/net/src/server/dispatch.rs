@@ -82,7 +82,7 @@ impl Dispatch<'_> {
             player.budget.refill(&rules.settings);
             player.chart.advance(now);
             if lag == 0 {
-                player.note_standing(&rules.settings, world, capture.frame);
+                player.note_standing(world, capture.frame);
             }
             let is_snapshot = lag == player.turn.lag() && player.standing.frame != Frame::NEVER;
             if is_snapshot {

@@ -27,6 +27,7 @@ pub(super) struct Peer {
     pub(super) last_heard: Duration,
     /// The tick in which a hello was last answered. One answer a tick is enough.
     pub(super) answered: Option<Tick>,
+    pub(super) max_datagram: usize,
     pub(super) outbox: Outbox,
     pub(super) datagrams: Allowance,
     pub(super) traffic: Traffic,
@@ -63,13 +64,14 @@ pub(super) struct Player {
 }
 
 impl Peer {
-    pub(super) fn new(settings: &Settings, now: Duration) -> Self {
+    pub(super) fn new(settings: &Settings, max_datagram: usize, now: Duration) -> Self {
         // Twice the most that a correct client sends: inputs and acknowledgements in each tick, and its messages.
         let rate = 4.0 * f64::from(settings.tick_rate) + f64::from(settings.upload) / 64.0;
         Self {
             stage: Stage::Unheard,
             last_heard: now,
             answered: None,
+            max_datagram,
             outbox: Outbox::default(),
             datagrams: Allowance::new(rate, BURST_SECONDS),
             traffic: Traffic::default(),
@@ -114,7 +116,7 @@ impl Peer {
 }
 
 impl Player {
-    pub(super) fn new(rules: &Rules, id: ClientId, inputs: InputQueue, turn: Turn) -> Self {
+    pub(super) fn new(rules: &Rules, id: ClientId, inputs: InputQueue, turn: Turn, max_datagram: usize) -> Self {
         let settings = &rules.settings;
         // Twice the rate that a correct client keeps to, and its acknowledgements, which are outside that rate.
         let upload = 2.0 * f64::from(settings.upload) + 64.0 * f64::from(settings.tick_rate);
@@ -129,8 +131,8 @@ impl Player {
             tracked: TrackedList::default(),
             cut_at: 0,
             sent: SentDatagrams::default(),
-            budget: Budget::new(settings.budget),
-            mailbox: Mailbox::new(rules, Direction::ToServer),
+            budget: Budget::new(settings.budget, max_datagram),
+            mailbox: Mailbox::new(rules, Direction::ToServer, max_datagram),
             upload: Allowance::new(upload, BURST_SECONDS),
             chart: Chart::default(),
             stats: ServerStats::default(),

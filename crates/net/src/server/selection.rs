@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::budget::{Budget, largest_snapshot};
+use super::budget::Budget;
 use super::capture::Capture;
 use super::peer::Player;
 use super::tracked::{Phase, TrackedList};
@@ -40,7 +40,7 @@ pub(super) struct Selection {
 impl Selection {
     pub(super) fn choose(&mut self, settings: &Settings, capture: &Capture, player: &mut Player) {
         let [own_bits, others_bits] = self.list_needs(capture, &mut player.tracked).map(f64::from);
-        let credit = player.budget.snapshots.clamp(f64::MIN, largest_snapshot(settings)) * 8.0 - HEADER_BITS - own_bits;
+        let credit = player.budget.snapshots.clamp(f64::MIN, player.budget.largest_snapshot()) * 8.0 - HEADER_BITS - own_bits;
         let mut left = credit - others_bits;
         self.is_starved = std::mem::take(&mut player.budget.held_back);
         if left < 0.0 {
@@ -141,7 +141,7 @@ impl Selection {
         let share = budget.per_snapshot(settings);
         self.wants.sort_unstable_by_key(|want| (want.chances.is_none(), want.chances, want.place));
         let urgent = self.urgent(share * 8.0);
-        credit -= take(self.wants.iter_mut().take(urgent), largest_snapshot(settings) * 8.0);
+        credit -= take(self.wants.iter_mut().take(urgent), budget.largest_snapshot() * 8.0);
 
         // Priorities are never negative, so their bits sort as they do. Ties go in turns.
         let first =

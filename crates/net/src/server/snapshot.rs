@@ -76,8 +76,8 @@ impl Scribe<'_> {
 
     /// Writes as many as fit, and returns how many that is. Earlier datagrams have `done` some already.
     fn write_records(&mut self, player: &mut Player, done: usize, places: &[u16], out: &mut BitWriter<'_>) -> usize {
-        let Player { tracked: list, standing, stats, .. } = player;
-        let (frame, room) = (self.capture.frame, self.rules.settings.max_datagram * 8 - RecordStream::END_BITS);
+        let Player { tracked: list, standing, stats, budget, .. } = player;
+        let (frame, room) = (self.capture.frame, budget.max_datagram * 8 - RecordStream::END_BITS);
         let index = |record: usize| list.tags[usize::from(places[record])].index;
         let mut stream = RecordStream::start(frame, places.len(), index, out);
         let (first, mut written) = (out.bits_written(), 0);

@@ -2,7 +2,7 @@ use super::peer::Player;
 use super::world::World;
 use crate::ids::Frame;
 use crate::packet::Receipts;
-use crate::{Entity, Settings, Tick};
+use crate::{Entity, Tick};
 
 /// Where a client stood at the capture, which its snapshot must tell even if it is built some ticks later.
 #[derive(Debug, Default)]
@@ -27,8 +27,8 @@ impl Standing {
 }
 
 impl Player {
-    pub(super) fn note_standing(&mut self, settings: &Settings, world: &World, frame: Frame) {
-        let Self { standing, inputs, owned, receipts, .. } = self;
+    pub(super) fn note_standing(&mut self, world: &World, frame: Frame) {
+        let Self { standing, inputs, owned, receipts, budget, .. } = self;
         (standing.frame, standing.input_run, standing.guessed) = (frame, inputs.last_run(), inputs.guessed);
         standing.owned.clone_from(owned);
         let behind = owned.iter().filter_map(|&entity| Some((entity, inputs.behind(world.get(entity)?.owed))));
@@ -38,6 +38,6 @@ impl Player {
         let behind = standing.behind.iter().map(|&(_, inputs)| inputs).max().unwrap_or(0);
         let complete = Tick(standing.input_run.0 - u64::from(behind));
         standing.receipts_end =
-            receipts.list(Receipts::most(settings.max_datagram), complete, owned, &mut standing.receipts);
+            receipts.list(Receipts::most(budget.max_datagram), complete, owned, &mut standing.receipts);
     }
 }

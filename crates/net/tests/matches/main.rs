@@ -16,6 +16,7 @@ mod interpolation;
 mod life_cycle;
 mod link;
 mod messages;
+mod narrow;
 mod ownership;
 mod prediction;
 mod rewind;

@@ -25,7 +25,7 @@ pub(crate) struct Party {
     pub(crate) now: Duration,
 }
 
-fn protocol(adjust: fn(&mut Settings)) -> (Protocol<u8>, Kind<u32>) {
+pub(crate) fn protocol(adjust: fn(&mut Settings)) -> (Protocol<u8>, Kind<u32>) {
     let mut settings = Settings::default();
     adjust(&mut settings);
     let mut protocol = Protocol::new(settings).unwrap();
@@ -33,7 +33,7 @@ fn protocol(adjust: fn(&mut Settings)) -> (Protocol<u8>, Kind<u32>) {
     (protocol, sums)
 }
 
-fn add(sum: &mut u32, input: &u8, _: &Step) {
+pub(crate) fn add(sum: &mut u32, input: &u8, _: &Step) {
     *sum += u32::from(*input);
 }
 
