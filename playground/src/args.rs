@@ -1,4 +1,4 @@
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -20,10 +20,10 @@ pub(crate) struct Args {
     #[arg(long)]
     pub(crate) scale: Option<f64>,
     /// Join the playground at this host and port. Give the same level as it has
-    #[arg(long, value_name = "ADDRESS", value_parser = address, conflicts_with_all = ["listen", "bots"])]
+    #[arg(long, value_name = "ADDRESS", value_parser = flags::address, conflicts_with_all = ["listen", "bots"])]
     pub(crate) connect: Option<SocketAddr>,
     /// Where to serve. Other machines can join at 0.0.0.0:5760 [default: 127.0.0.1:5760, or else any free port]
-    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    #[arg(long, value_name = "ADDRESS", value_parser = flags::address)]
     pub(crate) listen: Option<SocketAddr>,
     /// How many bots play: 0 to 100 [default: 8, and 24 in blobs]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(0..=100))]
@@ -66,10 +66,4 @@ impl Choice {
     pub(crate) fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
-}
-
-/// A name such as `localhost` has two addresses, and a playground listens on IPv4 unless it is told otherwise.
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let found = text.to_socket_addrs().map_err(|error| format!("{error}; an address is like 127.0.0.1:5760"))?;
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".to_owned())
 }

@@ -1,31 +1,13 @@
-//! What a player is called and coloured. Both follow from its id, so all windows agree without a word.
+//! The players' colours, as egui and Bevy want them.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use surefoot::net::ClientId;
+use surefoot_games::names;
+pub(crate) use surefoot_games::names::usual_name as name;
 
-const COLOURS: [(&str, u32); 11] = [
-    ("Red", 0xf0484e),
-    ("Orange", 0xff8a2b),
-    ("Gold", 0xffcc33),
-    ("Lime", 0x9bdc3c),
-    ("Green", 0x2fc46f),
-    ("Teal", 0x1fc7c1),
-    ("Sky", 0x45b1ff),
-    ("Blue", 0x4d74ff),
-    ("Violet", 0x9a63ff),
-    ("Orchid", 0xd95cf0),
-    ("Pink", 0xff69a8),
-];
-const ANIMALS: [&str; 13] =
-    ["Ibex", "Gecko", "Lynx", "Yak", "Lemur", "Puma", "Goat", "Llama", "Pika", "Hare", "Mule", "Fox", "Tahr"];
-
-pub(crate) fn name(ClientId(id): ClientId) -> String {
-    format!("{} {}", COLOURS[(id % 11) as usize].0, ANIMALS[(id % 13) as usize])
-}
-
-pub(crate) fn colour(ClientId(id): ClientId) -> Color32 {
-    rgb(COLOURS[(id % 11) as usize].1)
+pub(crate) fn colour(id: ClientId) -> Color32 {
+    rgb(names::colour(id))
 }
 
 pub(crate) const fn rgb(hex: u32) -> Color32 {

@@ -4,7 +4,7 @@ use std::process::{Command, ExitCode};
 
 use anyhow::Result;
 
-use crate::{bits, cargo, godot, root, succeed};
+use crate::{bits, cargo, godot, root, succeed, web};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Suite {
@@ -16,6 +16,8 @@ pub(crate) enum Suite {
     Lua,
     /// The golden hashes, as `bits` checks them
     Targets,
+    /// The npm package in Node, and it and the page in Chromium
+    Web,
 }
 
 impl Suite {
@@ -25,6 +27,7 @@ impl Suite {
             Self::Godot => godot::test(picks).map(|()| ExitCode::SUCCESS),
             Self::Lua => cargo_test(&["--package", "surefoot-lua"], picks).map(|()| ExitCode::SUCCESS),
             Self::Targets => bits::run(&bits::Args::default()),
+            Self::Web => web::test(picks).map(|()| ExitCode::SUCCESS),
         }
     }
 }

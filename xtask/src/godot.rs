@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::{cargo, root, succeed};
+use crate::{build_command, cargo, root, succeed};
 
 const FOLDER: &str = "addons/surefoot";
 /// A test that waits for ever is ended after this many frames.
@@ -27,7 +27,7 @@ pub(crate) fn package() -> Result<()> {
 }
 
 pub(crate) fn test(picks: &[String]) -> Result<()> {
-    let packages = ["--package", "surefoot-godot", "--package", "surefoot-cli", "--lib", "--bins", "--examples"];
+    let packages = ["--package", "surefoot-godot", "--lib", "--examples"];
     succeed(cargo().args(["build", "--locked", "--profile", "engines", "--target-dir", "target"]).args(packages))?;
     let (zip, built) = (pack("engines")?, root().join("target/engines"));
 
@@ -42,7 +42,7 @@ pub(crate) fn test(picks: &[String]) -> Result<()> {
     import(&tested)?;
     let mut run = script(&tested, "tests/run.gd");
     run.arg("--").args(picks).env("SUREFOOT_GODOT", binary()).env("SUREFOOT_DOCS", root().join("docs"));
-    run.env("SUREFOOT_COMMAND", built.join(format!("surefoot{EXE_SUFFIX}")));
+    run.env("SUREFOOT_COMMAND", build_command()?.join(format!("surefoot{EXE_SUFFIX}")));
     succeed(run.env("SUREFOOT_RUST_SERVER", built.join(format!("examples/rust_server{EXE_SUFFIX}"))))
 }
 

@@ -3,6 +3,7 @@
 mod bindings;
 mod bits;
 mod godot;
+mod web;
 
 use std::env;
 use std::ffi::OsString;
@@ -32,6 +33,8 @@ enum Task {
         /// Only the tests with one of these in their name
         picks: Vec<String>,
     },
+    /// Build the npm package, and the page that `surefoot serve --web` serves
+    Web,
 }
 
 fn main() -> Result<ExitCode> {
@@ -41,6 +44,7 @@ fn main() -> Result<ExitCode> {
         Task::Bits(args) => bits::run(&args),
         Task::Godot => godot::package().map(|()| ExitCode::SUCCESS),
         Task::Test { suite, picks } => suite.run(&picks),
+        Task::Web => web::build().map(|()| ExitCode::SUCCESS),
     }
 }
 
@@ -50,6 +54,24 @@ fn root() -> PathBuf {
 
 fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// For another architecture. SUREFOOT_CROSS_RUST names a folder with a `cargo` and a `rustc`, where rustup has none.
+fn cross_cargo() -> Command {
+    let folder = env::var_os("SUREFOOT_CROSS_RUST").map(PathBuf::from);
+    let mut command = folder.as_ref().map_or_else(cargo, |folder| Command::new(folder.join("cargo")));
+    command.envs(folder.map(|folder| ("RUSTC", folder.join("rustc"))));
+    // It belongs to another compiler.
+    command.env_remove("RUSTC_WORKSPACE_WRAPPER");
+    command
+}
+
+/// Builds the `surefoot` command and the examples as `cargo test` does, and returns their folder.
+fn build_command() -> Result<PathBuf> {
+    let mut build = cargo();
+    build.args(["build", "--locked", "--target-dir", "target", "--bins", "--examples"]);
+    // A wrapper would have all of it built again.
+    succeed(build.env_remove("RUSTC_WORKSPACE_WRAPPER")).map(|()| root().join("target/debug"))
 }
 
 fn bench(arguments: &[OsString]) -> Result<ExitCode> {

@@ -5,6 +5,7 @@ mod demo;
 mod inspect;
 mod json_file;
 mod picture;
+mod serve;
 mod trace;
 
 use std::env;
@@ -25,6 +26,8 @@ struct Cli {
 enum Command {
     /// Play a whole match in one process: a server and predicted bots, through a bad link
     Demo(Box<demo::Args>),
+    /// Run a server of a sample game, for the playground and for browsers
+    Serve(Box<serve::Args>),
     /// Run a scripted character and print a line of JSON for each tick
     Trace(trace::Args),
     /// Describe what the loader finds in a level
@@ -39,12 +42,13 @@ fn main() -> ExitCode {
 
 fn run() -> anyhow::Result<()> {
     let mut arguments: Vec<_> = env::args_os().collect();
-    if arguments.get(1).is_some_and(|command| command == "demo") {
+    if arguments.get(1).is_some_and(|command| command == "demo" || command == "serve") {
         take_settings_flags(&mut arguments)?;
     }
     match Cli::try_parse_from(arguments)?.command {
         None => demo::run(&demo::Args::parse_from(["demo"])),
         Some(Command::Demo(args)) => demo::run(&args),
+        Some(Command::Serve(args)) => serve::run(&args),
         Some(Command::Trace(args)) => trace::run(&args),
         Some(Command::Inspect(args)) => inspect::run(&args),
         Some(Command::Budget(args)) => budget::run(&args),

@@ -31,4 +31,10 @@ pub enum Error {
     /// The match was not made to be retuned.
     #[error("this match's settings are fixed")]
     Fixed,
+    /// A packed world is cut short, or is another version's.
+    #[error("the world cannot be read: {0}")]
+    Packed(#[from] postcard::Error),
+    /// A packed world is no level.
+    #[error(transparent)]
+    Level(#[from] surefoot::level::LoadError),
 }

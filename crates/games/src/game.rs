@@ -5,9 +5,11 @@ use std::time::Duration;
 use surefoot::glam::{Vec2, Vec3};
 use surefoot::motion::Sampler;
 use surefoot::net::{Client, ClientId, Correction, Server};
+#[cfg(not(target_family = "wasm"))]
 use surefoot::transport::{self, UdpClient};
 use surefoot::wire::Value;
 
+use crate::names::Names;
 use crate::{Error, Tuning};
 
 /// All that the server and the clients of a match have in common. Each end keeps a copy, which follows the changes.
@@ -32,6 +34,16 @@ pub trait Game: Clone + 'static {
     fn sabotaged(&self) -> Result<Self, Error>;
 }
 
+/// A game that a stranger can join by a link, with none of its files.
+pub trait Linked: Game {
+    /// Its world, for [`unpack`](Self::unpack).
+    fn pack(&self) -> Result<Vec<u8>, Error>;
+    /// The match for people in that world.
+    fn unpack(bytes: &[u8]) -> Result<Self, Error>;
+    /// The channels of its players' names. Only a match for people has them.
+    fn names(&self) -> Option<Names>;
+}
+
 /// The server of a match.
 pub trait Hosting<I> {
     /// The end that a transport talks to.
@@ -54,6 +66,7 @@ pub trait Playing<I: Value> {
     fn progress(&self) -> Progress<'_>;
 
     /// One whole frame on a socket: receives, updates and sends.
+    #[cfg(not(target_family = "wasm"))]
     fn update_over(&mut self, socket: &mut UdpClient, now: Duration) -> Result<(), transport::Error> {
         socket.receive(now, self.client())?;
         self.update(now);

@@ -3,14 +3,16 @@
 //! Each is a [`Game`]: a server, and a client that a bot or a person plays. None opens a socket or draws.
 
 pub mod blobs;
+#[cfg(not(target_family = "wasm"))]
 pub mod command_line;
 mod error;
 mod events;
 mod game;
+pub mod names;
 pub mod platformer;
 pub mod shooter;
 mod tuning;
 
 pub use self::error::Error;
-pub use self::game::{Game, Ghost, Hosting, Playing, Presenting, Progress};
+pub use self::game::{Game, Ghost, Hosting, Linked, Playing, Presenting, Progress};
 pub use self::tuning::Tuning;

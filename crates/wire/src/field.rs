@@ -124,7 +124,8 @@ impl Field {
         Self { axis: Some(axis), ..Self::new(["x", "y", "z", "w"][axis]).within(self) }
     }
 
-    pub(crate) fn element(&self, index: usize) -> Self {
+    /// One element of this field, for an array whose length is known only at run time.
+    pub fn element(&self, index: usize) -> Self {
         Self { path: format!("{}[{index}]", self.path), axis: Some(index), ..self.clone() }
     }
 

@@ -3,7 +3,7 @@ use std::ops::Deref;
 
 use crate::bits::bits_for;
 use crate::leaf::{Part, Scalar};
-use crate::{Field, SchemaBuilder, TextTooLong, Wire};
+use crate::{Field, Schema, SchemaBuilder, TextTooLong, Wire};
 
 /// A string of at most `N` bytes of UTF-8. It takes one word for its length, and one for every four bytes of room.
 ///
@@ -68,12 +68,7 @@ impl<const N: usize> Wire for Text<N> {
     const WORDS: usize = 1 + N.div_ceil(4);
 
     fn describe(field: Field, schema: &mut SchemaBuilder) {
-        let [length, bytes] = ["length", "bytes"].map(|name| Field::new(name).within(&field.plain()));
-        schema.push_part(length, Scalar::Unsigned(bits_for(N as u32).max(1)), Part::Text);
-        for index in 0..N.div_ceil(4) {
-            let room = (N - 4 * index).min(4) as u32;
-            schema.push_part(bytes.element(index), Scalar::Unsigned(8 * room), Part::Text);
-        }
+        schema.add_text(field, N);
     }
 
     fn store(&self, words: &mut [u32]) {
@@ -86,6 +81,20 @@ impl<const N: usize> Wire for Text<N> {
     fn load(words: &[u32]) -> Self {
         let bytes: [u8; N] = std::array::from_fn(|index| words[1 + index / 4].to_le_bytes()[index % 4]);
         Self::truncated(valid_start(&bytes[..N.min(words[0] as usize)]))
+    }
+}
+
+impl SchemaBuilder {
+    /// Adds the words of a [`Text`] whose room, in bytes, is known only at run time.
+    pub fn add_text(&mut self, field: Field, room: usize) -> &mut Self {
+        let [length, bytes] = ["length", "bytes"].map(|name| Field::new(name).within(&field.plain()));
+        self.push_part(length, Scalar::Unsigned(bits_for(room as u32).max(1)), Part::Text);
+        // `build` refuses so many.
+        for index in 0..room.div_ceil(4).min(Schema::MAX_WORDS) {
+            let width = 8 * (room - 4 * index).min(4) as u32;
+            self.push_part(bytes.element(index), Scalar::Unsigned(width), Part::Text);
+        }
+        self
     }
 }
 

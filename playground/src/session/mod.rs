@@ -16,12 +16,13 @@ use bevy::prelude::*;
 use bevy_surefoot::PlayerInput;
 use surefoot::net::Status;
 use surefoot::transport::{Admission, UdpServer};
+use surefoot_games::command_line::flags::from_here;
 use surefoot_games::{Game, Ghost, Tuning, blobs, platformer, shooter};
 
 use self::games::Games;
 pub(crate) use self::seat::Reading;
 use self::seat::{PictureOf, Seat, Seated};
-use self::server::{Server, Serving, from_here};
+use self::server::{Server, Serving};
 use self::worker::Worker;
 use crate::args::{Args, Choice};
 

@@ -1,10 +1,10 @@
 //! The listen server, with its bots.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Instant;
 
 use anyhow::Result;
 use surefoot::transport::{UdpClient, UdpServer};
+use surefoot_games::command_line::flags::from_here;
 use surefoot_games::{Game, Ghost, Hosting, Playing, Tuning};
 
 use super::worker::Task;
@@ -52,14 +52,5 @@ impl<G: Game> Serving for Server<G> {
 
     fn ghosts(&self) -> Vec<Ghost> {
         self.host.ghosts()
-    }
-}
-
-/// How this machine reaches a server that may listen on all its interfaces.
-pub(super) fn from_here(address: SocketAddr) -> SocketAddr {
-    match address.ip() {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => (Ipv4Addr::LOCALHOST, address.port()).into(),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => (Ipv6Addr::LOCALHOST, address.port()).into(),
-        _ => address,
     }
 }

@@ -1,15 +1,12 @@
 //! The machines and builds that must agree, and how to run the golden program as each.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{cargo, root};
-
-/// The folder with the `cargo` and `rustc` for other architectures, where rustup does not have them.
-const CROSS_RUST: &str = "SUREFOOT_CROSS_RUST";
+use crate::{cargo, cross_cargo, root};
 
 const HOST: &str = "host-tuple";
 const X86: &str = "x86_64-unknown-linux-gnu";
@@ -96,9 +93,7 @@ impl Target {
     }
 
     fn cargo(&self) -> Command {
-        let folder = env::var_os(CROSS_RUST).map(PathBuf::from).filter(|_| [ARM, WASM].contains(&self.triple));
-        let mut command = folder.as_ref().map_or_else(cargo, |folder| Command::new(folder.join("cargo")));
-        command.envs(folder.map(|folder| ("RUSTC", folder.join("rustc"))));
+        let mut command = if [ARM, WASM].contains(&self.triple) { cross_cargo() } else { cargo() };
         command.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
         command
     }

@@ -5,6 +5,7 @@ mod budget;
 mod demo;
 mod inspect;
 mod platformer;
+mod serve;
 mod settings;
 mod trace;
 mod trace_2d;

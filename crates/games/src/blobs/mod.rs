@@ -32,7 +32,8 @@ pub use self::player::{Input, PIECES, Player};
 pub use self::retuning::WORLD_SETTINGS;
 pub use self::stomach::Claim;
 use self::stomach::Meals;
-use crate::{Error, Game};
+use crate::names::Names;
+use crate::{Error, Game, Linked};
 
 /// All that the server and the clients have in common.
 #[derive(Clone, Debug)]
@@ -48,6 +49,7 @@ pub struct Blobs {
     pellets: Channel<Vec<u8>>,
     /// Carries the settings as JSON, in a match where they can change.
     tunings: Option<Channel<Vec<u8>>>,
+    names: Option<Names>,
 }
 
 impl Blobs {
@@ -68,6 +70,7 @@ impl Blobs {
             lumps: protocol.add_kind("lump")?,
             pellets: protocol.add_bytes_channel("pellets", Direction::ToClient, Delivery::Ordered)?,
             tunings: None,
+            names: None,
             empty_field: Scatter::new(&settings)?,
             settings,
             arena,
@@ -128,6 +131,20 @@ impl Game for Blobs {
         let mut settings = self.settings.clone();
         settings.speed *= 0.999;
         Ok(Self { motor: Motor::new(&settings, self.protocol.settings().tick_rate)?, ..self.clone() })
+    }
+}
+
+impl Linked for Blobs {
+    fn pack(&self) -> Result<Vec<u8>, Error> {
+        Ok(serde_json::to_vec(&self.settings)?)
+    }
+
+    fn unpack(bytes: &[u8]) -> Result<Self, Error> {
+        Self::for_people(&serde_json::from_slice(bytes)?)
+    }
+
+    fn names(&self) -> Option<Names> {
+        self.names
     }
 }
 

@@ -10,6 +10,7 @@ use surefoot::net::{Channel, ClientId, Delivery, Direction, Server, Settings};
 
 use super::{Blobs, Input, with_rocks};
 use crate::Error;
+use crate::names::Names;
 
 /// The settings that shape the world and its pellets, and so cannot change in mid-match.
 pub const WORLD_SETTINGS: [&str; 9] = [
@@ -39,6 +40,7 @@ impl Blobs {
     pub fn for_people(world: &ArenaSettings) -> Result<Self, Error> {
         let mut game = Self::new(in_world(&ArenaSettings::default(), world)?, Settings::default())?;
         game.tunings = Some(game.protocol.add_bytes_channel("settings", Direction::ToClient, Delivery::Ordered)?);
+        game.names = Some(Names::declare(&mut game.protocol)?);
         Ok(game)
     }
 

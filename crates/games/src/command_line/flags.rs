@@ -1,5 +1,6 @@
 //! Readers of the flags' values that several commands have.
 
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -41,4 +42,19 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 /// In bytes a second.
 pub fn budget() -> RangedI64ValueParser<u32> {
     value_parser!(u32).range(1000..=100_000_000)
+}
+
+/// Reads a host and a port. A name such as `localhost` has two addresses, of which servers use the IPv4 one.
+pub fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.to_socket_addrs().map_err(|error| format!("{error}; an address is like 127.0.0.1:5760"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".to_owned())
+}
+
+/// How this machine reaches a server that may listen on all its interfaces.
+pub fn from_here(address: SocketAddr) -> SocketAddr {
+    match address.ip() {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => (Ipv4Addr::LOCALHOST, address.port()).into(),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => (Ipv6Addr::LOCALHOST, address.port()).into(),
+        _ => address,
+    }
 }

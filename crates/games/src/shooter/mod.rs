@@ -23,7 +23,7 @@ mod usage;
 use std::sync::Arc;
 
 use surefoot::Players;
-use surefoot::collide::{Layers, Scene};
+use surefoot::collide::{Layers, Scene, Solid};
 use surefoot::glam::Vec3;
 use surefoot::level::{Level, Spawn};
 use surefoot::motion::{Buttons, Character, Look, Sampler, Switch};
@@ -44,7 +44,8 @@ pub use self::samples::Samples;
 pub use self::shot::{Outcome, Shot};
 use self::sights::Sight;
 pub use self::usage::Usage;
-use crate::{Error, Game};
+use crate::names::Names;
+use crate::{Error, Game, Linked};
 
 /// How far below the level a player falls before it respawns, in metres.
 const FALL_LIMIT: f32 = 10.0;
@@ -64,8 +65,9 @@ pub struct Shooter {
     movement: Movement,
     sights: Arc<[Sight]>,
     first_spawn: usize,
-    /// Bots alone have no use for it.
+    /// Bots alone have no use for these two.
     reports: Option<Channel<Report>>,
+    names: Option<Names>,
 }
 
 impl Shooter {
@@ -88,7 +90,18 @@ impl Shooter {
         }
         let (arms, rockets) = (protocol.add_kind("arms")?, protocol.add_kind("rocket")?);
         let (sights, level) = (sights::of(level).into(), Arc::new(level.clone()));
-        Ok(Self { level, protocol, players, arms, rockets, movement, sights, first_spawn: 0, reports: None })
+        Ok(Self {
+            level,
+            protocol,
+            players,
+            arms,
+            rockets,
+            movement,
+            sights,
+            first_spawn: 0,
+            reports: None,
+            names: None,
+        })
     }
 
     /// A match that anyone with the level can join, since its host sends the settings: see
@@ -99,6 +112,7 @@ impl Shooter {
         movement.first_person.blocked_by_characters = true;
         let mut game = Self::new(level, movement, Settings::default())?;
         game.reports = Some(game.protocol.add_channel("shots", Direction::ToClient, Delivery::Unordered)?);
+        game.names = Some(Names::declare(&mut game.protocol)?);
         let has_room = |spawn: &Spawn| {
             let behind = Look::new(spawn.yaw, 0.0).forward() * -ROOM_FOR_A_CAMERA;
             level.world().ray(spawn.position + Vec3::Y, behind, Layers::ALL).is_none()
@@ -156,9 +170,33 @@ impl Game for Shooter {
     }
 
     fn sabotaged(&self) -> Result<Self, Error> {
-        let mut movement = self.movement.clone();
-        movement.first_person.run_speed *= 0.999;
-        movement.third_person.walk_speed *= 0.999;
-        Ok(Self { protocol: self.protocol.clone(), ..Self::new(&self.level, movement, *self.settings())? })
+        let (mut movement, mut level) = (self.movement.clone(), Level::clone(&self.level));
+        if self.names.is_some() {
+            // People are sent their settings, and refuse them if they come out differently.
+            let sunk =
+                level.solids().map(|(name, solid)| (name, solid.clone().at(solid.pose().position - 0.001 * Vec3::Y)));
+            level = Level::from_solids(sunk, level.spawns().iter().copied())?;
+        } else {
+            movement.first_person.run_speed *= 0.999;
+            movement.third_person.walk_speed *= 0.999;
+        }
+        let players = Self::new(&level, movement.clone(), *self.settings())?.players;
+        Ok(Self { players, movement, ..self.clone() })
+    }
+}
+
+impl Linked for Shooter {
+    fn pack(&self) -> Result<Vec<u8>, Error> {
+        let spawns: Vec<_> = self.level.spawns().iter().map(|spawn| (spawn.position, spawn.yaw)).collect();
+        Ok(postcard::to_allocvec(&(self.level.solids().collect::<Vec<_>>(), spawns))?)
+    }
+
+    fn unpack(bytes: &[u8]) -> Result<Self, Error> {
+        let (solids, spawns) = postcard::from_bytes::<(Vec<(&str, Solid)>, Vec<(Vec3, f32)>)>(bytes)?;
+        Self::for_people(&Level::from_solids(solids, spawns.into_iter().map(|(place, yaw)| Spawn::new(place, yaw)))?)
+    }
+
+    fn names(&self) -> Option<Names> {
+        self.names
     }
 }

@@ -30,7 +30,14 @@ pub(super) struct Outgoing {
 
 impl Outgoing {
     /// Returns whether there was room.
-    pub(super) fn push(&mut self, settings: &Settings, max_datagram: usize, channel: usize, delivery: Delivery, message: &[u8]) -> bool {
+    pub(super) fn push(
+        &mut self,
+        settings: &Settings,
+        max_datagram: usize,
+        channel: usize,
+        delivery: Delivery,
+        message: &[u8],
+    ) -> bool {
         if delivery == Delivery::Latest {
             self.supersede();
         }

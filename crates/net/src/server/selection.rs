@@ -40,7 +40,8 @@ pub(super) struct Selection {
 impl Selection {
     pub(super) fn choose(&mut self, settings: &Settings, capture: &Capture, player: &mut Player) {
         let [own_bits, others_bits] = self.list_needs(capture, &mut player.tracked).map(f64::from);
-        let credit = player.budget.snapshots.clamp(f64::MIN, player.budget.largest_snapshot()) * 8.0 - HEADER_BITS - own_bits;
+        let credit =
+            player.budget.snapshots.clamp(f64::MIN, player.budget.largest_snapshot()) * 8.0 - HEADER_BITS - own_bits;
         let mut left = credit - others_bits;
         self.is_starved = std::mem::take(&mut player.budget.held_back);
         if left < 0.0 {

@@ -20,7 +20,9 @@ fn exchange(now: Duration, server: &mut Server<u8>, id: ClientId, client: &mut C
     while let Some(datagram) = client.poll_datagram(now) {
         server.handle_datagram(now, id, datagram);
     }
-    let sizes = std::iter::from_fn(|| server.poll_datagram(id).inspect(|sent| client.handle_datagram(now, sent)).map(<[u8]>::len));
+    let sizes = std::iter::from_fn(|| {
+        server.poll_datagram(id).inspect(|sent| client.handle_datagram(now, sent)).map(<[u8]>::len)
+    });
     sizes.max().unwrap_or(0)
 }
 

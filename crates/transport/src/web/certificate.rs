@@ -24,6 +24,7 @@ pub struct Certificate {
 
 impl Certificate {
     /// A real one, such as Let's Encrypt's `fullchain.pem` and `privkey.pem`.
+    #[allow(deprecated, reason = "wtransport uses ring too, and the other provider takes minutes to build")]
     pub fn from_pem(chain: &[u8], key: &[u8]) -> Result<Self, Error> {
         let refuse = |what: &str, cause: &dyn fmt::Display| Error::Certificate(format!("{what}: {cause}"));
         let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>();

@@ -63,6 +63,8 @@ impl Browser {
                 return;
             }
             party.frame();
+            // A closed connection answers at once, which would leave the reason unread.
+            self.runtime.block_on(tokio::task::yield_now());
             let wait = async || timeout(Duration::from_millis(1), self.connection.receive_datagram()).await;
             while let Ok(Ok(datagram)) = self.runtime.block_on(wait()) {
                 self.largest = self.largest.max(datagram.len());
@@ -163,7 +165,9 @@ fn a_certificate_comes_from_pem_and_must_match_its_key() {
 
     let refusal = |chain: &str, key: &str| load(chain, key).unwrap_err().to_string();
     assert!(refusal(&leaf.to_pem(), &other.private_key().to_secret_pem()).contains("do not make a pair"));
-    assert!(refusal("", &key).contains("do not make a pair") && refusal(&key, &leaf.to_pem()).contains("no private key"));
+    assert!(
+        refusal("", &key).contains("do not make a pair") && refusal(&key, &leaf.to_pem()).contains("no private key")
+    );
     let taken = Party::new(Admission::Open, |_| {}).listener.accept_browsers(door.address, &certificate);
     assert!(taken.unwrap_err().to_string().starts_with("cannot open a UDP socket"));
 }
