@@ -1,6 +1,6 @@
 //! What players are called and coloured. Both follow from the id, unless a player gives a name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use surefoot::net::{self, Channel, Client, ClientId, Delivery, Direction, Protocol, Server};
 use surefoot::wire::{Text, Value};
@@ -56,6 +56,8 @@ pub struct Roster {
     channels: Names,
     unsent: Option<Name>,
     given: BTreeMap<ClientId, Name>,
+    /// The oldest first.
+    order: VecDeque<ClientId>,
 }
 
 /// Such as "Teal Gecko".
@@ -106,17 +108,21 @@ impl Register {
 impl Roster {
     /// For a player of this name, of which 32 bytes are kept.
     pub fn new(channels: Names, name: &str) -> Self {
-        Self { channels, unsent: Some(tidy(name)), given: BTreeMap::new() }
+        Self { channels, unsent: Some(tidy(name)), given: BTreeMap::new(), order: VecDeque::new() }
     }
 
     /// Call it in every frame.
     pub fn update(&mut self, client: &mut Client<impl Value>) {
         self.unsent.take_if(|name| client.id().is_some() && client.send(self.channels.up, name).is_ok());
         for (player, name) in client.receive(self.channels.down) {
-            if self.given.len() == MAX_REMEMBERED {
-                self.given.pop_first();
+            if self.given.insert(player, name).is_none() {
+                self.order.push_back(player);
             }
-            self.given.insert(player, name);
+            if self.order.len() > MAX_REMEMBERED
+                && let Some(oldest) = self.order.pop_front()
+            {
+                self.given.remove(&oldest);
+            }
         }
     }
 

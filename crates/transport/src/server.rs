@@ -78,19 +78,24 @@ impl UdpServer {
     /// Also takes up to 1,024 browsers, over WebTransport on a second UDP address, which it returns. They are admitted by
     /// the same tokens, and [`receive`](Self::receive) and [`send`](Self::send) serve them too.
     ///
-    /// It starts a thread for QUIC. A second call drops the browsers of the first. Needs the feature `webtransport`.
+    /// It starts a thread for QUIC. A second call is an error. Needs the feature `webtransport`.
     #[cfg(feature = "webtransport")]
     pub fn accept_browsers(
         &mut self,
         address: SocketAddr,
         certificate: &crate::Certificate,
     ) -> Result<SocketAddr, Error> {
-        self.browsers = None;
+        if self.browsers.is_some() {
+            return Err(Error::Bind(address, std::io::Error::other("this server takes browsers already")));
+        }
         Ok(self.browsers.insert(crate::web::Browsers::listen(address, certificate)?).local_addr())
     }
 
     /// Gives `server` the connections, disconnections and datagrams that have come.
     pub fn receive<I: Value>(&mut self, now: Duration, server: &mut Server<I>) -> Result<(), Error> {
+        // Before a UDP client can take the id of a browser that the game has just dropped.
+        #[cfg(feature = "webtransport")]
+        self.browsers.iter_mut().for_each(|browsers| browsers.close_ended(server));
         self.netcode.set_max_clients(server.settings().max_clients);
         self.netcode.update(self.stopwatch.lap(now));
         for _ in 0..MAX_PACKETS_PER_RECEIVE {

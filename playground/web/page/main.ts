@@ -46,7 +46,7 @@ function choose(game: string): void {
   choice.abort();
   choice = new AbortController();
   shown?.match.leave();
-  if (game !== "online") return void play(Match.alone(game, name.value));
+  if (game !== "online") return void play(Match.alone(game === "blobs" ? game : "shooter", name.value));
   tell("Joining…");
   stayOnline({ name: name.value, isSabotaged: query.has("sabotage"), signal: choice.signal, play, tell });
 }
@@ -75,7 +75,10 @@ function listen(): void {
     history.replaceState(null, "", `?${query}`);
     choose((event.submitter as HTMLButtonElement).value);
   });
-  element("respawn").addEventListener("click", () => shown?.match.seat.give_up());
+  element("respawn").addEventListener("click", () => {
+    shown?.match.seat.give_up();
+    element("respawn").blur();
+  });
   addEventListener("keydown", ({ code, target }) => code === "KeyR" && target !== name && shown?.match.seat.give_up());
   // Keys go to whatever has the focus, and the game should have them back.
   for (const panel of document.querySelectorAll("details")) {

@@ -1,4 +1,4 @@
-import { connect } from "surefoot";
+import { type Connection, connect } from "surefoot";
 import { Seat } from "../wasm/bindings.js";
 import { Match } from "./match.js";
 
@@ -50,13 +50,18 @@ async function playOnce({ name, isSabotaged, signal, play }: Guest): Match["ende
   if (!server) throw new Error("the server does not answer");
   const world = new Uint8Array(await (await fetch("world.bin", { signal })).arrayBuffer());
   const seat = Seat.join(server.game, world, name, isSabotaged);
-  const certificateHash = server.certificateHash ?? undefined;
-  const match = new Match(
-    server.game,
-    seat,
-    await connect(`https://${location.hostname}:${server.port}`, { certificateHash }),
-  );
-  if (signal.aborted) match.leave();
-  else play(match);
+  let connection: Connection | undefined;
+  try {
+    const certificateHash = server.certificateHash ?? undefined;
+    connection = await connect(`https://${location.hostname}:${server.port}`, { certificateHash });
+    signal.throwIfAborted();
+  } catch (error) {
+    connection?.close();
+    // It holds a whole level, and the next try makes another.
+    seat.free();
+    throw error;
+  }
+  const match = new Match(server.game, seat, connection);
+  play(match);
   return match.ended;
 }

@@ -74,6 +74,10 @@ impl Browsers {
                 stats.send_failures += u64::from(!session.send(datagram));
             }
         }
+        self.close_ended(server);
+    }
+
+    pub(crate) fn close_ended<I: Value>(&mut self, server: &Server<I>) {
         for (_, session) in self.sessions.extract_if(.., |&client, _| !server.is_connected(client)) {
             session.close("the server closed the connection".to_owned());
         }
@@ -87,7 +91,10 @@ fn bearer(token: &[u8], netcode: &mut NetcodeServer) -> Result<ClientId, String>
     let from = Ipv6Addr::from(NOWHERE | u128::from(u64::from_le_bytes(renetcode::generate_random_bytes())));
     let (refusal, token) = match token {
         [] => ("this server admits only those with a token", Token::for_open_server((from, 1).into())),
-        _ => ("the token is expired, forged, used before, or for another server", Token::from_bytes(token)),
+        _ => (
+            "the token is expired, forged, used before or for another server, or its player is here already",
+            Token::from_bytes(token),
+        ),
     };
     let connect_token = token.map_err(|error| error.to_string())?.0;
     let mut client =

@@ -171,3 +171,21 @@ fn a_certificate_comes_from_pem_and_must_match_its_key() {
     let taken = Party::new(Admission::Open, |_| {}).listener.accept_browsers(door.address, &certificate);
     assert!(taken.unwrap_err().to_string().starts_with("cannot open a UDP socket"));
 }
+
+#[test]
+fn a_udp_client_that_takes_a_dropped_browsers_id_has_it_alone() {
+    // The browser is dropped in each frame of the other's handshake in turn.
+    for frames in 0..4 {
+        let key = Key::generate();
+        let mut party = Party::new(Admission::Tokens { key: key.clone(), public_address: None }, |_| {});
+        let (door, address) = (Door::of(&mut party), party.listener.local_addr());
+        assert!(party.listener.accept_browsers(ANY_PORT, &Certificate::for_development()).is_err());
+        let [web, native] = [7; 2].map(|id| key.issue(ClientId(id), address, MINUTE).unwrap());
+        let mut browser = door.knock(&web.to_bytes());
+        browser.assert_plays(&mut party);
+        party.present(&native);
+        (0..frames).for_each(|_| party.frame());
+        party.server.disconnect(ClientId(7));
+        assert_eq!(browser.farewell(&mut party), "the server closed the connection", "{frames}");
+    }
+}
