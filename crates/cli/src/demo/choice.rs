@@ -8,8 +8,8 @@ use surefoot_games::command_line::wrong_usage;
 
 use super::game::Listing;
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Choice {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Choice {
     Shooter,
     Platformer,
     Blobs,

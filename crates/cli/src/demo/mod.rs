@@ -2,7 +2,7 @@
 
 mod args;
 mod blobs;
-mod choice;
+pub(crate) mod choice;
 mod game;
 mod network;
 mod platformer;

@@ -5,6 +5,8 @@ use std::time::Duration;
 use clap::value_parser;
 use surefoot_games::command_line::{COURSE, MapArgs, SETTINGS_HELP, flags};
 
+use crate::demo::choice::Choice;
+
 #[derive(clap::Args)]
 #[command(after_help = SETTINGS_HELP)]
 pub(crate) struct Args {
@@ -43,11 +45,4 @@ pub(crate) struct Args {
     /// Its private key in PEM
     #[arg(long, value_name = "FILE", requires = "certificate")]
     pub(super) certificate_key: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(super) enum Choice {
-    Shooter,
-    Platformer,
-    Blobs,
 }

@@ -18,7 +18,7 @@ use surefoot_games::shooter::Shooter;
 use surefoot_games::{Game, Hosting, Linked, Playing, Tuning};
 
 pub(crate) use self::args::Args;
-use self::args::Choice;
+use crate::demo::choice::Choice;
 
 const PAUSE: Duration = Duration::from_millis(2);
 /// So that a visitor has somebody to play with.
