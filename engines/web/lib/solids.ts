@@ -86,12 +86,13 @@ export function addSolid(solids: Solids, solid: Solid): void {
     surface: surface === undefined ? undefined : tagOf(surface),
     trigger: trigger === undefined ? undefined : tagOf(trigger),
   };
+  solids.add(json(described), Float32Array.from(vertices), cornersOf({ vertices, indices }));
+}
+
+/** @internal Three indices for each triangle. */
+export function cornersOf({ vertices, indices }: Mesh): Uint32Array {
   const corners = indices ?? Array.from({ length: vertices.length / 3 }, (_, index) => index);
-  solids.add(
-    json(described),
-    Float32Array.from(vertices),
-    Uint32Array.from(corners, (index) => whole(index, "an index")),
-  );
+  return Uint32Array.from(corners, (index) => whole(index, "an index"));
 }
 
 /** @internal */

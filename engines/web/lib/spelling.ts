@@ -3,9 +3,7 @@ const SPELT = ["preset", "feel"];
 
 const snake = (name: string) => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 
-/** @internal */
-export const camel = (text: string) =>
-  text.replace(/(?<=[a-z0-9])_([a-z])/g, (_, small: string) => small.toUpperCase());
+const camel = (text: string) => text.replace(/(?<=[a-z0-9])_([a-z])/g, (_, small: string) => small.toUpperCase());
 
 /** @internal Settings as Rust and its files spell them. Those that are spelt so already pass unchanged. */
 export function respell(settings: unknown): unknown {

@@ -1,5 +1,5 @@
 import { native } from "./native.js";
-import { addSolid, flatten, type GeometryLike, type Solid } from "./solids.js";
+import { addSolid, cornersOf, flatten, type GeometryLike, type Solid } from "./solids.js";
 import { learnFrom, nameOf } from "./tags.js";
 
 /** As much of a three.js `Object3D` as is read. */
@@ -48,14 +48,13 @@ function* solidsOfMesh(object: MeshLike, surface: number, isTrigger: boolean): G
   const { vertices, indices } = flatten(object.geometry);
   const materials = [object.material].flat();
   const tags = materials.map((material) => nameOf(marks(material?.name ?? "")[2] || surface));
-  const corners = () => Uint32Array.from(indices ?? Array.from({ length: vertices.length / 3 }, (_, index) => index));
-  const parts =
-    new Set(tags).size > 1
-      ? object.geometry.groups.map(({ start, count, materialIndex = 0 }) => ({
-          indices: corners().subarray(start, start + count),
-          tag: tags[materialIndex],
-        }))
-      : [{ indices, tag: tags[0] }];
+  const corners = new Set(tags).size > 1 && cornersOf({ vertices, indices });
+  const parts = corners
+    ? object.geometry.groups.map(({ start, count, materialIndex = 0 }) => ({
+        indices: corners.subarray(start, start + count),
+        tag: tags[materialIndex],
+      }))
+    : [{ indices, tag: tags[0] }];
   for (const instance of instances(object)) {
     const points = transform(instance ? transform(vertices, instance) : vertices, object.matrixWorld.elements);
     if (!isTrigger) yield* parts.map(({ indices, tag }) => ({ mesh: { vertices: points, indices }, surface: tag }));
