@@ -133,3 +133,17 @@ impl<E> Events<E> {
         self.queue.pop_front()
     }
 }
+
+impl Events<ServerEvent> {
+    /// Pushes it, and with the feature `tracing` logs it.
+    pub(crate) fn announce(&mut self, event: ServerEvent) {
+        #[cfg(feature = "tracing")]
+        match &event {
+            ServerEvent::Joined(client) => tracing::info!(%client, "joined"),
+            ServerEvent::Left(client, departure) => tracing::info!(%client, ?departure, "left"),
+            ServerEvent::Refused(client, mismatch) => tracing::warn!(%client, %mismatch, "refused"),
+            ServerEvent::OutOfRange(entity, cause) => tracing::warn!(%entity, cause, "out of range"),
+        }
+        self.push(event);
+    }
+}

@@ -4,6 +4,8 @@ use std::time::Duration;
 use crate::Cause;
 use crate::packet::Dropped;
 
+const MAX_NEW_CORRECTIONS: u64 = 256;
+
 /// Whole datagrams, before a transport adds its overhead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -88,6 +90,8 @@ pub struct ServerStats {
     pub inputs_guessed: u64,
     /// Ticks that ended with a client's characters waiting for an input.
     pub ticks_waited: u64,
+    /// Those that clients say they have made, in which a client can lie.
+    pub corrections: Corrections,
     /// Captures of an entity in which a field was outside its declared range.
     pub out_of_range: u64,
     /// Events that were dropped because nobody polled them.
@@ -169,6 +173,14 @@ impl Corrections {
         self.late_input + self.interference + self.unexplained
     }
 
+    /// Takes in a client's totals. No report adds more than a correct client could, so a lie cannot overflow a sum.
+    pub(crate) fn catch_up(&mut self, reported: Self) {
+        let raise = |known: &mut u64, reported: u64| *known = reported.clamp(*known, *known + MAX_NEW_CORRECTIONS);
+        raise(&mut self.late_input, reported.late_input);
+        raise(&mut self.interference, reported.interference);
+        raise(&mut self.unexplained, reported.unexplained);
+    }
+
     pub(crate) fn count(&mut self, cause: Cause) {
         match cause {
             Cause::LateInput => self.late_input += 1,
@@ -193,9 +205,10 @@ macro_rules! sum {
 sum! {
     Traffic { datagrams_sent, bytes_sent, datagrams_received, bytes_received, malformed, stale, throttled }
     MessageStats { sent, refused, resent, bytes_sent, received, invalid, dropped }
+    Corrections { late_input, interference, unexplained }
     SnapshotBits { headers, owner_state, updates, life_cycle }
     ServerStats {
         traffic, snapshot_bits, entity_updates, snapshots, deferred, over_budget, datagrams_lost, messages,
-        spawns_refused, inputs_run, inputs_guessed, ticks_waited, out_of_range, events_dropped; longest_wait
+        spawns_refused, inputs_run, inputs_guessed, ticks_waited, corrections, out_of_range, events_dropped; longest_wait
     }
 }

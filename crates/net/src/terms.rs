@@ -111,6 +111,16 @@ impl Terms {
         Ok(())
     }
 
+    pub(crate) fn values(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.all.iter().map(|term| (term.name.as_str(), term.value))
+    }
+
+    /// The names of those of a recording's terms that have another value here, or none.
+    pub(crate) fn unlike<'a>(&self, recorded: &'a [(String, u64)]) -> impl Iterator<Item = &'a str> {
+        let differs = |(name, value): &&(String, u64)| self.values().all(|ours| ours != (name, *value));
+        recorded.iter().filter(differs).map(|(name, _)| name.as_str())
+    }
+
     pub(crate) fn bytes_with(&self, more: usize) -> usize {
         (self.all.len() + more) * TERM_BYTES
     }

@@ -85,6 +85,18 @@ impl Codec {
         &self.shared
     }
 
+    /// For each word: the step between the values that others can get, which is 0 if they get it exactly, and `None` if
+    /// they do not get it.
+    pub fn steps(&self) -> impl Iterator<Item = Option<f32>> {
+        self.schema.leaves.iter().enumerate().map(|(word, leaf)| {
+            (!leaf.field.owner_only).then(|| match self.columns.iter().find(|column| column.word == word) {
+                Some(Column { coding: Coding::Float(quantiser), .. }) => quantiser.step(),
+                _ if leaf.field.meaning != Some(Meaning::Rotation) => 0.0,
+                _ => leaf.smallest_three().map_or(0.0, |rotation| 1.0 / (1 << rotation.bits) as f32),
+            })
+        })
+    }
+
     /// Whether any field is `owner_only` or `others_only`.
     pub fn has_audiences(&self) -> bool {
         self.schema.leaves.iter().any(|leaf| leaf.field.owner_only || leaf.field.others_only)

@@ -91,7 +91,9 @@ impl<I: Value> Client<I> {
         self.may_send_messages = self.session.as_ref().is_some_and(Session::has_joined);
         let (rules, mut out) = (&self.protocol.rules, BitWriter::new(&mut self.datagram));
         match &mut self.session {
-            Some(session) => session.write_inputs(&self.protocol, self.protocol.settings().to_ticks(uptime), &mut out),
+            Some(session) => {
+                session.write_inputs(&self.protocol, self.stats.corrections, rules.settings.to_ticks(uptime), &mut out)
+            }
             None => Hello::write(uptime.as_micros() as u64, &rules.terms, rules.settings.max_datagram, &mut out),
         }
         true

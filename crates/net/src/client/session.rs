@@ -11,10 +11,10 @@ use crate::effects::Ledger;
 use crate::events::Events;
 use crate::frame_set::FrameSet;
 use crate::ids::Frame;
-use crate::packet::{Dropped, PacketType, Receipts, ReceivedDatagrams, SnapshotHeader, Welcome};
+use crate::packet::{CorrectionsReport, Dropped, PacketType, Receipts, ReceivedDatagrams, SnapshotHeader, Welcome};
 use crate::protocol::Rules;
 use crate::step::Stage;
-use crate::{ClientEvent, Protocol, Settings};
+use crate::{ClientEvent, Corrections, Protocol, Settings};
 
 #[derive(Debug)]
 pub(super) struct Session {
@@ -29,8 +29,7 @@ pub(super) struct Session {
     /// The newest snapshot whose first datagram has come.
     watched: Frame,
     pub(super) chart: Chart,
-    /// The uptime until which inputs say that a correction was unexplained.
-    diverged_until: f64,
+    report: CorrectionsReport,
     receipts: Receipts,
     /// The newest snapshot since the last frame, and the uptime when it came. Those that queued up behind a slow
     /// frame would only mislead the clock.
@@ -54,7 +53,7 @@ impl Session {
             frames,
             watched: Frame::NEVER,
             chart: Chart::default(),
-            diverged_until: 0.0,
+            report: CorrectionsReport::default(),
             receipts: Receipts::default(),
             untimed: None,
         }
@@ -123,15 +122,15 @@ impl Session {
         next as f64 <= self.clock.input && next <= furthest_tick(settings, self.frames)
     }
 
-    /// The server is told for a second, so that loss cannot hide it.
-    pub(super) fn note_divergence(&mut self, settings: &Settings) {
-        self.chart.now.diverged += 1;
-        self.diverged_until = self.clock.moment().now + f64::from(settings.tick_rate);
-    }
-
-    pub(super) fn write_inputs<I: Value>(&mut self, protocol: &Protocol<I>, now: f64, out: &mut BitWriter<'_>) {
+    pub(super) fn write_inputs<I: Value>(
+        &mut self,
+        protocol: &Protocol<I>,
+        corrections: Corrections,
+        now: f64,
+        out: &mut BitWriter<'_>,
+    ) {
         PacketType::Inputs.write(out);
-        out.write_bool(now < self.diverged_until);
+        self.report.write(corrections, out);
         out.write_bool(self.clock.has_leapt());
         self.received.write_acks(out);
         self.inputs.write(protocol, self.clock.margin() as u64, now, out);

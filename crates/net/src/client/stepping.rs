@@ -68,9 +68,7 @@ impl Session {
         let replica =
             self.replicas.get(own.entity).filter(|replica| replica.is_mine && replica.identity.kind == own.kind);
         if let Some(correction) = replica.and_then(|replica| own.reconcile(rules, replica, news.stats)) {
-            if correction.cause == Cause::Unexplained {
-                self.note_divergence(&rules.settings);
-            }
+            self.chart.now.diverged += u64::from(correction.cause == Cause::Unexplained);
             news.events.push(ClientEvent::Corrected(correction));
         }
     }

@@ -55,6 +55,8 @@ pub(crate) struct ChannelRules {
     pub(super) direction: Direction,
     pub(super) delivery: Delivery,
     hash: u64,
+    /// A hash of what its messages look like, whatever the channel's place and promises.
+    pub(crate) format: u64,
     /// Has no fields if the channel is for bytes or text.
     codec: Codec,
     validate: Option<Validator>,
@@ -148,12 +150,21 @@ impl Rules {
         check_room("channels", index, MAX_CHANNELS)?;
         let signature = format!("{index} {name} {format} {} {}", direction as u8, delivery as u8);
         let hash = xxh3_64_with_seed(signature.as_bytes(), schema.hash());
+        let format = xxh3_64_with_seed(format.as_bytes(), schema.hash());
         let codec = Codec::new(schema, &self.settings.space)?;
         if codec.has_audiences() {
             return Err(Error::Audience(format!("a message of `{name}`")));
         }
         self.add_term(format!("channel `{name}`"), hash, Vec::new())?;
-        self.channels.push(ChannelRules { name: name.to_owned(), direction, delivery, hash, codec, validate: None });
+        self.channels.push(ChannelRules {
+            name: name.to_owned(),
+            direction,
+            delivery,
+            hash,
+            format,
+            codec,
+            validate: None,
+        });
         Ok(Channel { index, hash, encode, decode })
     }
 }
@@ -187,8 +198,12 @@ impl<M: Value> Format<M> {
 
 impl<M> Channel<M> {
     pub(crate) fn index_in(self, rules: &Rules) -> Result<usize, Error> {
-        rules.channels.get(self.index).filter(|known| known.hash == self.hash).ok_or(Error::UnknownChannel)?;
+        rules.channels.get(self.index).filter(|known| self.is(known)).ok_or(Error::UnknownChannel)?;
         Ok(self.index)
+    }
+
+    pub(crate) fn is(self, channel: &ChannelRules) -> bool {
+        channel.hash == self.hash
     }
 
     /// The channel's index and the bytes of a message that is to go in direction `way`.
@@ -204,7 +219,7 @@ impl<M> Channel<M> {
         Ok((self.index, bytes))
     }
 
-    pub(super) fn decode(self, channel: &ChannelRules, bytes: &[u8]) -> Option<M> {
+    pub(crate) fn decode(self, channel: &ChannelRules, bytes: &[u8]) -> Option<M> {
         let is_valid = channel.validate.as_ref().is_none_or(|validate| validate(&channel.codec, bytes));
         is_valid.then(|| (self.decode)(&channel.codec, bytes))?
     }

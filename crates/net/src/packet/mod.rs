@@ -1,6 +1,7 @@
 //! The wire format. Each part's writer and reader stand side by side; docs/protocol.md has the tables.
 
 mod acks;
+mod corrections;
 mod handshake;
 mod messages;
 mod receipts;
@@ -8,6 +9,7 @@ mod record;
 mod snapshot;
 
 pub(crate) use acks::{Acks, ReceivedDatagrams};
+pub(crate) use corrections::{CorrectionsReport, read_corrections};
 pub(crate) use handshake::{Hello, Welcome, write_refusal};
 pub(crate) use messages::{MessagePacket, PIECE_WINDOW, PieceAcks, PieceHead, PieceStream};
 pub(crate) use receipts::{Receipt, Receipts};

@@ -9,7 +9,7 @@ use super::inputs::InputQueue;
 use super::peer::{Peer, Player, Stage};
 use super::prefetch::prefetch;
 use crate::error::check_room;
-use crate::packet::{Acks, Dropped, Hello, PacketType, Welcome, open, require, write_refusal};
+use crate::packet::{Acks, Dropped, Hello, PacketType, Welcome, open, read_corrections, require, write_refusal};
 use crate::{Client, ClientId, Departure, Error, MessageStats, Protocol, ServerEvent, Tick};
 
 /// Clients that have left, whose last messages still wait to be received.
@@ -46,7 +46,8 @@ impl<I: Value> Server<I> {
         let Player { owned, mut mailbox, turn, .. } = *player;
         self.turns.give_back(turn);
         self.estates.extend((!owned.is_empty()).then_some((client, owned)));
-        self.events.push(ServerEvent::Left(client, departure));
+        self.events.announce(ServerEvent::Left(client, departure));
+        self.note(|recorder, _| recorder.leave(client));
         if mailbox.has_unread() {
             mailbox.stats = MessageStats::default();
             self.departed.drain(..(self.departed.len() + 1).saturating_sub(MAX_DEPARTED));
@@ -100,7 +101,10 @@ impl<I: Value> Server<I> {
     }
 
     pub(super) fn despawn_estates(&mut self) {
-        self.estates.drain(..).flat_map(|(_, owned)| owned).for_each(|entity| drop(self.world.despawn(entity)));
+        std::mem::take(&mut self.estates)
+            .into_iter()
+            .flat_map(|(_, owned)| owned)
+            .for_each(|entity| _ = self.despawn(entity));
     }
 
     /// `place` is the client's among the peers.
@@ -141,7 +145,7 @@ impl<I: Value> Server<I> {
             peer.stage = Stage::Welcomed;
             if let Some(mismatch) = terms.compare(&hello.terms) {
                 peer.stage = Stage::Refused;
-                self.events.push(ServerEvent::Refused(client, mismatch));
+                self.events.announce(ServerEvent::Refused(client, mismatch));
             }
         }
         peer.outbox.age();
@@ -162,7 +166,7 @@ impl<I: Value> Server<I> {
         let (Protocol { rules, input: codec }, now) = (&self.protocol, self.uptime.elapsed());
         let peer = &mut self.peers.as_mut_slice()[place];
         require(matches!(peer.stage, Stage::Welcomed | Stage::Playing(_)))?;
-        let (has_diverged, has_leapt) = (input.read_bool()?, input.read_bool()?);
+        let (corrections, has_leapt) = (read_corrections(&mut input)?, input.read_bool()?);
         let acks = Acks::read(peer.player().map_or(0, |player| player.sent.last_sent), &mut input)?;
         if let Some(player) = peer.player() {
             player.inputs.prefetch(Tick(player.inputs.newest.0 + 1));
@@ -177,12 +181,16 @@ impl<I: Value> Server<I> {
             let inputs = InputQueue::new(&rules.settings, &codec.neutral, self.tick, &self.batch);
             let turn = self.turns.take(&rules.settings);
             peer.stage = Stage::Playing(Box::new(Player::new(rules, client, inputs, turn, peer.max_datagram)));
-            self.events.push(ServerEvent::Joined(client));
+            self.events.announce(ServerEvent::Joined(client));
+            self.note(|recorder, server| recorder.join(server, client));
         }
-        let Some(player) = peer.player_mut() else { return Ok(()) };
-        player.chart.now.diverged += u64::from(has_diverged);
+        let Some(player) = self.peers.as_mut_slice()[place].player_mut() else { return Ok(()) };
+        if let Some(corrections) = corrections {
+            player.stats.corrections.catch_up(corrections);
+            player.chart.now.diverged = player.stats.corrections.unexplained;
+        }
         if player.inputs.receive(&self.batch, clock) {
-            player.chart.note_margin(player.inputs.margin / f64::from(rules.settings.tick_rate), has_leapt);
+            player.chart.note_margin(player.inputs.margin / f64::from(self.protocol.settings().tick_rate), has_leapt);
         }
         for sequence in acks.sequences() {
             if let Some((datagram, indices)) = player.sent.acknowledge(sequence, now) {

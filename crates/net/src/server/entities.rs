@@ -17,12 +17,16 @@ impl<I: Value> Server<I> {
         state.to_words(&mut live.words);
         let entity = live.entity;
         self.hand_over(entity, None, owner);
+        self.note(|recorder, server| recorder.spawn(server.world.get(entity)));
         Ok(entity)
     }
 
     /// Removes an entity, and returns whether it existed.
     pub fn despawn(&mut self, entity: Entity) -> bool {
-        self.world.despawn(entity).map(|live| self.hand_over(entity, live.owner, None)).is_some()
+        let Some(live) = self.world.despawn(entity) else { return false };
+        self.hand_over(entity, live.owner, None);
+        self.note(|recorder, _| recorder.despawn(entity));
+        true
     }
 
     /// Gives an entity to another client, or to none. The new owner predicts it from its next snapshot.
@@ -34,6 +38,7 @@ impl<I: Value> Server<I> {
         }
         self.check_owner(owner)?;
         self.hand_over(entity, before, owner);
+        self.note(|recorder, _| recorder.set_owner(entity, owner));
         if let Some(live) = self.world.get_mut(entity) {
             live.give_to(owner, frame);
             // A client can get an entity back before it has heard of losing it.
@@ -81,6 +86,7 @@ impl<I: Value> Server<I> {
         let Some(live) = self.world.get_mut(entity).filter(|live| live.kind == kind) else {
             return Err(Error::UnknownEntity(entity));
         };
+        self.tape.recorder.iter_mut().for_each(|recorder| recorder.set(live, state));
         live.dirty = true;
         if live.owner.is_none() {
             state.to_words(&mut live.words);
@@ -114,7 +120,7 @@ impl<I: Value> Server<I> {
         owner.map_or(Ok(()), |owner| check_room("entities for one owner", self.player(owner)?.owned.len(), MAX_OWNED))
     }
 
-    fn hand_over(&mut self, entity: Entity, from: Option<ClientId>, to: Option<ClientId>) {
+    pub(super) fn hand_over(&mut self, entity: Entity, from: Option<ClientId>, to: Option<ClientId>) {
         if let Some(player) = from.and_then(|from| self.player_mut(from).ok()) {
             player.owned.retain(|&owned| owned != entity);
         }

@@ -22,6 +22,7 @@ impl<I: Value> Server<I> {
 
     /// Queues a message for every client that has joined. [`Error::QueueFull`] lists those that it could not go to.
     pub fn broadcast<M>(&mut self, channel: Channel<M>, message: &M) -> Result<(), Error> {
+        self.record(channel, message)?;
         post(&self.protocol.rules, channel, self.peers.players_mut(), message)
     }
 

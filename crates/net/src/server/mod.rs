@@ -26,6 +26,7 @@ mod sent;
 mod snapshot;
 mod standing;
 mod stepping;
+mod tape;
 mod tracked;
 mod turns;
 mod world;
@@ -44,6 +45,8 @@ use self::peer::{Peer, Player};
 use self::peers::{Peers, player_at};
 use self::prefetch::prefetch;
 use self::relevance::Survey;
+pub use self::tape::Replay;
+use self::tape::{Recorder, Tape};
 use self::turns::Turns;
 use self::world::World;
 use crate::events::Events;
@@ -79,6 +82,7 @@ pub struct Server<I> {
     desks: Vec<Desk>,
     batch: InputBatch,
     stage: Stage,
+    tape: Tape,
     events: Events<ServerEvent>,
     /// What belongs to no client that is connected.
     stats: ServerStats,
@@ -106,6 +110,7 @@ impl<I: Value> Server<I> {
             desks: Vec::new(),
             batch: InputBatch::new(settings, protocol.input.neutral.len()),
             stage: Stage::default(),
+            tape: Tape::default(),
             events: Events::new(),
             stats: ServerStats::default(),
         }
@@ -114,10 +119,14 @@ impl<I: Value> Server<I> {
     /// Ends the open tick, and opens the next if it is due. Call it until it returns `false`, which it does after at
     /// most 8 ticks.
     pub fn next_tick(&mut self, now: Duration) -> bool {
+        if self.tape.reel.is_some() {
+            return false;
+        }
         let clock = self.advance_clock(now);
         self.despawn_estates();
         if self.stepped_kinds.take().is_some() {
             self.end_tick();
+            self.note(Recorder::end_tick);
         }
         if clock < (self.tick.0 + 1) as f64 || self.ticks_this_frame == MAX_TICKS_PER_FRAME {
             // Last in a frame, so that the game gets to poll for who left before their entities go.
@@ -130,6 +139,7 @@ impl<I: Value> Server<I> {
         self.tick.0 += 1;
         self.stepped_kinds = Some(0);
         self.choose_inputs();
+        self.note(Recorder::open_tick);
         true
     }
 
@@ -212,7 +222,7 @@ impl<I: Value> Server<I> {
             self.capture.take(rules, &mut self.world, |entity, explanation| {
                 self.stats.out_of_range += 1;
                 if let Some(explanation) = explanation {
-                    self.events.push(ServerEvent::OutOfRange(entity, explanation));
+                    self.events.announce(ServerEvent::OutOfRange(entity, explanation));
                 }
             });
             self.survey.update(&rules.settings, &self.capture);

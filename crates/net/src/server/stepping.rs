@@ -6,6 +6,7 @@ use super::Server;
 use super::peer::{Peer, Player};
 use super::peers::player_at;
 use super::prefetch::prefetch;
+use super::tape::Tape;
 use super::world::{Live, World};
 use crate::ids::Lineage;
 use crate::limits::MAX_OWNED;
@@ -27,7 +28,10 @@ impl<I: Value> Server<I> {
     /// The index of `kind`, if a tick is open in which it has not been stepped.
     pub(super) fn begin_steps<T>(&mut self, kind: Kind<T>) -> Option<usize> {
         let (kind, stepped) = (self.protocol.rules.index_of(kind)?, self.stepped_kinds.as_mut()?);
-        (std::mem::replace(stepped, *stepped | 1 << kind) & 1 << kind == 0).then_some(kind)
+        let is_due =
+            *stepped & 1 << kind == 0 && self.tape.reel.as_mut().is_none_or(|reel| reel.take(kind as u8).is_some());
+        *stepped |= u64::from(is_due) << kind;
+        is_due.then(|| self.note(|recorder, _| recorder.step(kind))).map(|()| kind)
     }
 
     /// Runs the steps that remain after each entity's `progress`.
@@ -48,19 +52,20 @@ impl<I: Value> Server<I> {
                 let ticks = match live.map(|live| (progress(live), player.inputs.due(live.owed.take()))) {
                     Some((Progress::None, due)) => due,
                     Some((Progress::Until(tick, deeds), due)) => {
-                        carry_out(deeds, rules, &mut self.world, player, entity, tick);
+                        carry_out(deeds, rules, (&mut self.world, &mut self.tape), player, entity, tick);
                         tick.0 + 1..due.end
                     }
                     Some((Progress::All, _)) | None => 0..0,
                 };
                 for tick in ticks.map(Tick) {
-                    let Some(live) = self.world.get_mut(entity) else { break };
+                    let Some(live) = self.world.get_mut(entity).filter(|live| live.kind == kind) else { break };
                     let deeds = step_once(&self.protocol, &self.stage, player, live, tick, &mut step);
-                    carry_out(deeds, rules, &mut self.world, player, entity, tick);
+                    carry_out(deeds, rules, (&mut self.world, &mut self.tape), player, entity, tick);
                 }
                 place += usize::from(player.owned.get(place) == Some(&entity));
             }
         }
+        self.play_reel();
     }
 }
 
@@ -98,10 +103,18 @@ fn look_ahead(peers: &[Peer], world: &World) {
     first_owned(1).and_then(|entity| world.get(entity)).inspect(|live| prefetch(&live.words[..]));
 }
 
-fn carry_out(deeds: Deeds, rules: &Rules, world: &mut World, player: &mut Player, doer: Entity, tick: Tick) {
+fn carry_out(
+    deeds: Deeds,
+    rules: &Rules,
+    (world, tape): (&mut World, &mut Tape),
+    player: &mut Player,
+    doer: Entity,
+    tick: Tick,
+) {
     for spawn in deeds.spawns {
-        let is_refused = add_child(spawn, rules, world, player, doer, tick).is_none();
-        player.stats.spawns_refused += u64::from(is_refused);
+        let child = add_child(spawn, rules, (world, tape), player, doer, tick);
+        player.stats.spawns_refused += u64::from(child.is_none());
+        tape.recorder.iter_mut().for_each(|recorder| recorder.birth(child));
     }
     if deeds.teleported {
         world.note_teleport(doer);
@@ -115,18 +128,22 @@ fn carry_out(deeds: Deeds, rules: &Rules, world: &mut World, player: &mut Player
 fn add_child(
     spawn: Spawn,
     rules: &Rules,
-    world: &mut World,
+    (world, tape): (&mut World, &mut Tape),
     player: &mut Player,
     parent: Entity,
     tick: Tick,
-) -> Option<()> {
-    let has_room = player.owned.len() < MAX_OWNED && player.receipts.has_room();
+) -> Option<Entity> {
     // What disturbed the parent excuses the child's first state too.
-    let interfered = world.get(parent).filter(|_| has_room)?.interfered;
-    let child = world.spawn(rules, spawn.kind, Some(player.id)).ok()?;
+    let (interfered, has_room) = (world.get(parent)?.interfered, player.owned.len() < MAX_OWNED);
+    let child = match &mut tape.reel {
+        // Room and ids depend on acknowledgements and on what came before, which a replay does not know.
+        Some(reel) => world.place(rules, reel.take_birth().filter(|_| has_room)?, spawn.kind, Some(player.id)),
+        None if has_room && player.receipts.has_room() => world.spawn(rules, spawn.kind, Some(player.id)).ok()?,
+        None => return None,
+    };
     (child.words, child.interfered) = (spawn.words, interfered);
     (child.origin, child.owed) = (Some(spawn.lineage), Some(Tick(tick.0 + 1)));
     player.owned.push(child.entity);
     player.receipts.push(tick, spawn.lineage, child.entity);
-    Some(())
+    Some(child.entity)
 }

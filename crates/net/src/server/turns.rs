@@ -7,7 +7,7 @@ use crate::ids::Frame;
 const LAGS_PER_SECOND: u32 = 20;
 
 /// A client keeps its turn, since a change would look like jitter to it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Turn {
     lag: usize,
     /// Counts the clients that have had this lag.

@@ -54,10 +54,17 @@ impl World {
 
     /// Adds an entity whose words are all zero.
     pub(super) fn spawn(&mut self, rules: &Rules, kind: usize, owner: Option<ClientId>) -> Result<&mut Live, Error> {
-        let entity = self.reuse_slot().map_or_else(|| self.add_slot(rules.settings.max_entities), Ok)?;
-        let renewed = self.next_frame();
+        let entity = self.reuse_slot().map_or_else(|| self.next_slot(rules.settings.max_entities), Ok)?;
+        Ok(self.place(rules, entity, kind, owner))
+    }
+
+    /// Like [`spawn`](Self::spawn), under an id that a recording gives.
+    pub(super) fn place(&mut self, rules: &Rules, entity: Entity, kind: usize, owner: Option<ClientId>) -> &mut Live {
+        let (index, renewed) = (usize::from(entity.index), self.next_frame());
+        self.slots.resize_with(self.slots.len().max(index + 1), || None);
+        self.touched.reserve(self.slots.len());
         self.touched.insert(entity.index);
-        Ok(self.slots[usize::from(entity.index)].insert(Live {
+        self.slots[index].insert(Live {
             entity,
             kind,
             owner,
@@ -69,7 +76,7 @@ impl World {
             renewed,
             teleported: Frame::NEVER,
             interfered: Frame::NEVER,
-        }))
+        })
     }
 
     /// A slot rests before it is used again, so that clients have finished showing its last entity.
@@ -79,11 +86,9 @@ impl World {
         Some(Entity { generation: (last.generation + 1) % Entity::PROVISIONAL, ..last })
     }
 
-    fn add_slot(&mut self, max_entities: usize) -> Result<Entity, Error> {
+    fn next_slot(&self, max_entities: usize) -> Result<Entity, Error> {
         check_room("entities, counting those just despawned", self.slots.len(), max_entities)?;
-        self.slots.push(None);
-        self.touched.reserve(self.slots.len());
-        Ok(Entity { index: (self.slots.len() - 1) as u16, generation: 0 })
+        Ok(Entity { index: self.slots.len() as u16, generation: 0 })
     }
 
     pub(super) fn despawn(&mut self, entity: Entity) -> Option<Live> {
@@ -122,6 +127,10 @@ impl World {
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Live> {
         self.slots.iter().flatten()
+    }
+
+    pub(super) fn all_slots(&self) -> &[Option<Live>] {
+        &self.slots
     }
 
     /// For changing entities that have an owner, which every capture looks at anyway.

@@ -19,6 +19,7 @@ mod messages;
 mod narrow;
 mod ownership;
 mod prediction;
+mod recordings;
 mod rewind;
 mod settings;
 mod smoothing;

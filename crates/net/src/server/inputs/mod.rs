@@ -1,5 +1,7 @@
 //! One client's inputs on the server: which have come, and which to run now.
 
+mod recorded;
+
 use std::ops::Range;
 
 use surefoot_wire::{BitReader, Value};
