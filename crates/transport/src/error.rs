@@ -14,6 +14,9 @@ pub enum Error {
     /// A connect token could not be made or read.
     #[error("bad connect token: {0}")]
     Token(String),
+    /// A key could not be read.
+    #[error("it is not a key, which is 32 bytes in Base64, as `surefoot token` makes them")]
+    Key,
     /// A certificate or its key cannot be used.
     #[error("bad certificate: {0}")]
     Certificate(String),

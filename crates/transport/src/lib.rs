@@ -34,6 +34,7 @@
 mod client;
 mod error;
 mod framing;
+mod porter;
 mod server;
 mod socket;
 mod stats;

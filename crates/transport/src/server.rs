@@ -3,18 +3,16 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
+use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig};
 use surefoot_net::wire::Value;
 use surefoot_net::{ClientId, Server};
 
-use crate::framing::{body_start, is_well_framed};
+use crate::porter::{Arrival, Porter};
 use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
 use crate::stopwatch::Stopwatch;
 use crate::token::{PROTOCOL_ID, unix_time};
 use crate::{Error, Key, TransportStats};
 
-/// The most that renetcode takes.
-const MAX_CLIENTS: usize = 1024;
 /// renetcode searches all its clients to see whether one needs a keep-alive, so it is asked only after this much silence.
 const SILENCE: Duration = Duration::from_millis(100);
 
@@ -35,7 +33,7 @@ pub enum Admission {
 
 /// Carries a [`Server`]'s datagrams over one UDP socket, for up to 1,024 clients. Dropping it tells them goodbye.
 pub struct UdpServer {
-    netcode: NetcodeServer,
+    porter: Porter,
     socket: Socket,
     buffer: Vec<u8>,
     stopwatch: Stopwatch,
@@ -46,11 +44,15 @@ pub struct UdpServer {
 }
 
 impl UdpServer {
+    /// The most clients that it carries over UDP at one time.
+    pub const MAX_CLIENTS: usize = 1024;
+
     /// Listens on `address`. Port 0 takes any free port.
     ///
     /// The wall clock is read here, once, to judge when tokens expire. After that only `now` moves time.
     pub fn bind(address: SocketAddr, admission: Admission) -> Result<Self, Error> {
-        let socket = Socket::bind(address)?;
+        let (socket, wants_tokens) = (Socket::bind(address)?, matches!(admission, Admission::Tokens { .. }));
+        socket.widen();
         let (authentication, public_address) = match admission {
             Admission::Open => (ServerAuthentication::Unsecure, None),
             Admission::Tokens { key, public_address } => {
@@ -59,13 +61,13 @@ impl UdpServer {
         };
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: unix_time(),
-            max_clients: MAX_CLIENTS,
+            max_clients: Self::MAX_CLIENTS,
             protocol_id: PROTOCOL_ID,
             public_addresses: vec![public_address.unwrap_or(socket.local)],
             authentication,
         });
         Ok(Self {
-            netcode,
+            porter: Porter::new(netcode, wants_tokens),
             socket,
             buffer: receive_buffer(),
             stopwatch: Stopwatch::default(),
@@ -96,38 +98,31 @@ impl UdpServer {
         // Before a UDP client can take the id of a browser that the game has just dropped.
         #[cfg(feature = "webtransport")]
         self.browsers.iter_mut().for_each(|browsers| browsers.close_ended(server));
-        self.netcode.set_max_clients(server.settings().max_clients);
-        self.netcode.update(self.stopwatch.lap(now));
+        self.porter.advance(self.stopwatch.lap(now), server.settings().max_clients);
         for _ in 0..MAX_PACKETS_PER_RECEIVE {
             let Some((packet, from)) = self.socket.receive(&mut self.buffer)? else { break };
-            if !is_well_framed(packet) {
-                self.socket.stats.rejected += 1;
-                continue;
-            }
-            let sealed = body_start(packet);
-            match self.netcode.process_packet(from, packet) {
-                ServerResult::None => self.socket.stats.rejected += u64::from(body_start(packet) == sealed),
-                ServerResult::PacketToSend { addr, payload } => self.socket.send(payload, addr),
-                ServerResult::Payload { client_id, payload } => {
-                    server.handle_datagram(now, ClientId(client_id), payload)
-                }
-                ServerResult::ClientConnected { client_id, addr, payload, .. } => {
-                    self.socket.send(payload, addr);
-                    match server.connect(ClientId(client_id)) {
-                        Ok(()) => drop(self.clients.insert(ClientId(client_id), Duration::ZERO)),
-                        Err(_) => answer(&mut self.socket, self.netcode.disconnect(client_id)),
+            match self.porter.receive(from, packet) {
+                Arrival::Datagram(client, datagram) => server.handle_datagram(now, ClientId(client), datagram),
+                Arrival::Rejected => self.socket.stats.rejected += 1,
+                Arrival::KeepAlive => {}
+                Arrival::Answer(answer) => self.socket.send(&answer, from),
+                Arrival::Connected(client, greeting) => {
+                    self.socket.send(&greeting, from);
+                    match server.connect(ClientId(client)) {
+                        Ok(()) => drop(self.clients.insert(ClientId(client), Duration::ZERO)),
+                        Err(_) => self.porter.disconnect(client, |packet, to| self.socket.send_goodbye(packet, to)),
                     }
                 }
-                ServerResult::ClientDisconnected { client_id, .. } => {
-                    if self.clients.remove(&ClientId(client_id)).is_some() {
-                        server.disconnect(ClientId(client_id));
+                Arrival::Left(client) => {
+                    if self.clients.remove(&ClientId(client)).is_some() {
+                        server.disconnect(ClientId(client));
                     }
                 }
             }
         }
         #[cfg(feature = "webtransport")]
         if let Some(browsers) = &mut self.browsers {
-            browsers.receive(now, server, &mut self.netcode, &mut self.socket.stats);
+            browsers.receive(now, server, &mut self.porter, &mut self.socket.stats);
         }
         Ok(())
     }
@@ -138,28 +133,23 @@ impl UdpServer {
         if let Some(browsers) = &mut self.browsers {
             browsers.send(server, &mut self.socket.stats);
         }
-        let now = self.netcode.current_time();
-        self.clients.retain(|&client, silent_since| {
+        let (now, Self { porter, socket, clients, .. }) = (self.porter.now(), self);
+        clients.retain(|&client, silent_since| {
             while let Some(datagram) = server.poll_datagram(client) {
-                // This fails only for a client that left after the datagram was made.
-                if let Ok((address, packet)) = self.netcode.generate_payload_packet(client.0, datagram) {
-                    self.socket.stats.count_datagram(datagram, packet);
-                    self.socket.send(packet, address);
+                porter.seal(client.0, datagram, |packet, to| {
+                    socket.stats.count_datagram(datagram, packet);
+                    socket.send(packet, to);
                     *silent_since = now;
+                });
+            }
+            if !server.is_connected(client) {
+                porter.disconnect(client.0, |packet, to| socket.send_goodbye(packet, to));
+            } else if now - *silent_since >= SILENCE {
+                *silent_since = now;
+                if !porter.keep_alive(client.0, |packet, to| socket.send(packet, to)) {
+                    server.disconnect(client);
                 }
             }
-            let result = match server.is_connected(client) {
-                true if now - *silent_since < SILENCE => return true,
-                true => {
-                    *silent_since = now;
-                    self.netcode.update_client(client.0)
-                }
-                false => self.netcode.disconnect(client.0),
-            };
-            if matches!(result, ServerResult::ClientDisconnected { .. }) {
-                server.disconnect(client);
-            }
-            answer(&mut self.socket, result);
             server.is_connected(client)
         });
     }
@@ -175,19 +165,10 @@ impl UdpServer {
     }
 }
 
-/// Sends the keep-alive or the goodbye that renetcode asks for.
-fn answer(socket: &mut Socket, result: ServerResult<'_, '_>) {
-    match result {
-        ServerResult::PacketToSend { addr, payload } => socket.send(payload, addr),
-        ServerResult::ClientDisconnected { addr, payload: Some(payload), .. } => socket.send_goodbye(payload, addr),
-        _ => {}
-    }
-}
-
 impl Drop for UdpServer {
     fn drop(&mut self) {
         for client in self.clients.keys() {
-            answer(&mut self.socket, self.netcode.disconnect(client.0));
+            self.porter.disconnect(client.0, |packet, to| self.socket.send_goodbye(packet, to));
         }
     }
 }

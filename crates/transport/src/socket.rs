@@ -3,8 +3,10 @@ use std::net::{SocketAddr, UdpSocket};
 
 use crate::{Error, TransportStats};
 
-/// A flood cannot keep one `receive` from returning.
-pub(crate) const MAX_PACKETS_PER_RECEIVE: usize = 16_384;
+/// A flood cannot keep one `receive` for more than a part of a tick.
+pub(crate) const MAX_PACKETS_PER_RECEIVE: usize = 4096;
+/// Some ticks of packets from the most clients, as the system counts them.
+const SERVER_BUFFER_BYTES: usize = 4 << 20;
 /// Nothing acknowledges a goodbye, so it is said several times.
 const GOODBYES: usize = 4;
 
@@ -29,6 +31,12 @@ impl Socket {
             Ok(Self { local: udp.local_addr()?, udp, stats: TransportStats::default() })
         };
         open().map_err(|cause| Error::Bind(address, cause))
+    }
+
+    /// The system gives what it allows, which on Linux is `net.core.rmem_max`.
+    pub(crate) fn widen(&self) {
+        let socket = socket2::SockRef::from(&self.udp);
+        _ = (socket.set_recv_buffer_size(SERVER_BUFFER_BYTES), socket.set_send_buffer_size(SERVER_BUFFER_BYTES));
     }
 
     pub(crate) fn send(&mut self, packet: &[u8], to: SocketAddr) {

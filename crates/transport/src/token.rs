@@ -1,7 +1,10 @@
 use std::fmt;
 use std::net::SocketAddr;
+use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use renetcode::{ConnectToken, generate_random_bytes};
 use surefoot_net::ClientId;
 
@@ -39,6 +42,11 @@ impl Key {
         self.0
     }
 
+    /// The secret in Base64, for a file. [`str::parse`] reads it.
+    pub fn to_text(&self) -> String {
+        BASE64_STANDARD.encode(self.0)
+    }
+
     /// A token for `client` to join the server whose public address is `server`, within `valid_for` (1 s to a year)
     /// by the wall clock.
     pub fn issue(&self, client: ClientId, server: SocketAddr, valid_for: Duration) -> Result<Token, Error> {
@@ -74,6 +82,11 @@ impl Token {
         bytes
     }
 
+    /// The token in Base64. [`str::parse`] reads it.
+    pub fn to_text(&self) -> String {
+        BASE64_STANDARD.encode(self.to_bytes())
+    }
+
     /// The token that [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, Error> {
         let token = ConnectToken::read(&mut bytes).map_err(Error::token)?;
@@ -86,6 +99,27 @@ impl Token {
         }
         Ok(Self(token))
     }
+}
+
+impl FromStr for Key {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        decode(text).and_then(|bytes| bytes.try_into().ok()).map(Self).ok_or(Error::Key)
+    }
+}
+
+impl FromStr for Token {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::from_bytes(&decode(text).ok_or_else(|| Error::token("it is not Base64"))?)
+    }
+}
+
+/// The cause of a failure would quote the secret.
+fn decode(text: &str) -> Option<Vec<u8>> {
+    BASE64_STANDARD.decode(text.trim()).ok()
 }
 
 pub(crate) fn unix_time() -> Duration {

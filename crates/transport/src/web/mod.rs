@@ -7,12 +7,14 @@ use std::collections::BTreeMap;
 use std::net::{Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
-use renetcode::{ClientAuthentication, NetcodeClient, NetcodeServer, ServerResult};
+use renetcode::{ClientAuthentication, NetcodeClient};
 use surefoot_net::wire::Value;
 use surefoot_net::{ClientId, Server};
 
 pub use self::certificate::Certificate;
 use self::gate::{Gate, Session};
+use crate::framing::Request;
+use crate::porter::{Arrival, Porter};
 use crate::{Error, Token, TransportStats};
 
 const MAX_BROWSERS: usize = 1024;
@@ -42,7 +44,7 @@ impl Browsers {
         &mut self,
         now: Duration,
         server: &mut Server<I>,
-        netcode: &mut NetcodeServer,
+        porter: &mut Porter,
         stats: &mut TransportStats,
     ) {
         self.sessions.retain(|&client, Session { datagrams, .. }| {
@@ -55,7 +57,7 @@ impl Browsers {
         for _ in 0..MAX_ARRIVALS_PER_RECEIVE {
             let Ok((session, token)) = self.gate.arrivals.try_recv() else { break };
             let has_room = self.sessions.len() < MAX_BROWSERS;
-            let admitted = if has_room { bearer(&token, netcode) } else { Err(FULL.to_owned()) }.and_then(|client| {
+            let admitted = if has_room { bearer(&token, porter) } else { Err(FULL.to_owned()) }.and_then(|client| {
                 server.connect_limited(client, session.max_datagram()).map(|()| client).map_err(|why| why.to_string())
             });
             match admitted {
@@ -86,7 +88,7 @@ impl Browsers {
 
 /// Whom a token admits. It goes through netcode.io's handshake in memory, with the very server that UDP clients meet. So
 /// one rule judges both, and a token that was used on one transport is spent on the other.
-fn bearer(token: &[u8], netcode: &mut NetcodeServer) -> Result<ClientId, String> {
+fn bearer(token: &[u8], porter: &mut Porter) -> Result<ClientId, String> {
     // A token is bound to the first address that shows it, so each attempt comes from a new one.
     let from = Ipv6Addr::from(NOWHERE | u128::from(u64::from_le_bytes(renetcode::generate_random_bytes())));
     let (refusal, token) = match token {
@@ -99,17 +101,15 @@ fn bearer(token: &[u8], netcode: &mut NetcodeServer) -> Result<ClientId, String>
     let connect_token = token.map_err(|error| error.to_string())?.0;
     let mut client =
         NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }).map_err(|_| refusal)?;
-    // A request, and then the response to its challenge.
-    for _ in 0..2 {
-        let Some((packet, _)) = client.update(Duration::ZERO) else { break };
-        match netcode.process_packet((from, 0).into(), packet) {
-            ServerResult::PacketToSend { payload, .. } => _ = client.process_packet(payload),
-            ServerResult::ClientConnected { client_id, .. } => {
-                netcode.disconnect(client_id);
-                return Ok(ClientId(client_id));
-            }
-            _ => break,
-        }
+    let from = SocketAddr::from((from, 0));
+    let request = client.update(Duration::ZERO).and_then(|(packet, _)| Request::read(packet));
+    if let Some(mut answer) = request.and_then(|request| porter.answer(from, request))
+        && client.process_packet(&mut answer).is_none()
+        && let Some((response, _)) = client.update(Duration::ZERO)
+        && let Arrival::Connected(id, _) = porter.receive(from, response)
+    {
+        porter.disconnect(id, |_, _| {});
+        return Ok(ClientId(id));
     }
     let is_full = client.disconnect_reason() == Some(renetcode::DisconnectReason::ConnectionDenied);
     Err(if is_full { FULL } else { refusal }.to_owned())

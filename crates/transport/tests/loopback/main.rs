@@ -3,6 +3,7 @@
 mod admission;
 #[cfg(feature = "webtransport")]
 mod browsers;
+mod handshakes;
 mod harness;
 mod junk;
 mod sessions;
