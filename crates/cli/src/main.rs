@@ -1,6 +1,7 @@
 //! The `surefoot` command.
 
 mod budget;
+mod check;
 mod demo;
 mod inspect;
 mod json_file;
@@ -32,6 +33,8 @@ enum Command {
     Trace(trace::Args),
     /// Describe what the loader finds in a level
     Inspect(inspect::Args),
+    /// Send bots over a level, to find where a player falls out, gets stuck or spawns inside a solid
+    Check(Box<check::Args>),
     /// Work out what given settings cost a client each second
     Budget(budget::Args),
 }
@@ -42,7 +45,7 @@ fn main() -> ExitCode {
 
 fn run() -> anyhow::Result<()> {
     let mut arguments: Vec<_> = env::args_os().collect();
-    if arguments.get(1).is_some_and(|command| command == "demo" || command == "serve") {
+    if arguments.get(1).is_some_and(|command| ["check", "demo", "serve"].iter().any(|name| command == name)) {
         take_settings_flags(&mut arguments)?;
     }
     match Cli::try_parse_from(arguments)?.command {
@@ -51,6 +54,7 @@ fn run() -> anyhow::Result<()> {
         Some(Command::Serve(args)) => serve::run(&args),
         Some(Command::Trace(args)) => trace::run(&args),
         Some(Command::Inspect(args)) => inspect::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
         Some(Command::Budget(args)) => budget::run(&args),
     }
 }

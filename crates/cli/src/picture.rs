@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "a picture is not part of the simulation")]
 
 mod blobs;
+mod faults;
 mod frame;
 mod legend;
 mod planar;
@@ -19,6 +20,7 @@ use surefoot::level::{Level, Level2d, Spawn};
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 pub(crate) use self::blobs::save_blobs;
+pub(crate) use self::faults::{Chart, Mark, Meaning, save_faults, save_faults_2d};
 use self::frame::Frame;
 use self::relief::Relief;
 

@@ -1,12 +1,12 @@
 //! The strip under the map: a scale bar, and what the colours mean.
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
-use surefoot::glam::Vec3;
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use surefoot::glam::{Vec2, Vec3};
 use tiny_skia::Pixmap;
 
 use super::frame::{Frame, MARGIN};
-use super::set_pixel;
 use super::shading::{STEEP, VOID, height_colour};
+use super::{OUTLINE, colour, set_pixel};
 
 /// In pixels, as are all lengths here.
 pub(super) const HEIGHT: u32 = 44;
@@ -27,15 +27,29 @@ pub(super) fn draw(canvas: &mut Pixmap, frame: &Frame, [low, high]: [f32; 2]) {
 pub(super) fn draw_2d(canvas: &mut Pixmap, frame: &Frame, keys: &[(&str, Vec3)]) {
     let (mut pen, length) = draw_scale_bar(canvas, frame);
     pen.text(&format!("{length} px "));
-    for &(meaning, rgb) in keys {
-        pen.bar(14, 14, |_| rgb);
-        pen.text(meaning);
-    }
+    pen.keys(keys);
+}
+
+/// Returns the canvas with one more strip under it.
+pub(super) fn with_keys(canvas: &Pixmap, keys: &[(&str, Vec3)]) -> Pixmap {
+    let mut taller = Pixmap::new(canvas.width(), canvas.height() + HEIGHT).expect("a canvas has an area");
+    taller.fill(colour(VOID));
+    taller.data_mut()[..canvas.data().len()].copy_from_slice(canvas.data());
+    Pen::at(&mut taller, MARGIN as usize, canvas.height() as usize).keys(keys);
+    taller
+}
+
+/// Writes dark digits around a point, on a ground of this colour.
+pub(super) fn draw_number(canvas: &mut Pixmap, number: usize, centre: Vec2, paper: Vec3) {
+    let digits = number.to_string();
+    let size = Vec2::new((digits.len() * get_raster_width(FontWeight::Regular, FONT)) as f32, FONT.val() as f32);
+    let corner = (centre - size / 2.0).round();
+    Pen { ink: OUTLINE, paper, ..Pen::at(canvas, corner.x as usize, corner.y as usize) }.text(&digits);
 }
 
 /// Returns the pen after the bar, and the length that the bar stands for.
 fn draw_scale_bar<'a>(canvas: &'a mut Pixmap, frame: &Frame) -> (Pen<'a>, f32) {
-    let mut pen = Pen { canvas, x: MARGIN as usize, top: frame.height };
+    let mut pen = Pen::at(canvas, MARGIN as usize, frame.height);
     let length = round_length_below(LONGEST_SCALE_BAR / frame.pixels_per_unit);
     pen.bar((length * frame.pixels_per_unit).round() as usize, 4, |_| INK);
     (pen, length)
@@ -52,9 +66,22 @@ struct Pen<'a> {
     canvas: &'a mut Pixmap,
     x: usize,
     top: usize,
+    ink: Vec3,
+    paper: Vec3,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    fn at(canvas: &'a mut Pixmap, x: usize, top: usize) -> Self {
+        Self { canvas, x, top, ink: INK, paper: VOID }
+    }
+
+    fn keys(&mut self, keys: &[(&str, Vec3)]) {
+        for &(meaning, rgb) in keys {
+            self.bar(14, 14, |_| rgb);
+            self.text(meaning);
+        }
+    }
+
     fn bar(&mut self, length: usize, thickness: usize, colour_along: impl Fn(f32) -> Vec3) {
         let rows = (FONT.val() - thickness) / 2..(FONT.val() + thickness) / 2;
         for column in 0..length {
@@ -66,8 +93,8 @@ impl Pen<'_> {
     fn text(&mut self, text: &str) {
         for glyph in text.chars().filter_map(|character| get_raster(character, FontWeight::Regular, FONT)) {
             for (row, coverages) in glyph.raster().iter().enumerate() {
-                for (column, &coverage) in coverages.iter().enumerate() {
-                    self.dot(column, row, VOID.lerp(INK, f32::from(coverage) / 255.0));
+                for (column, &coverage) in coverages.iter().enumerate().filter(|(_, coverage)| **coverage > 0) {
+                    self.dot(column, row, self.paper.lerp(self.ink, f32::from(coverage) / 255.0));
                 }
             }
             self.x += glyph.width();
@@ -76,7 +103,7 @@ impl Pen<'_> {
     }
 
     fn dot(&mut self, column: usize, row: usize, rgb: Vec3) {
-        if self.x + column < self.canvas.width() as usize {
+        if self.x + column < self.canvas.width() as usize && self.top + row < self.canvas.height() as usize {
             set_pixel(self.canvas, self.x + column, self.top + row, rgb);
         }
     }

@@ -35,7 +35,7 @@ pub(super) fn draw(level: &Level2d, paths: &[Vec<Vec<Vec2>>]) -> Pixmap {
     canvas
 }
 
-fn frame_around(level: &Level2d) -> Frame {
+pub(super) fn frame_around(level: &Level2d) -> Frame {
     let (bounds, spawns) = (level.bounds(), level.spawns().iter().copied());
     Frame::between(spawns.clone().fold(bounds.min, Vec2::min) - Vec2::Y * HEADROOM, spawns.fold(bounds.max, Vec2::max))
 }

@@ -42,6 +42,8 @@ pub(super) struct Scenario<Step> {
     _version: IgnoredAny,
     #[serde(rename = "controller")]
     _controller: IgnoredAny,
+    #[serde(rename = "note")]
+    _note: Option<String>,
     #[serde(default = "usual_tick_rate")]
     pub(super) tick_rate: u32,
     tunables: Option<Box<RawValue>>,

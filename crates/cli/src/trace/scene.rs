@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use surefoot::collide::{self, Rotation, Shape, Solid, Tag, World};
 use surefoot::level::{Level, LoadOptions};
+use surefoot_games::command_line::COURSE;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,8 +59,11 @@ impl LevelSource {
                 let solids = solids.into_iter().enumerate().map(build).collect::<Result<Vec<Solid>>>()?;
                 World::new(solids).context("level")
             }
+            Self { solids: None, file: Some(file), scale: None } if file == Path::new(COURSE) => {
+                Ok(Level::course().into_world())
+            }
             Self { solids: None, file: Some(file), scale } => {
-                let options = LoadOptions::default().with_scale(scale.unwrap_or(1.0));
+                let options = scale.into_iter().fold(LoadOptions::default(), LoadOptions::with_scale);
                 Ok(Level::load(folder.join(file), &options).context("level.file")?.into_world())
             }
             _ => bail!("level needs either `solids`, or a `file` with an optional `scale`"),

@@ -2,6 +2,7 @@
 
 mod blobs;
 mod budget;
+mod check;
 mod demo;
 mod inspect;
 mod platformer;

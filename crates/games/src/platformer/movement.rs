@@ -36,7 +36,8 @@ impl Movement {
         Ok(switch.with(PLAIN, Platformer::new(plain, tick_rate)?)?.cycling_on(Buttons::ABILITY))
     }
 
-    pub(super) fn scaled(&self) -> PlatformerSettings {
+    /// The settings in the level's units.
+    pub fn scaled(&self) -> PlatformerSettings {
         let mut scaled = self.settings.clone();
         let of_shape = match &mut scaled.shape {
             BodyShape2d::Box { size: [width, height] } => vec![width, height],

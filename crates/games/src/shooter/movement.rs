@@ -1,5 +1,7 @@
 //! How the players move, and what the tags of a level mean.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use surefoot::collide::Tag;
 use surefoot::motion::{
@@ -25,21 +27,56 @@ pub struct Movement {
     pub third_person: ThirdPersonSettings,
 }
 
+/// What the rulebook holds, under the keys that a scenario has for it.
+#[derive(Serialize)]
+struct Rules {
+    surfaces: BTreeMap<&'static str, Surface>,
+    modifiers: BTreeMap<&'static str, Modifier>,
+    modes: Modes,
+}
+
+#[derive(Default, Serialize)]
+struct Modes {
+    ladder: Ladder,
+    swim: Swim,
+    slide: CrouchSlide,
+}
+
 impl Movement {
+    /// The surfaces, modifiers and modes of both controllers.
+    pub fn rulebook() -> Result<Rulebook, SettingsError> {
+        let (Rules { surfaces, modifiers, modes }, mut rulebook) = (rules(), Rulebook::default());
+        for (name, surface) in surfaces {
+            rulebook.add_surface(name, surface)?;
+        }
+        for (name, modifier) in modifiers {
+            rulebook.add_modifier(name, modifier)?;
+        }
+        rulebook.add_mode("ladder", modes.ladder)?;
+        rulebook.add_mode("swim", modes.swim)?;
+        rulebook.add_mode("slide", modes.slide)?;
+        Ok(rulebook)
+    }
+
+    /// The same, as the `surfaces`, `modifiers` and `modes` of a scenario for `surefoot trace`.
+    pub fn scenario_rules() -> impl Serialize {
+        rules()
+    }
+
     pub(super) fn controller(&self, tick_rate: u32) -> Result<Switch, SettingsError> {
-        let first = FirstPerson::new(self.first_person.clone(), tick_rate)?.with_rulebook(rulebook()?);
-        let third = ThirdPerson::new(self.third_person.clone(), tick_rate)?.with_rulebook(rulebook()?);
+        let first = FirstPerson::new(self.first_person.clone(), tick_rate)?.with_rulebook(Self::rulebook()?);
+        let third = ThirdPerson::new(self.third_person.clone(), tick_rate)?.with_rulebook(Self::rulebook()?);
         Ok(Switch::new("first_person", first).with(THIRD_PERSON, third)?.cycling_on(Buttons::ABILITY))
     }
 }
 
-fn rulebook() -> Result<Rulebook, SettingsError> {
-    let mut rulebook = Rulebook::default();
-    rulebook.add_surface("ice", Surface::with(|ice| (ice.friction, ice.acceleration) = (0.1, 0.2)))?;
-    rulebook.add_surface("mud", Surface::with(|mud| (mud.speed, mud.jump) = (0.5, 0.5)))?;
-    rulebook.add_modifier("launcher", Modifier::with(|launcher| launcher.impulse = [0.0, 14.0, 0.0]))?;
-    rulebook.add_mode("ladder", Ladder::default())?;
-    rulebook.add_mode("swim", Swim::default())?;
-    rulebook.add_mode("slide", CrouchSlide::default())?;
-    Ok(rulebook)
+fn rules() -> Rules {
+    let ice = Surface::with(|ice| (ice.friction, ice.acceleration) = (0.1, 0.2));
+    let mud = Surface::with(|mud| (mud.speed, mud.jump) = (0.5, 0.5));
+    let launcher = Modifier::with(|launcher| launcher.impulse = [0.0, 14.0, 0.0]);
+    Rules {
+        surfaces: [("ice", ice), ("mud", mud)].into(),
+        modifiers: [("launcher", launcher)].into(),
+        modes: Modes::default(),
+    }
 }

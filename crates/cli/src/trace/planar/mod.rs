@@ -4,12 +4,12 @@ mod scene;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use surefoot::collide::{Geometry2d, Moment, Scene2d};
-use surefoot::motion::{Character2d, Kinematic2d, Platformer, Stride};
+use surefoot::motion::{Buttons, Character2d, Command2d, Controller2d, Kinematic2d, Platformer, Stride};
 
 use self::scene::LevelSource;
 use super::Lines;
@@ -23,6 +23,8 @@ pub(super) struct Scenario<Step> {
     _version: IgnoredAny,
     #[serde(rename = "controller")]
     _controller: IgnoredAny,
+    #[serde(rename = "note")]
+    _note: Option<String>,
     #[serde(default = "usual_tick_rate")]
     tick_rate: u32,
     tunables: Option<Box<RawValue>>,
@@ -64,9 +66,20 @@ pub(super) struct Run {
     jump: f32,
     #[serde(default)]
     let_go: bool,
+    /// With either of these two, the step is a player's command and not speeds.
+    #[serde(rename = "move")]
+    movement: Option<[f32; 2]>,
+    buttons: Option<Buttons>,
     #[serde(default)]
     drop: bool,
     up: Option<[f32; 2]>,
+}
+
+impl Run {
+    fn command(&self) -> Option<Command2d> {
+        let is_command = self.movement.is_some() || self.buttons.is_some();
+        is_command.then(|| Command2d::new(self.movement.unwrap_or_default(), self.buttons.unwrap_or_default()))
+    }
 }
 
 /// The character after a tick.
@@ -100,13 +113,22 @@ pub(super) fn play_platformer(scenario: Scenario<Run>, folder: &Path) -> Result<
     let check = |step: &Run, place: &str| {
         check_numbers(&format!("{place}.run"), &[step.run])?;
         check_jump(place, step.jump)?;
+        check_numbers(&format!("{place}.move"), &step.movement.unwrap_or_default())?;
+        let has_speeds = step.run != 0.0 || step.jump != 0.0 || step.let_go;
+        ensure!(
+            step.command().is_none() || !has_speeds,
+            "{place} takes `move` and `buttons`, or `run`, `jump` and `let_go`, but not both"
+        );
         check_up(&format!("{place}.up"), step.up).map(|()| step.ticks)
     };
     play(scenario, folder, check, move |character, step, world| {
         prepare(character, step.up, step.drop);
         let mut stride = Stride::new(step.run, step.jump);
         stride.lets_go = step.let_go;
-        platformer.advance(character, stride, world);
+        match step.command() {
+            Some(command) => platformer.step(character, command, world),
+            None => platformer.advance(character, stride, world),
+        };
     })
 }
 

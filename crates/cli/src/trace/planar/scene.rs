@@ -13,6 +13,12 @@ pub(super) struct LevelSource {
     solids: Option<Vec<SolidSource>>,
     /// Relative to the scenario.
     file: Option<PathBuf>,
+    #[serde(default)]
+    solid: Vec<String>,
+    #[serde(default)]
+    one_way: Vec<String>,
+    spawn: Option<String>,
+    ldtk_level: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -59,16 +65,20 @@ struct Points {
 
 impl LevelSource {
     pub(super) fn build(self, folder: &Path) -> Result<World2d> {
-        match self {
-            Self { solids: Some(solids), file: None } => {
+        let mut options = Options2d::default();
+        (options.solid, options.one_way) = (self.solid, self.one_way);
+        (options.spawn, options.level) = (self.spawn, self.ldtk_level);
+        let is_plain = options == Options2d::default();
+        match (self.solids, self.file) {
+            (Some(solids), None) => {
+                ensure!(is_plain, "level.solid, one_way, spawn and ldtk_level are for a `file`");
                 let solids = (0..)
                     .zip(solids)
                     .map(|(index, solid)| solid.build().with_context(|| format!("level.solids[{index}]")));
                 World2d::new(solids.collect::<Result<Vec<Solid2d>>>()?).context("level")
             }
-            Self { solids: None, file: Some(file) } => {
-                Ok(Level2d::load(folder.join(file), &Options2d::default()).context("level.file")?.into_world())
-            }
+            (None, Some(file)) if is_plain && file == Path::new("course2d") => Ok(Level2d::course().into_world()),
+            (None, Some(file)) => Ok(Level2d::load(folder.join(file), &options).context("level.file")?.into_world()),
             _ => bail!("level needs either `solids` or a `file`"),
         }
     }
