@@ -2,6 +2,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ValueEnum, value_parser};
 use serde::Serialize;
 use surefoot_games::command_line::{is_2d, wrong_usage};
@@ -40,13 +41,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,
     /// Stop after about this many ticks of movement
-    #[arg(long, value_name = "N", default_value_t = 60_000_000, value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 50_000_000, value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
     pub(super) max_ticks: u64,
     /// Where to write a scenario of each fault, for `surefoot trace` [default: surefoot-faults]
     #[arg(long, value_name = "FOLDER")]
     pub(super) scenarios: Option<PathBuf>,
     /// Draw the faults on a map
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png_file))]
     pub(super) picture: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
@@ -102,4 +103,10 @@ impl Args {
         }
         if is_2d { Ok(()) } else { self.map.flags.refuse_any() }
     }
+}
+
+/// A slip of the hand must not draw over the level.
+fn png_file(file: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_png = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    if is_png { Ok(file) } else { Err("its name must end in .png") }
 }

@@ -57,7 +57,7 @@ fn check<P: Player>(args: &Args, player: &P, terrain: &dyn Terrain, preamble: &P
         findings.faults.is_empty(),
         "{} has {}",
         args.level.display(),
-        report::counted(findings.faults.len(), "fault")
+        report::counted(findings.faults.len() + findings.left_out, "fault")
     );
     Ok(printed?)
 }

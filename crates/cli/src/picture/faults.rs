@@ -30,6 +30,8 @@ pub(crate) struct Mark {
     pub(crate) meaning: Meaning,
     pub(crate) position: Vec3,
     pub(crate) points: Vec<Vec3>,
+    /// How a bot came there.
+    pub(crate) route: Vec<Vec3>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +48,7 @@ impl Meaning {
 
     fn key(self) -> (&'static str, Vec3) {
         match self {
-            Self::Reached => ("reached", Vec3::new(0.62, 0.95, 0.70)),
+            Self::Reached => ("reached", Vec3::new(0.13, 0.72, 0.36)),
             Self::NoWayBack => ("no way back", Vec3::new(0.35, 0.72, 1.0)),
             Self::FallOut => ("fall out", Vec3::new(1.0, 0.33, 0.28)),
             Self::Stuck => ("stuck", Vec3::new(0.92, 0.48, 1.0)),
@@ -71,11 +73,17 @@ fn overlay(mut canvas: Pixmap, frame: &Frame, chart: &Chart, project: impl Fn(Ve
     let spacing = chart.spacing * frame.pixels_per_unit;
     for meaning in Meaning::ALL {
         let points = chart.ground.iter().filter(|(of, _)| *of == meaning).map(|&(_, point)| project(point));
-        draw_dots(&mut canvas, points, (spacing / 7.0).clamp(LEAST_DOT, 2.5), meaning.key().1);
+        draw_dots(&mut canvas, points, (spacing / 6.0).clamp(LEAST_DOT, 3.0), meaning.key().1);
     }
     for mark in &chart.faults {
         let points = mark.points.iter().map(|&point| project(point));
-        draw_dots(&mut canvas, points, (spacing / 2.0).clamp(LEAST_FAULT_DOT, 7.0), mark.meaning.key().1);
+        draw_dots(&mut canvas, points, (spacing / 2.5).clamp(LEAST_FAULT_DOT, 6.0), mark.meaning.key().1);
+    }
+    for mark in &chart.faults {
+        if let Some(route) = polyline(mark.route.iter().map(|&point| within(frame, project(point), 2.0))) {
+            stroke(&mut canvas, &route, OUTLINE, 3.2);
+            stroke(&mut canvas, &route, mark.meaning.key().1.lerp(Vec3::ONE, 0.55), 1.6);
+        }
     }
     let mut taken = Vec::new();
     for (number, mark) in (1..).zip(&chart.faults) {

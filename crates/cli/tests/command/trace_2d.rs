@@ -53,3 +53,13 @@ fn mistakes_are_named_with_their_place() {
         .assert_refused(1, "script[0].up must be a direction");
     trace("kinematic_2d", json!([]), json!([{"ticks": 1, "run": 4}])).assert_refused(1, "unknown field `run`");
 }
+
+#[test]
+fn a_platformer_step_can_be_a_players_command_but_not_speeds_as_well() {
+    let floor = || json!([{"box": {"center": [0, 16.1], "size": [999, 8]}}]);
+    let run = json!([{"ticks": 60, "move": [-1, 0]}]);
+    assert_eq!(ending(trace("platformer", floor(), run)), ([-1500, 0], [true, false, false]));
+    let jump = json!([{"ticks": 1}, {"ticks": 20, "buttons": ["jump"]}]);
+    assert_eq!(ending(trace("platformer", floor(), jump)), ([0, -640], [false; 3]));
+    trace("platformer", floor(), json!([{"ticks": 1, "move": [1, 0], "run": 9}])).assert_refused(1, "but not both");
+}

@@ -12,6 +12,7 @@ use crate::check::venue::{Gauge, Input};
 const STRIDE: f32 = 1.2;
 const RUN_UP: f32 = 4.0;
 const WALKING_PUSH: f32 = 0.6;
+const SLANTS: usize = 3;
 const LONGEST_WAIT: usize = 8 * SECOND;
 const LONGEST_CHAIN: usize = 4;
 
@@ -46,7 +47,12 @@ impl<'a> Repertoire<'a> {
     pub(in crate::check) fn past_wall(&mut self, heading: f32) -> Vec<Vec<Stunt>> {
         let crawl = dash(heading, 1.0, Buttons::CROUCH, 2.0 * self.stride());
         let vault = Dash { jump: Some(self.full_jump()), ..dash(heading, WALKING_PUSH, Buttons::empty(), 0.0) };
-        [crawl, vault].map(|dash| vec![Stunt::Dash(dash)]).into()
+        // A slanting jump slides along the wall, and so into a window that a square one would miss.
+        let slants = (0..if self.gauge.is_2d { 0 } else { SLANTS }).map(|_| {
+            let input = Input { heading: heading + self.random.random_range(-45..45) as f32, ..vault.input };
+            Dash { input, distance: self.random.random_range(-0.5..1.0) * self.gauge.spacing(), ..vault }
+        });
+        [crawl, vault].into_iter().chain(slants).map(|dash| vec![Stunt::Dash(dash)]).collect()
     }
 
     /// Down and across whatever a walk dropped into.

@@ -103,7 +103,8 @@ impl<P: Player> Bot<'_, P> {
         if jump.is_some() {
             self.press(Input { buttons: input.buttons | Buttons::JUMP, ..input })?;
         }
-        let (mut jumped_at, mut peak, mut peaked_at) = (0, self.pose.feet.y, 0);
+        let (mut peak, mut peaked_at) = (self.pose.feet.y, 0);
+        let (mut jumped_at, mut kicked_from) = (0, f32::MIN);
         for tick in 0..LONGEST_CLIMB {
             let is_rising = self.pose.velocity.y > 0.0;
             let has_arrived = self.pose.support != Support::Nothing && !is_rising;
@@ -120,7 +121,11 @@ impl<P: Player> Bot<'_, P> {
             let was_held = self.presses.last().is_some_and(|press| press.buttons.contains(Buttons::JUMP));
             let kicks_off = kicks > 0 && self.pose.can_kick && !is_rising && !was_held;
             if kicks_off {
-                (kicks, jumped_at) = (kicks - 1, tick);
+                // A climb up a wall makes headway, even below the peak of the jump that led to it.
+                if self.pose.feet.y > kicked_from {
+                    peaked_at = tick;
+                }
+                (kicks, jumped_at, kicked_from) = (kicks - 1, tick, self.pose.feet.y);
                 input.heading += if zigzags { 180.0 } else { 0.0 };
             }
             let holds = was_held && is_rising && tick < jumped_at + hold;

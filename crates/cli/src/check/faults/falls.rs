@@ -6,17 +6,20 @@ use surefoot::glam::{IVec3, Vec3};
 
 use super::clusters::{Cell, clusters, neighbours};
 use super::{Fault, Kind, bounds_of, middle_of};
-use crate::check::search::{Leak, Origin, Search};
+use crate::check::search::{Leak, Origin, Search, on_foot};
 use crate::check::venue::Player;
 
 /// How many columns of void are followed out from each brink, in 3D and in 2D. Brinks whose voids meet are one place.
 const VOID_REACH: [usize; 2] = [4, 12];
 const VOID_PROBES: usize = 16;
+/// In widths of a body.
+const LARGEST_HOLE: f32 = 20.0;
 
 pub(super) fn group<P: Player>(search: &Search<P>) -> Vec<Fault> {
     let leaks_in =
         |cluster: Vec<Cell>| cluster.iter().filter_map(|column| search.leaks.get(column)).collect::<Vec<_>>();
-    clusters(with_voids(search)).into_iter().filter_map(|cluster| fault(search, &leaks_in(cluster))).collect()
+    let on_foot = on_foot(&search.atlas.places);
+    clusters(with_voids(search)).into_iter().filter_map(|cluster| fault(search, &leaks_in(cluster), &on_foot)).collect()
 }
 
 fn with_voids<P: Player>(search: &Search<P>) -> BTreeSet<Cell> {
@@ -41,27 +44,30 @@ fn is_void<P: Player>(search: &Search<P>, point: Vec3) -> bool {
     search.terrain.ground_under(point + Vec3::Y * search.player.gauge().height / 2.0).is_none()
 }
 
-fn fault<P: Player>(search: &Search<P>, leaks: &[&Leak]) -> Option<Fault> {
+fn fault<P: Player>(search: &Search<P>, leaks: &[&Leak], on_foot: &[bool]) -> Option<Fault> {
+    // Places are numbered outward from the spawns. The first fall is the nearest to the breach that let a player onto a roof.
+    let effort = |leak: &Leak| match leak.route.from {
+        Origin::Spawn(_) => None,
+        Origin::Place(place) => Some((!on_foot[place] || leak.route.takes_a_jump(), leak.route.takes_a_jump(), place)),
+    };
+    let shown = leaks.iter().min_by_key(|leak| effort(leak))?;
     let points: Vec<_> = leaks.iter().map(|leak| leak.brink).collect();
-    let middle = middle_of(&points);
-    let off_centre = |leak: &Leak| leak.brink.distance(middle);
-    let shown =
-        leaks.iter().min_by(|a, b| a.effort().cmp(&b.effort()).then(off_centre(a).total_cmp(&off_centre(b))))?;
+    let (gauge, middle, bounds) = (search.player.gauge(), middle_of(&points), bounds_of(&points));
+    let span = (bounds.max - bounds.min).with_y(0.0).max_element();
 
     // A hole is best named by its middle, but the middle of a rim is dry land.
     let towards_middle = |probe: usize| shown.brink.lerp(middle, probe as f32 / VOID_PROBES as f32);
-    let is_hole = (VOID_PROBES / 4..=VOID_PROBES).all(|probe| is_void(search, towards_middle(probe)));
-    let (gauge, bounds) = (search.player.gauge(), bounds_of(&points));
-    let across = gauge.length((bounds.max - bounds.min).with_y(0.0).max_element().clamp(gauge.width, f32::MAX));
-    let description = match shown.route.from {
-        Origin::Spawn(_) => {
-            "A player falls out of the world from a spawn. Move the spawn, or put ground under it.".into()
+    let is_compact = span < LARGEST_HOLE * gauge.width
+        && (VOID_PROBES / 4..=VOID_PROBES).all(|probe| is_void(search, towards_middle(probe)));
+    let stretch =
+        if span > gauge.width { format!(", over a stretch of {}", gauge.length(span)) } else { String::new() };
+    let description = match effort(shown) {
+        None => "A player falls out of the world from a spawn. Move the spawn, or put ground under it.".into(),
+        Some((false, ..)) => format!("A player can walk out of the world{stretch}. Close the gap, or wall it off."),
+        Some(_) => {
+            format!("A player who jumps can get out of the world{stretch}. Bar the way there, or close the gap.")
         }
-        _ if shown.takes_a_jump() => {
-            format!("A player can jump out of the world, at an opening {across} across. Close it, or raise the wall.")
-        }
-        _ => format!("A player can walk out of the world, at an opening {across} across. Close it, or wall it off."),
     };
-    let position = if is_hole { middle } else { shown.brink };
+    let position = if is_compact && effort(shown).is_some() { middle } else { shown.brink };
     Some(Fault { kind: Kind::FallOut, position, points, description, route: shown.route.clone() })
 }

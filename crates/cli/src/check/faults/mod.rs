@@ -4,13 +4,19 @@ mod clusters;
 mod falls;
 mod traps;
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 use surefoot::collide::Bounds;
 use surefoot::glam::Vec3;
 
 use self::traps::Verdict;
+use super::coverage;
 use super::search::{Origin, Region, Route, Search};
 use super::venue::Player;
+
+/// Of each kind. It bounds the report and the files, on a level that is all faults.
+const MOST_LISTED: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,6 +39,8 @@ pub(super) struct Fault {
 pub(super) struct Findings {
     /// By kind, and then the largest first.
     pub(super) faults: Vec<Fault>,
+    pub(super) left_out: usize,
+    pub(super) coverage: f32,
     /// The places of each area that has no way back, but is too large for a trap.
     pub(super) one_way_areas: Vec<Vec<Vec3>>,
     /// Whether bots had to start elsewhere than at the spawns.
@@ -52,8 +60,7 @@ pub(super) fn find<P: Player>(search: &mut Search<P>) -> Findings {
     let mut homes = (0..search.atlas.places.len()).filter(|&place| search.atlas.places[place].spawn.is_some());
     let started_elsewhere = homes.all(|place| is_enclosed(search, place));
     if started_elsewhere {
-        regions =
-            search.run(&terrain.other_starts().into_iter().filter(|&feet| !terrain.buries(feet)).collect::<Vec<_>>());
+        regions = search.run(&other_starts(search));
     }
     regions.retain(|region| !region.places.iter().any(|&place| is_enclosed(search, place)));
 
@@ -62,12 +69,29 @@ pub(super) fn find<P: Player>(search: &mut Search<P>) -> Findings {
         faults.extend(buried.iter().map(|&feet| bad_spawn(feet, "A player starts inside a solid.")));
         faults.extend(enclosed.iter().map(|&feet| bad_spawn(feet, "A player starts shut inside a closed mesh.")));
     }
-    let verdict = |region: &Region| traps::judge(search, region, started_elsewhere);
+    let coverage = coverage::measure(search);
+    let verdict = |region: &Region| traps::judge(search, region, coverage);
     let with = |wanted: Verdict| regions.iter().filter(move |region| verdict(region) == wanted);
     faults.extend(traps::group(search, with(Verdict::Trap)));
-    faults.sort_by_key(|fault| (fault.kind, std::cmp::Reverse(fault.points.len())));
-    let one_way_areas = with(Verdict::OneWay).map(|region| feet_in(search, &region.places)).collect();
-    Findings { faults, one_way_areas, started_elsewhere }
+    let one_way_areas = with(Verdict::OneWay).take(MOST_LISTED).map(|region| feet_in(search, &region.places)).collect();
+
+    faults.sort_by_key(|fault| (fault.kind, Reverse(fault.points.len())));
+    let (found, mut listed) = (faults.len(), [0; 3]);
+    faults.retain(|fault| {
+        listed[fault.kind as usize] += 1;
+        listed[fault.kind as usize] <= MOST_LISTED
+    });
+    Findings { left_out: found - faults.len(), faults, coverage, one_way_areas, started_elsewhere }
+}
+
+/// Those on the storey of the first spawn, if there are any: the top of the crate that it is in may be out of bounds.
+fn other_starts<P: Player>(search: &Search<P>) -> Vec<Vec3> {
+    let (terrain, gauge) = (search.terrain, search.player.gauge());
+    let storey = terrain.spawns().first().map_or(0.0, |feet| feet.y);
+    let is_new = |&feet: &Vec3| search.atlas.around(feet, gauge.width, gauge.width).next().is_none();
+    let starts = terrain.other_starts().into_iter().filter(|feet| is_new(feet) && !terrain.buries(*feet));
+    let (level, others): (Vec<_>, Vec<_>) = starts.partition(|feet| (feet.y - storey).abs() < gauge.height);
+    if level.is_empty() { others } else { level }
 }
 
 /// A mesh has no inside, so a spawn in a large crate touches nothing. It shows by having no way out.
@@ -104,8 +128,10 @@ pub(super) fn middle_of(points: &[Vec3]) -> Vec3 {
     min.midpoint(max)
 }
 
-/// The index of the point that is nearest to the middle of them all.
 pub(super) fn most_central(points: &[Vec3]) -> usize {
-    let middle = middle_of(points);
-    (0..points.len()).min_by(|&a, &b| points[a].distance(middle).total_cmp(&points[b].distance(middle))).unwrap_or(0)
+    nearest(points, middle_of(points))
+}
+
+pub(super) fn nearest(points: &[Vec3], target: Vec3) -> usize {
+    (0..points.len()).min_by(|&a, &b| points[a].distance(target).total_cmp(&points[b].distance(target))).unwrap_or(0)
 }

@@ -10,6 +10,8 @@ use crate::check::venue::{Player, Support};
 /// A closed region is a trap if it has at most so many places, in 3D and in 2D, and more than so many times as many lead
 /// into it. At the default size, a place is about 0.7 m², or a tile.
 const TRAPS: [([usize; 2], usize); 3] = [([16, 4], 0), ([140, 20], 1), ([560, 40], 4)];
+/// A pen is judged as if one in this many of all other places led into it.
+const PEN_RATIO: usize = 4;
 /// Traps within this many spacings of each other are one place.
 const NEAR: f32 = 2.0;
 
@@ -20,18 +22,21 @@ pub(super) enum Verdict {
     Sound,
 }
 
-pub(super) fn judge<P: Player>(search: &Search<P>, region: &Region, started_elsewhere: bool) -> Verdict {
-    let (size, is_2d) = (region.places.len(), search.player.gauge().is_2d);
+pub(super) fn judge<P: Player>(search: &Search<P>, region: &Region, coverage: f32) -> Verdict {
+    let (size, column) = (region.places.len(), usize::from(search.player.gauge().is_2d));
     let is_dwarfed_by =
-        |others: usize| TRAPS.iter().any(|&(most, times)| size <= most[usize::from(is_2d)] && others > times * size);
+        |others: usize| TRAPS.iter().any(|&(most, times)| size <= most[column] && others > times * size);
     let has_spawn = region.places.iter().any(|&place| search.atlas.places[place].spawn.is_some());
     let elsewhere = search.atlas.places.len() - size;
-    let is_cell = || has_spawn && !started_elsewhere && is_dwarfed_by(elsewhere / 4) && search.terrain.names_spawns();
-    if has_spawn && size > elsewhere {
-        Verdict::Sound
-    } else if is_dwarfed_by(region.approach) || is_cell() {
+
+    // Nothing need lead into a pen that has a spawn. It shows by its size beside the rest of the level.
+    let is_tiny = size <= TRAPS[0].0[column];
+    let is_pen = (is_dwarfed_by(elsewhere / PEN_RATIO) && elsewhere > PEN_RATIO * size)
+        || (is_tiny && coverage < 1.0 / (1 + PEN_RATIO) as f32);
+    let is_home = has_spawn && region.approach < size;
+    if (!is_home && is_dwarfed_by(region.approach)) || (has_spawn && is_pen && search.terrain.names_spawns()) {
         Verdict::Trap
-    } else if has_spawn && region.approach < size {
+    } else if is_home {
         Verdict::Sound
     } else {
         Verdict::OneWay

@@ -12,14 +12,14 @@ use surefoot::glam::Vec3;
 pub(super) use self::scenario::Preamble;
 use self::scenario::Replay;
 pub(super) use self::text::counted;
-use super::faults::{Fault, Findings, Kind, bounds_of, most_central};
+use super::Args;
+use super::faults::{Fault, Findings, Kind, bounds_of, most_central, nearest};
 use super::search::Search;
-use super::venue::Player;
-use super::{Args, coverage};
+use super::venue::{Player, TICK_RATE};
 use crate::picture::{Chart, Mark, Meaning};
 
-/// It bounds the report and the files, on a level that is all faults.
-const MOST_LISTED: usize = 99;
+/// The map shows this much of the way to each fault, in ticks.
+const ROUTE_SHOWN: usize = 15 * TICK_RATE as usize;
 const USUAL_FOLDER: &str = "surefoot-faults";
 /// Below this coverage, the bots were probably kept from most of the level.
 const LOW_COVERAGE: f32 = 0.25;
@@ -60,17 +60,17 @@ impl Report {
         let entry = |fault: &Fault| Entry {
             kind: fault.kind,
             area: Area::new(search, fault.position, &fault.points),
-            near: search.terrain.name_near(fault.position).map(str::to_owned),
+            near: search.terrain.name_near(fault.points[nearest(&fault.points, fault.position)]).map(str::to_owned),
             description: fault.description.clone(),
             scenario: None,
             scenario_end: Replay::of(search, fault).end,
         };
         let area = |points: &Vec<Vec3>| Area::new(search, points[most_central(points)], points);
         Self {
-            faults: findings.faults.iter().take(MOST_LISTED).map(entry).collect(),
-            faults_left_out: findings.faults.len().saturating_sub(MOST_LISTED),
-            one_way_areas: findings.one_way_areas.iter().take(MOST_LISTED).map(area).collect(),
-            coverage: (coverage::measure(search) * 1000.0).round() / 1000.0,
+            faults: findings.faults.iter().map(entry).collect(),
+            faults_left_out: findings.left_out,
+            one_way_areas: findings.one_way_areas.iter().map(area).collect(),
+            coverage: (findings.coverage * 1000.0).round() / 1000.0,
             complete: search.is_complete,
             places: search.atlas.places.len(),
             ticks: search.ticks,
@@ -125,13 +125,14 @@ pub(super) fn chart<P: Player>(search: &Search<P>, findings: &Findings) -> Chart
         },
         position: search.terrain.in_level(fault.position),
         points: in_level(search, &fault.points),
+        route: in_level(search, Replay::of(search, fault).trail.rchunks(ROUTE_SHOWN).next().unwrap_or_default()),
     };
     let reached = search.atlas.places.iter().map(|place| (Meaning::Reached, place.feet));
     let one_way = findings.one_way_areas.iter().flatten().map(|&feet| (Meaning::NoWayBack, feet));
     Chart {
         spacing: search.player.gauge().spacing(),
         ground: reached.chain(one_way).map(|(meaning, feet)| (meaning, search.terrain.in_level(feet))).collect(),
-        faults: findings.faults.iter().take(MOST_LISTED).map(mark).collect(),
+        faults: findings.faults.iter().map(mark).collect(),
     }
 }
 

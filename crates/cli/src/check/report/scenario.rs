@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use surefoot::glam::Vec3;
 
 use crate::check::Args;
 use crate::check::args::ControllerName;
@@ -16,7 +17,7 @@ use crate::check::venue::{Input, Player, Press, TICK_RATE};
 
 /// How every file of ours begins. No other is written over.
 const SIGNATURE: &str = "{\"note\": \"surefoot check: ";
-/// A fall goes on for this many ticks below the level, so that nobody can doubt it.
+/// Ticks that show what becomes of a player who has fallen out, or has spawned in a solid.
 const AFTERMATH: u32 = 2 * TICK_RATE;
 const MOST_NAMES: usize = 100;
 
@@ -68,6 +69,8 @@ pub(super) struct Replay {
     start: Vec<f32>,
     presses: Vec<Press>,
     pub(super) end: Vec<f32>,
+    /// As far as the fault.
+    pub(super) trail: Vec<Vec3>,
 }
 
 impl Replay {
@@ -76,10 +79,11 @@ impl Replay {
         let mut bot = Bot::new(player, player.spawn(spawn), 0);
         let start = player.position(&bot.state);
         legs.into_iter().for_each(|stunts| _ = bot.perform(stunts));
+        let trail = std::mem::take(&mut bot.trail);
         if fault.kind != Kind::Stuck {
             (0..AFTERMATH).for_each(|_| _ = bot.press(Input::default()));
         }
-        Self { start, end: player.position(&bot.state), presses: bot.presses }
+        Self { start, end: player.position(&bot.state), presses: bot.presses, trail }
     }
 
     /// With a line for each step, which is easier to edit than either of serde's layouts.

@@ -27,7 +27,9 @@ pub(in crate::check) struct Place {
     pub(in crate::check) route: Route,
     /// A spawn whose player comes to rest here.
     pub(in crate::check) spawn: Option<Vec3>,
-    pub(in crate::check) exits: Vec<u32>,
+    pub(super) exits: Vec<u32>,
+    /// Those of the exits that take no jump.
+    pub(super) walks: Vec<u32>,
     /// Whether a move from here leaves the world.
     pub(in crate::check) leaks: bool,
     /// How often a bot has tried hard to get away from here.
@@ -40,6 +42,12 @@ pub(in crate::check) struct Atlas {
     spacing: f32,
     /// The most by which two bodies in one place differ in height. A player can always make up that much.
     rise: f32,
+}
+
+impl Route {
+    pub(in crate::check) fn takes_a_jump(&self) -> bool {
+        self.stunts.iter().any(Stunt::jumps)
+    }
 }
 
 impl Atlas {
@@ -65,16 +73,19 @@ impl Atlas {
             route,
             spawn: None,
             exits: Vec::new(),
+            walks: Vec::new(),
             leaks: false,
             escapes_tried: 0,
         });
         self.places.len() - 1
     }
 
-    pub(super) fn connect(&mut self, from: usize, to: usize) {
-        let exits = &mut self.places[from].exits;
-        if from != to && !exits.contains(&(to as u32)) {
-            exits.push(to as u32);
+    pub(super) fn connect(&mut self, from: usize, to: usize, takes_a_jump: bool) {
+        let Place { exits, walks, .. } = &mut self.places[from];
+        for links in [exits].into_iter().chain((!takes_a_jump).then_some(walks)) {
+            if from != to && !links.contains(&(to as u32)) {
+                links.push(to as u32);
+            }
         }
     }
 

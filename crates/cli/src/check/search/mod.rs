@@ -14,8 +14,8 @@ use surefoot::glam::Vec3;
 
 pub(super) use self::atlas::{Atlas, Origin, Place, Route};
 use self::outing::{Ending, Log, Outing};
-pub(super) use self::regions::Region;
-use super::bots::{Repertoire, Stunt};
+pub(super) use self::regions::{Region, on_foot};
+use super::bots::Repertoire;
 use super::venue::{Player, Terrain};
 
 const BATCH: usize = 128;
@@ -40,7 +40,7 @@ pub(super) struct Search<'a, P: Player> {
     pub(super) player: &'a P,
     pub(super) terrain: &'a dyn Terrain,
     pub(super) atlas: Atlas,
-    /// The simplest in each column.
+    /// The first in each column, or the first that takes no jump.
     pub(super) leaks: BTreeMap<[i32; 3], Leak>,
     pub(super) ticks: u64,
     /// False once the budget has cut anything short.
@@ -106,7 +106,7 @@ impl<'a, P: Player> Search<'a, P> {
         }
     }
 
-    /// The next round of attempts to leave a region. One that holds most of the level's places needs none.
+    /// The next round of attempts to leave a region. One with a spawn and most of the places needs none.
     fn next_escapes(&self, region: &Region) -> Vec<Job> {
         let places = &self.atlas.places;
         let is_home = region.places.iter().any(|&place| places[place].spawn.is_some());
@@ -169,7 +169,7 @@ impl<'a, P: Player> Search<'a, P> {
     }
 
     fn enter(&mut self, route: Route, ending: Ending<P::State>) {
-        let from = route.from;
+        let (from, takes_a_jump) = (route.from, route.takes_a_jump());
         let to = match ending {
             Ending::Fell(brink) => return self.enter_leak(Leak { brink, route }),
             Ending::Known(place) => place,
@@ -179,7 +179,7 @@ impl<'a, P: Player> Search<'a, P> {
             }),
         };
         match from {
-            Origin::Place(from) => self.atlas.connect(from, to),
+            Origin::Place(from) => self.atlas.connect(from, to, takes_a_jump),
             Origin::Spawn(feet) => _ = self.atlas.places[to].spawn.get_or_insert(feet),
         }
     }
@@ -189,18 +189,8 @@ impl<'a, P: Player> Search<'a, P> {
             self.atlas.places[place].leaks = true;
         }
         let column = (leak.brink.with_y(0.0) / self.player.gauge().spacing()).floor().as_ivec3().to_array();
-        if self.leaks.get(&column).is_none_or(|known| leak.effort() < known.effort()) {
+        if self.leaks.get(&column).is_none_or(|known| known.route.takes_a_jump() && !leak.route.takes_a_jump()) {
             self.leaks.insert(column, leak);
         }
-    }
-}
-
-impl Leak {
-    pub(super) fn takes_a_jump(&self) -> bool {
-        self.route.stunts.iter().any(Stunt::jumps)
-    }
-
-    pub(super) fn effort(&self) -> (bool, usize) {
-        (self.takes_a_jump(), self.route.stunts.len())
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the regions that no known move leads out of.
+//! Walks the graph of places, above all for the regions that no known move leads out of.
 
 use std::collections::BTreeSet;
 
@@ -35,6 +35,16 @@ pub(super) fn closed_regions(exits: &[&[u32]]) -> Vec<Region> {
 
 pub(super) fn exits_of(places: &[Place]) -> Vec<&[u32]> {
     places.iter().map(|place| place.exits.as_slice()).collect()
+}
+
+/// Whether each place can be reached from a spawn without a jump.
+pub(in crate::check) fn on_foot(places: &[Place]) -> Vec<bool> {
+    let walks: Vec<_> = places.iter().map(|place| place.walks.as_slice()).collect();
+    let mut seen = vec![false; places.len()];
+    for home in (0..places.len()).filter(|&place| places[place].spawn.is_some()) {
+        flood(home, &walks, usize::MAX, |place| !std::mem::replace(&mut seen[place], true));
+    }
+    seen
 }
 
 /// Those of the candidates that lead to none that was picked before them.
