@@ -13,7 +13,7 @@ pub(crate) struct Args {
     /// The game to start in [default: the one that the level is for]
     #[arg(long, value_enum)]
     pub(crate) game: Option<Choice>,
-    /// An .obj, .gltf or .glb file for the shooter, or a .tmx or .ldtk file for the platformer
+    /// An .obj, .gltf, .glb or .map file for the shooter, or a .tmx or .ldtk file for the platformer
     #[arg(long, value_name = "FILE", default_value = COURSE)]
     pub(crate) level: PathBuf,
     /// Shooter: metres per unit of the level file [default: 1]. Platformer: the players' size [default: to suit the map]
@@ -22,6 +22,9 @@ pub(crate) struct Args {
     /// Join the playground at this host and port. Give the same level as it has
     #[arg(long, value_name = "ADDRESS", value_parser = flags::address, conflicts_with_all = ["listen", "bots"])]
     pub(crate) connect: Option<SocketAddr>,
+    /// Watch a recording of `surefoot serve` or `surefoot demo`, which holds its own level
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "level", "scale", "connect", "listen", "bots", "settings"])]
+    pub(crate) replay: Option<PathBuf>,
     /// Where to serve. Other machines can join at 0.0.0.0:5760 [default: 127.0.0.1:5760, or else any free port]
     #[arg(long, value_name = "ADDRESS", value_parser = flags::address)]
     pub(crate) listen: Option<SocketAddr>,

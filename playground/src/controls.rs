@@ -33,8 +33,8 @@ fn press_keys(keys: Res<ButtonInput<KeyCode>>, mut toggles: ResMut<Toggles>, mut
             KeyCode::Digit1 if session.is_host => session.wanted = Choice::Shooter,
             KeyCode::Digit2 if session.is_host => session.wanted = Choice::Platformer,
             KeyCode::Digit3 if session.is_host => session.wanted = Choice::Blobs,
-            KeyCode::KeyN => toggles.network ^= true,
-            KeyCode::KeyT => toggles.tuning ^= true,
+            KeyCode::KeyN if session.theatre.is_none() => toggles.network ^= true,
+            KeyCode::KeyT if session.theatre.is_none() => toggles.tuning ^= true,
             KeyCode::KeyG => toggles.ghosts ^= true,
             KeyCode::KeyH => toggles.hides_help ^= true,
             KeyCode::KeyR => session.give_up(),
@@ -54,8 +54,9 @@ fn share_devices(
     let is_on_panel = !toggles.is_aiming && panels.wants_any_pointer_input();
     let opens_panel =
         (keys.just_pressed(KeyCode::KeyN) && toggles.network) || (keys.just_pressed(KeyCode::KeyT) && toggles.tuning);
+    let has_no_aim = session.game != Choice::Shooter || session.theatre.is_some();
     // The plugin grabs at any click, and the desktop hears of that only at the end of the frame.
-    if cursor.grab_mode != CursorGrabMode::None && (is_on_panel || opens_panel || session.game != Choice::Shooter) {
+    if cursor.grab_mode != CursorGrabMode::None && (is_on_panel || opens_panel || has_no_aim) {
         (cursor.grab_mode, cursor.visible) = (CursorGrabMode::None, true);
     }
     toggles.is_aiming = cursor.grab_mode != CursorGrabMode::None;

@@ -23,6 +23,7 @@ fn print(session: Res<Session>, shown: Res<Shown>) {
         "position": position.to_array(),
         "predicted_ticks": shown.reading.predicted_ticks,
         "unexplained_corrections": shown.reading.stats.corrections.unexplained,
+        "replay_seconds": session.theatre.as_ref().map(|theatre| theatre.seconds),
         "on_server": shown.ghosts.iter().map(|ghost| ghost.centre.to_array()).collect::<Vec<_>>(),
     });
     // A reader that has left is no reason to end the game.

@@ -54,6 +54,7 @@ fn a_wrong_flag_is_named() {
 fn a_bad_file_is_named_with_its_fault() {
     for (arguments, cause) in [
         ("--level absent.glb", "absent.glb"),
+        ("--replay nan.obj", "nan.obj: it is not a Surefoot recording"),
         ("--level nan.obj", "nan.obj: line 1"),
         ("--level wall.obj", "wall.obj: the level has nowhere to stand"),
         ("--settings absent", "absent: cannot be read as a folder"),

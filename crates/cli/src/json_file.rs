@@ -13,10 +13,7 @@ pub(crate) struct JsonFile(String);
 
 impl JsonFile {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).context("cannot be read")?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
-        Ok(Self(encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+        read_text(path).map(Self)
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -25,4 +22,11 @@ impl JsonFile {
         json.end()?;
         Ok(value)
     }
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).context("cannot be read")?;
+    ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

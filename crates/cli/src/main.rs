@@ -1,12 +1,17 @@
 //! The `surefoot` command.
 
+mod bots;
 mod budget;
 mod check;
 mod demo;
 mod inspect;
 mod json_file;
+mod match_args;
 mod picture;
+mod replay;
+mod report;
 mod serve;
+mod token;
 mod trace;
 
 use std::env;
@@ -27,8 +32,14 @@ struct Cli {
 enum Command {
     /// Play a whole match in one process: a server and predicted bots, through a bad link
     Demo(Box<demo::Args>),
-    /// Run a server of a sample game, for the playground and for browsers
+    /// Run a dedicated server of a sample game
     Serve(Box<serve::Args>),
+    /// Send predicted bots to a running server
+    Bots(Box<bots::Args>),
+    /// Make a key, or a connect token from one
+    Token(token::Args),
+    /// Describe a recording, seek in it, or simulate it again
+    Replay(replay::Args),
     /// Run a scripted character and print a line of JSON for each tick
     Trace(trace::Args),
     /// Describe what the loader finds in a level
@@ -45,13 +56,16 @@ fn main() -> ExitCode {
 
 fn run() -> anyhow::Result<()> {
     let mut arguments: Vec<_> = env::args_os().collect();
-    if arguments.get(1).is_some_and(|command| ["check", "demo", "serve"].iter().any(|name| command == name)) {
+    if arguments.get(1).is_some_and(|command| ["bots", "check", "demo", "serve"].iter().any(|name| command == name)) {
         take_settings_flags(&mut arguments)?;
     }
     match Cli::try_parse_from(arguments)?.command {
         None => demo::run(&demo::Args::parse_from(["demo"])),
         Some(Command::Demo(args)) => demo::run(&args),
         Some(Command::Serve(args)) => serve::run(&args),
+        Some(Command::Bots(args)) => bots::run(&args),
+        Some(Command::Token(args)) => token::run(&args),
+        Some(Command::Replay(args)) => replay::run(&args),
         Some(Command::Trace(args)) => trace::run(&args),
         Some(Command::Inspect(args)) => inspect::run(&args),
         Some(Command::Check(args)) => check::run(&args),

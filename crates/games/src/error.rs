@@ -34,6 +34,12 @@ pub enum Error {
     /// A packed world is cut short, or is another version's.
     #[error("the world cannot be read: {0}")]
     Packed(#[from] postcard::Error),
+    /// A recipe is too large to be packed or unpacked.
+    #[error("its level is over the limit for a recording: a million triangles or solids, and 64 MiB")]
+    TooLarge,
+    /// The bytes are no recipe.
+    #[error("it is not of one of the sample games")]
+    Foreign,
     /// A packed world is no level.
     #[error(transparent)]
     Level(#[from] surefoot::level::LoadError),

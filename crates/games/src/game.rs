@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use surefoot::glam::{Vec2, Vec3};
 use surefoot::motion::Sampler;
-use surefoot::net::{Client, ClientId, Correction, Server};
+use surefoot::net::{Client, ClientId, Correction, Protocol, Server};
 #[cfg(not(target_family = "wasm"))]
 use surefoot::transport::{self, UdpClient};
 use surefoot::wire::Value;
@@ -23,6 +23,8 @@ pub trait Game: Clone + 'static {
     /// Its client with a person at the controls.
     type Person: Playing<Self::Input> + Presenting + Send;
 
+    /// What its servers, clients and recordings are made from.
+    fn protocol(&self) -> &Protocol<Self::Input>;
     /// A server with no players yet.
     fn host(&self) -> Self::Host;
     /// A client that is about to join. The seed decides how it plays.

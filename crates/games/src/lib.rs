@@ -10,9 +10,13 @@ mod events;
 mod game;
 pub mod names;
 pub mod platformer;
+mod recipe;
+mod recorded;
 pub mod shooter;
 mod tuning;
 
 pub use self::error::Error;
 pub use self::game::{Game, Ghost, Hosting, Linked, Playing, Presenting, Progress};
+pub use self::recipe::{AnyGame, Place, Recipe};
+pub use self::recorded::{Recorded, Viewing};
 pub use self::tuning::Tuning;

@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use surefoot::arena::ArenaSettings;
 use surefoot::motion::{FirstPersonSettings, PlatformerSettings, ThirdPersonSettings};
 use surefoot::net::{Server, Tick};
@@ -7,7 +8,8 @@ use surefoot::wire::Value;
 const NOTICE: f32 = 0.25;
 
 /// The movement settings of all the games.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Tuning {
     /// Of the shooter.
     pub first_person: FirstPersonSettings,

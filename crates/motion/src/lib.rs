@@ -77,7 +77,8 @@ pub use third_person::{Orbit, OrbitSettings, ThirdPerson, ThirdPersonSettings};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::settings::{
-        Describe, Fields, Setting, Sources, check_range, deserialize, setting, settings, taken_name, unknown_name,
+        Describe, Fields, Setting, Sources, check_range, deserialize, refusal, setting, settings, taken_name,
+        unknown_name,
     };
 }
 

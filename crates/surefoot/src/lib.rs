@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`arena`] | Top-down, thrust and blob movement in 2D, with a spatial hash and pellets |
 //! | [`collide`] | Worlds, and exact sweeps through them |
+//! | `dedicated` | What a dedicated server needs around its match, with the feature of that name |
 //! | [`level`] | Worlds from level files |
 //! | [`motion`] | Controllers, whose tick is a pure function of a state, a command and a world |
 //! | [`net`] | Replication, prediction, interest, lag compensation and messages |
@@ -31,6 +32,8 @@ pub use players_2d::Players2d;
 pub use setup_error::SetupError;
 pub use surefoot_arena as arena;
 pub use surefoot_collide as collide;
+#[cfg(all(feature = "dedicated", not(target_family = "wasm")))]
+pub use surefoot_dedicated as dedicated;
 pub use surefoot_level as level;
 pub use surefoot_motion as motion;
 pub use surefoot_net as net;

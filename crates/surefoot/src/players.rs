@@ -71,7 +71,7 @@ impl<C: Controller> Players<C> {
         character_in: impl Fn(&mut S) -> &mut Character,
         mut after: impl FnMut(&mut S, &I, &Events, &Step),
     ) {
-        self.changes.feed.marks.note_stepped(server.tick());
+        self.changes.feed.begin_steps(server);
         let characters = server.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
         let (mut crowd, mut disturbed) = (self.crowd(characters, server.tick()), Vec::new());
         let doubts = self.changes.feed.doubts(server);
@@ -107,7 +107,7 @@ impl<C: Controller> Players<C> {
         if self.form_crowd {
             return self.step_server(server, after);
         }
-        self.changes.feed.marks.note_stepped(server.tick());
+        self.changes.feed.begin_steps(server);
         let (doubts, misinformed) = (self.changes.feed.doubts(server), Mutex::new(Vec::new()));
         server.step_in_parallel(self.kind, |character, input, step| {
             if doubts.concern(step, || self.felt(character, step)) {

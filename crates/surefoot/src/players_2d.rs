@@ -59,7 +59,7 @@ impl<C: Controller2d> Players2d<C> {
         character_in: impl Fn(&mut S) -> &mut Character2d,
         mut after: impl FnMut(&mut S, &I, &Events2d, &Step),
     ) {
-        self.changes.feed.marks.note_stepped(server.tick());
+        self.changes.feed.begin_steps(server);
         let (doubts, mut misinformed) = (self.changes.feed.doubts(server), Vec::new());
         server.step(kind, |state, input, step| {
             let character = character_in(state);

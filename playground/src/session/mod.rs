@@ -5,9 +5,11 @@ mod seat;
 mod server;
 #[cfg(test)]
 mod tests;
+mod theatre;
 mod worker;
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
@@ -17,12 +19,14 @@ use bevy_surefoot::PlayerInput;
 use surefoot::net::Status;
 use surefoot::transport::{Admission, UdpServer};
 use surefoot_games::command_line::flags::from_here;
-use surefoot_games::{Game, Ghost, Tuning, blobs, platformer, shooter};
+use surefoot_games::command_line::open_recording;
+use surefoot_games::{AnyGame, Game, Ghost, Tuning, blobs, platformer, shooter};
 
 use self::games::Games;
 pub(crate) use self::seat::Reading;
 use self::seat::{PictureOf, Seat, Seated};
 use self::server::{Server, Serving};
+use self::theatre::Theatre;
 use self::worker::Worker;
 use crate::args::{Args, Choice};
 
@@ -64,6 +68,8 @@ pub(crate) struct Session {
     bots: Option<u8>,
     /// Why the server refused this guest, for each game that it has tried since it last played.
     refusals: Vec<String>,
+    /// While there is one, there is neither a seat nor a server.
+    pub(crate) theatre: Option<Theatre>,
     seat: Option<Worker<dyn Seated>>,
     server: Option<Worker<dyn Serving>>,
 }
@@ -87,10 +93,39 @@ impl Session {
             is_host,
             bots,
             refusals,
+            theatre: None,
             seat: None,
             server: None,
         };
-        session.restart().map(|()| session)
+        match &args.replay {
+            Some(file) => session.watch(file).map(|()| session),
+            None => session.restart().map(|()| session),
+        }
+    }
+
+    fn watch(&mut self, file: &Path) -> Result<()> {
+        let (recording, recipe, game) = open_recording(file)?;
+        let (choice, theatre) = match game {
+            AnyGame::Shooter(game) => {
+                self.games.shooter = game;
+                (
+                    Choice::Shooter,
+                    Theatre::new(&self.games.shooter, recording, |picture| Picture::Shooter(picture.into())),
+                )
+            }
+            AnyGame::Platformer(game) => {
+                self.games.platformer = game;
+                let wrap = |picture: platformer::Picture| Picture::Platformer(picture.into());
+                (Choice::Platformer, Theatre::new(&self.games.platformer, recording, wrap))
+            }
+            AnyGame::Blobs(game) => {
+                self.games.blobs = game;
+                (Choice::Blobs, Theatre::new(&self.games.blobs, recording, |picture| Picture::Blobs(picture.into())))
+            }
+        };
+        self.theatre = Some(theatre.with_context(|| file.display().to_string())?);
+        (self.game, self.wanted, self.tuning, self.is_host) = (choice, choice, recipe.tuning, false);
+        Ok(())
     }
 
     pub(crate) fn tuning(&self) -> &Tuning {
@@ -138,6 +173,9 @@ impl Session {
 
     /// Runs the client up to this instant, so that the picture is as fresh as the input.
     fn frame(&mut self, seconds: f32) -> Result<Shown> {
+        if let Some(theatre) = &mut self.theatre {
+            return theatre.frame(seconds);
+        }
         self.server.iter_mut().try_for_each(Worker::check)?;
         let ghosts = self.server.iter().flat_map(|server| server.lock().ghosts()).collect();
         let worker = self.seat.as_mut().context("there is no client")?;

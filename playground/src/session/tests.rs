@@ -43,3 +43,22 @@ fn a_guest_with_another_level_is_told_what_differs() {
     let error = play(&mut host, &mut guest, |shown| shown.picture.is_some()).unwrap_err().to_string();
     assert!(error.contains("refuses every game") && error.contains("as platformer: "), "{error}");
 }
+
+#[test]
+fn the_recordings_of_the_first_version_are_played_paused_and_sought() {
+    for game in Choice::ALL {
+        let file = format!("{}/../crates/cli/tests/recordings/v1-{}.sfrec", env!("CARGO_MANIFEST_DIR"), game.name());
+        let mut session = Session::start(&Args::parse_from(["playground", "--replay", &file])).unwrap();
+        let mut position_after = |seconds: f32, change: fn(&mut Theatre)| {
+            change(session.theatre.as_mut().unwrap());
+            let shown = session.frame(seconds).unwrap();
+            assert!(session.game == game && shown.picture.is_some());
+            shown.reading.position.unwrap()
+        };
+        let (early, late) = (position_after(2.0, |_| {}), position_after(3.5, |_| {}));
+        assert_ne!(early, late);
+        assert_eq!(position_after(1.0, Theatre::play_or_pause), late);
+        assert_eq!(position_after(1.0, |theatre| theatre.seconds = 2.0), early);
+        assert_ne!(position_after(1.0, Theatre::follow_next), early);
+    }
+}

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, Ui};
 
-use super::{ACCENT, DOUBTFUL, MARGIN, PANEL_TOP, caption, card, card_at};
+use super::{ACCENT, DOUBTFUL, MARGIN, PANEL_TOP, caption, card, card_at, timeline};
 use crate::args::Choice;
 use crate::controls::Toggles;
 use crate::session::{Picture, Session, Shown};
@@ -36,10 +36,13 @@ pub(super) fn draw(
 ) -> Result {
     let context = contexts.ctx_mut()?;
     card(context, "games", Align2::LEFT_TOP, |ui| _ = ui.horizontal(|ui| choose_game(ui, &mut session)));
+    let is_played = session.theatre.is_none();
     card(context, "panels", Align2::RIGHT_TOP, |ui| {
         ui.horizontal(|ui| {
-            ui.toggle_value(&mut toggles.tuning, "T  Tuning");
-            ui.toggle_value(&mut toggles.network, "N  Network");
+            if is_played {
+                ui.toggle_value(&mut toggles.tuning, "T  Tuning");
+                ui.toggle_value(&mut toggles.network, "N  Network");
+            }
             ui.toggle_value(&mut toggles.ghosts, "G  Ghosts");
         });
     });
@@ -53,9 +56,11 @@ pub(super) fn draw(
     };
     match &shown.picture {
         Some(picture) => card(context, "speed", Align2::CENTER_BOTTOM, |ui| speedometer(ui, picture, &session)),
-        None => notice(&format!("Joining {}…", session.address)),
+        None if is_played => notice(&format!("Joining {}…", session.address)),
+        None => notice("Nobody is in the match at this moment"),
     }
-    if matches!(shown.picture, Some(Picture::Shooter(_))) && !(toggles.is_aiming || toggles.tuning || toggles.network) {
+    let is_busy = toggles.is_aiming || toggles.tuning || toggles.network;
+    if is_played && !is_busy && matches!(shown.picture, Some(Picture::Shooter(_))) {
         notice("Click to look around");
     }
     Ok(())
@@ -64,7 +69,12 @@ pub(super) fn draw(
 fn choose_game(ui: &mut Ui, session: &mut Session) {
     ui.label(RichText::new("Surefoot").size(16.0).color(ACCENT));
     if !session.is_host {
-        ui.label(format!("{}, as a guest of {}", session.game.name(), session.address));
+        let guest = || format!("as a guest of {}", session.address);
+        ui.label(format!(
+            "{}, {}",
+            session.game.name(),
+            session.theatre.as_ref().map_or_else(guest, |_| "recorded".into())
+        ));
         return;
     }
     for (game, key) in Choice::ALL.into_iter().zip(1..) {
@@ -74,7 +84,10 @@ fn choose_game(ui: &mut Ui, session: &mut Session) {
 
 fn list_controls(ui: &mut Ui, session: &Session) {
     egui::Grid::new("controls").min_row_height(0.0).show(ui, |ui| {
-        for (keys, action) in [SHOOTER, PLATFORMER, BLOBS][session.game as usize].iter().chain(&[("H", "hide this")]) {
+        let of_game = [SHOOTER, PLATFORMER, BLOBS][session.game as usize];
+        for (keys, action) in
+            session.theatre.as_ref().map_or(of_game, |_| timeline::CONTROLS).iter().chain(&[("H", "hide this")])
+        {
             ui.colored_label(ACCENT, *keys);
             ui.label(*action);
             ui.end_row();

@@ -4,6 +4,7 @@ mod fields;
 mod graph;
 mod hud;
 mod network;
+mod timeline;
 mod tuning;
 
 use bevy::asset::AssetEventSystems;
@@ -23,8 +24,9 @@ const MARGIN: f32 = 12.0;
 const PANEL_TOP: f32 = 62.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (set_style.run_if(run_once), hud::draw, network::draw, tuning::draw);
+    let systems = (set_style.run_if(run_once), hud::draw, timeline::draw, network::draw, tuning::draw);
     app.add_plugins(EguiPlugin::default()).add_systems(EguiPrimaryContextPass, systems.chain());
+    app.add_systems(Update, timeline::press_keys);
     // Otherwise a new glyph can reach the renderer a frame late, and all of the panels blink when their atlas grows.
     app.configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
 }

@@ -14,7 +14,7 @@ pub(crate) struct Args {
     /// The game to play
     #[arg(long, value_enum, default_value_t = Choice::Shooter)]
     pub(super) game: Choice,
-    /// An .obj, .gltf or .glb file, a .tmx or .ldtk file for the platformer, or `course` for the game's built-in course
+    /// An .obj, .gltf, .glb or .map file, a .tmx or .ldtk file for the platformer, or `course` for the game's built-in course
     #[arg(long, value_name = "FILE", default_value = COURSE)]
     pub(super) level: PathBuf,
     /// Shooter: metres per unit of the level file [default: 1]. Platformer: the players' size [default: to suit the map]
@@ -59,6 +59,9 @@ pub(crate) struct Args {
     /// Print one JSON object
     #[arg(long)]
     pub(super) json: bool,
+    /// Record the match, for `surefoot replay` and the playground
+    #[arg(long, value_name = "FILE")]
+    pub(super) record: Option<PathBuf>,
     /// Draw the players' paths over the level
     #[arg(long, value_name = "FILE.png")]
     pub(super) picture: Option<PathBuf>,

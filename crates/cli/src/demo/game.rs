@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
+use surefoot::dedicated::RecordingFile;
 use surefoot_games::Game;
 
 use super::Args;
@@ -24,6 +25,7 @@ pub(super) struct Match<G: Game> {
     pub(super) game: G,
     pub(super) host: G::Host,
     pub(super) bots: Vec<G::Bot>,
+    pub(super) recording: Option<RecordingFile>,
 }
 
 /// Watches a match of one game, and reports on it.

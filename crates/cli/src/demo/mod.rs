@@ -14,15 +14,17 @@ use std::env;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use surefoot_games::{Game, Hosting, Playing};
+use surefoot::dedicated::RecordingFile;
+use surefoot_games::{Game, Hosting, Place, Playing, Tuning};
 
 pub(crate) use self::args::Args;
 use self::game::{Match, Referee};
 use self::network::Network;
 use self::report::Report;
 use self::trail::Trail;
+use crate::match_args::recipe_of;
 
 /// A bad link can lose many handshakes in a row, but a hopeless one must not hang the command.
 const JOIN_LIMIT: Duration = Duration::from_secs(30);
@@ -33,13 +35,19 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 /// Plays a match and reports on it.
-fn play<G: Game, R: Referee<G>>(args: &Args, game: G, mut referee: R) -> Result<()> {
+fn play<G: Game, R: Referee<G>>(args: &Args, game: G, (place, tuning): (Place, Tuning), mut referee: R) -> Result<()> {
     let of_clients = if args.sabotage { game.sabotaged()? } else { game.clone() };
     let (started, host) = (Instant::now(), game.host());
     let bots = (0..args.clients.into()).map(|index| of_clients.bot(args.seed_of(index))).collect();
-    let mut play = Match { game, host, bots };
+    let mut play = Match { game, host, bots, recording: None };
+    if let Some(file) = &args.record {
+        let about = recipe_of(place, &args.level, tuning).pack().with_context(|| args.level.display().to_string())?;
+        play.recording = Some(RecordingFile::create(file, play.host.server(), &about)?);
+    }
     let mut network = Network::open(args, play.host.server())?;
-    let trails = run_frames(args, &mut network, &mut play, &mut referee)?;
+    let trails = run_frames(args, &mut network, &mut play, &mut referee);
+    let recorded = play.recording.take().map_or(Ok(()), |recording| recording.finish(play.host.server()));
+    let trails = trails?;
 
     let report = Report::new(args, referee.keys(&play), &mut play, &network, started.elapsed());
     let text = if args.json { serde_json::to_string(&report)? } else { report.to_text::<G, R>(args, &play.game) };
@@ -47,10 +55,7 @@ fn play<G: Game, R: Referee<G>>(args: &Args, game: G, mut referee: R) -> Result<
     if let Some(file) = &args.picture {
         R::save_picture(&play, &trails.into_iter().map(Trail::into_path).collect::<Vec<_>>(), file)?;
     }
-    if let Some(correction) = play.bots.iter().find_map(|bot| bot.progress().first_unexplained) {
-        bail!("a prediction was {correction}");
-    }
-    Ok(())
+    report.of_clients.judge().and(recorded.map_err(Into::into))
 }
 
 /// Lets every client join, plays for the time that was asked for, and lets the game wind down.
@@ -67,6 +72,7 @@ fn run_frames<G: Game, R: Referee<G>>(
     }
     let mut frame = |play: &mut Match<G>, referee: &mut R| -> Result<Duration> {
         let now = network.frame(play)?;
+        play.recording.iter_mut().for_each(|recording| _ = recording.update(play.host.server()));
         referee.observe(play);
         check_connected(play).map(|()| now)
     };

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use surefoot::arena::{Circle, Piece, Scatter, State};
+use surefoot::arena::{Circle, Piece, Revision, Scatter, State};
 use surefoot::glam::Vec2;
-use surefoot::net::{Server, ServerEvent};
+use surefoot::net::{Server, ServerEvent, Tick};
 
 use super::pantry::Pantry;
 use super::retuning::Announcement;
@@ -30,6 +30,8 @@ pub struct Host {
     spawned: u64,
     ejected: Vec<Piece>,
     message: Vec<u8>,
+    /// The full state of the recording since which it has been given the pellets, and how far.
+    recorded: (Tick, Revision),
 }
 
 impl Hosting<Input> for Host {
@@ -61,6 +63,7 @@ impl Hosting<Input> for Host {
             self.force_overdue_meals();
             self.publish_players()?;
             self.send_pellets();
+            self.record_pellets()?;
         }
         Ok(())
     }
@@ -99,6 +102,7 @@ impl Host {
             spawned,
             ejected,
             message,
+            recorded: (Tick(u64::MAX), Revision::default()),
         }
     }
 
@@ -172,6 +176,18 @@ impl Host {
                 seat.send_pellets(&self.pantry.field, &self.game, &mut self.server, &mut self.message);
             }
         }
+    }
+
+    fn record_pellets(&mut self) -> Result<(), Error> {
+        let Some(full_state) = self.server.last_full_state() else { return Ok(()) };
+        let mut reached = if self.recorded.0 == full_state { self.recorded.1 } else { Revision::default() };
+        while reached != self.pantry.field.revision() {
+            self.message.clear();
+            reached = self.pantry.field.write_changes(reached, self.server.settings().max_message, &mut self.message);
+            self.server.record(self.game.pellets, &self.message)?;
+        }
+        self.recorded = (full_state, reached);
+        Ok(())
     }
 
     fn newcomer(&mut self) -> State<PIECES> {

@@ -14,6 +14,7 @@ mod lumps;
 mod pantry;
 mod person;
 mod player;
+mod recorded;
 mod retuning;
 mod seat;
 mod stomach;
@@ -29,6 +30,7 @@ pub use self::guest::Guest;
 pub use self::host::Host;
 pub use self::person::{Blob, Person, Picture};
 pub use self::player::{Input, PIECES, Player};
+pub use self::recorded::Viewer;
 pub use self::retuning::WORLD_SETTINGS;
 pub use self::stomach::Claim;
 use self::stomach::Meals;
@@ -79,11 +81,6 @@ impl Blobs {
         })
     }
 
-    /// What a client of this match is made from.
-    pub fn protocol(&self) -> &Protocol<Input> {
-        &self.protocol
-    }
-
     /// The world.
     pub fn arena(&self) -> &Arena {
         &self.arena
@@ -114,6 +111,10 @@ impl Game for Blobs {
     type Host = Host;
     type Bot = Bot;
     type Person = Person;
+
+    fn protocol(&self) -> &Protocol<Input> {
+        &self.protocol
+    }
 
     fn host(&self) -> Host {
         Host::new(self)

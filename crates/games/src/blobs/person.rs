@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use surefoot::arena::{ArenaSettings, CameraRig, Circle, Command, Sampler, View};
+use surefoot::arena::{ArenaSettings, CameraRig, Circle, Command, Piece, Sampler, Scatter, State, View};
 use surefoot::glam::Vec2;
 use surefoot::motion;
 use surefoot::net::{Client, ClientId};
 
 use super::guest::Pilot;
-use super::{Blobs, Guest, Input, Player};
+use super::{Blobs, Guest, Input, PIECES, Player};
 use crate::{Error, Playing, Presenting, Progress};
 
 /// A client whose player is a person, who steers with the pointer or with keys.
@@ -100,34 +100,50 @@ impl Presenting for Person {
     }
 
     fn picture(&mut self, seconds: f32) -> Option<Picture> {
-        let (Guest { client, game, .. }, rules) = (&self.guest, self.guest.game.motor.rules());
+        let Guest { client, game, .. } = &self.guest;
         if self.framed != game.settings {
             (self.hands.camera, self.framed) = (CameraRig::new(&game.settings).ok()?, game.settings.clone());
         }
         let me = client.owned().find_map(|entity| client.view(game.players, entity))?.state;
         let view = self.hands.camera.follow(&me, seconds);
-        let mut blobs = Vec::new();
-        for (entity, Player { state, .. }) in client.entities(game.players) {
-            let (owner, facing) = (client.owner(entity)?, state.facing);
-            blobs.extend(state.iter().map(|(_, piece)| Blob {
+        let players =
+            client.entities(game.players).filter_map(|(entity, player)| Some((client.owner(entity)?, player)));
+        let lumps = client.entities(game.lumps).map(|(_, lump)| lump);
+        self.hands.drawn_at = Some(me.centre());
+        Some(Picture::new(game, (client.id()?, &me), view, players, lumps, self.guest.pellets()))
+    }
+}
+
+impl Picture {
+    pub(super) fn new(
+        game: &Blobs,
+        (id, me): (ClientId, &State<PIECES>),
+        view: View,
+        players: impl Iterator<Item = (ClientId, Player)>,
+        lumps: impl Iterator<Item = Piece>,
+        pellets: &Scatter,
+    ) -> Self {
+        let (rules, mut blobs) = (game.motor.rules(), Vec::new());
+        for (owner, Player { state, .. }) in players {
+            let blob = |(_, piece): (_, &Piece)| Blob {
                 owner,
                 circle: rules.circle(piece),
                 mass: piece.mass,
-                facing,
-            }));
+                facing: state.facing,
+            };
+            blobs.extend(state.iter().map(blob));
         }
         blobs.sort_by(|a, b| a.mass.total_cmp(&b.mass));
-        let pellets = self.guest.pellets().grid().within(view.bounds());
-        Some(Picture {
+        Self {
             view,
-            me: client.id()?,
-            centre: *self.hands.drawn_at.insert(me.centre()),
+            me: id,
+            centre: me.centre(),
             mass: me.mass(),
             velocity: me.iter().next().map(|(_, piece)| piece.velocity + piece.launch).unwrap_or_default(),
             blobs,
-            pellets: pellets.map(|(pellet, circle)| (pellet.index(), circle)).collect(),
-            lumps: client.entities(game.lumps).map(|(_, lump)| rules.circle(&lump)).collect(),
-        })
+            pellets: pellets.grid().within(view.bounds()).map(|(pellet, circle)| (pellet.index(), circle)).collect(),
+            lumps: lumps.map(|lump| rules.circle(&lump)).collect(),
+        }
     }
 }
 

@@ -45,7 +45,7 @@ impl Blobs {
     }
 
     /// A refusal changes nothing.
-    pub(super) fn adopt(&mut self, settings: &ArenaSettings) -> Result<(), Error> {
+    pub(crate) fn adopt(&mut self, settings: &ArenaSettings) -> Result<(), Error> {
         let (settings, tick_rate) = (in_world(settings, &self.settings)?, self.protocol.settings().tick_rate);
         (self.arena, self.motor) = (with_rocks(Arena::new(&settings)?)?, Motor::new(&settings, tick_rate)?);
         self.settings = settings;

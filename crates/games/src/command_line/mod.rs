@@ -2,6 +2,7 @@
 
 pub mod flags;
 mod levels;
+mod recordings;
 mod settings;
 
 use std::io;
@@ -10,7 +11,8 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 
 pub use self::levels::{COURSE, MapArgs, is_2d, open_level, open_level_2d, open_platformer_level, open_shooter_level};
-pub use self::settings::{Filed, SETTINGS_HELP, load_settings, save_settings, take_settings_flags};
+pub use self::recordings::open_recording;
+pub use self::settings::{Filed, SETTINGS_HELP, blame, load_settings, save_settings, take_settings_flags};
 
 /// An error that ends the program with status 2.
 pub fn wrong_usage(message: &str) -> anyhow::Error {

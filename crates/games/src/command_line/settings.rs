@@ -96,7 +96,7 @@ fn check_folder(folder: &Path) -> Result<()> {
 }
 
 /// A bad flag is wrong usage, and anything else a refused file.
-fn blame(error: SettingsError) -> anyhow::Error {
+pub fn blame(error: SettingsError) -> anyhow::Error {
     match &error {
         SettingsError::In { place, .. } if place.starts_with("--") => wrong_usage(&error.to_string()),
         _ => error.into(),

@@ -8,6 +8,7 @@ mod guest;
 mod host;
 mod movement;
 mod person;
+mod recorded;
 mod stunt;
 mod usage;
 
@@ -24,6 +25,7 @@ pub use self::guest::Guest;
 pub use self::host::Host;
 pub use self::movement::{Movement, scale_of};
 pub use self::person::{Figure, Person, Picture};
+pub use self::recorded::Viewer;
 pub use self::usage::Usage;
 use crate::{Error, Game, Tuning};
 
@@ -102,6 +104,10 @@ impl Game for Platforms {
     type Host = Host;
     type Bot = Bot;
     type Person = Person;
+
+    fn protocol(&self) -> &Protocol<Command2d> {
+        &self.protocol
+    }
 
     fn host(&self) -> Host {
         Host::new(self)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use surefoot::collide::{Moment, Pose2d, SolidId};
 use surefoot::glam::Vec2;
 use surefoot::motion::{Action, Buttons, Character2d, Command2d, Controller2d, Sampler};
-use surefoot::net::{Client, ClientId};
+use surefoot::net::{Client, ClientId, Tick};
 
 use super::{GIVE_UP, Guest, Platforms};
 use crate::events::keep_newest;
@@ -63,16 +63,30 @@ impl Person {
         }
         Self { guest: Guest::new(game), sampler, kicks: Vec::new() }
     }
+}
 
-    /// They are shown at the predicted time, so that the player stands on them.
-    fn movers(&self) -> impl Iterator<Item = (SolidId, Pose2d)> {
-        let (Guest { client, game, .. }, share) = (&self.guest, self.guest.client.tick_fraction());
-        let pose = |solid, ago| game.players.scene().at(Moment(client.tick().0.saturating_sub(ago))).pose(solid);
+impl Picture {
+    /// Moving solids are shown so far through that tick.
+    pub(super) fn new(
+        game: &Platforms,
+        players: impl Iterator<Item = (ClientId, Character2d)>,
+        me: ClientId,
+        (Tick(tick), share): (Tick, f32),
+    ) -> Option<Self> {
+        let figures = players.filter_map(|(owner, character)| {
+            let body = game.players.controller().body(&character)?;
+            Some(Figure { owner, character, size: body.size(), radius: body.radius() })
+        });
+        let (mine, others): (Vec<Figure>, _) = figures.partition(|figure| figure.owner == me);
+        let pose = |solid, ago| game.players.scene().at(Moment(tick.saturating_sub(ago))).pose(solid);
         let movers = (0..).map(SolidId::new).zip(game.level.world().solids()).filter(|(_, solid)| solid.has_path());
-        movers.filter_map(move |(solid, _)| {
+        let movers = movers.filter_map(|(solid, _)| {
             let (from, to) = (pose(solid, 1)?, pose(solid, 0)?);
             Some((solid, Pose2d { position: from.position.lerp(to.position, share), ..to }))
-        })
+        });
+        let me = *mine.first()?;
+        let (velocity, is_plain) = (me.character.velocity, game.is_plain(&me.character));
+        Some(Self { me, others, velocity, is_plain, movers: movers.collect(), kicks: Vec::new() })
     }
 }
 
@@ -108,14 +122,10 @@ impl Presenting for Person {
 
     fn picture(&mut self, _: f32) -> Option<Picture> {
         let Guest { client, game, .. } = &self.guest;
-        let figures = client.entities(game.players.kind()).filter_map(|(entity, character)| {
-            let body = game.players.controller().body(&character)?;
-            Some(Figure { owner: client.owner(entity)?, character, size: body.size(), radius: body.radius() })
-        });
-        let (mine, others): (Vec<Figure>, _) = figures.partition(|figure| Some(figure.owner) == client.id());
-        let me = *mine.first()?;
-        let (velocity, is_plain, movers) =
-            (me.character.velocity, game.is_plain(&me.character), self.movers().collect());
-        Some(Picture { me, others, velocity, is_plain, movers, kicks: mem::take(&mut self.kicks) })
+        let players = client.entities(game.players.kind());
+        let players = players.filter_map(|(entity, character)| Some((client.owner(entity)?, character)));
+        // At the predicted time, so that the player stands on what moves.
+        let picture = Picture::new(game, players, client.id()?, (client.tick(), client.tick_fraction()))?;
+        Some(Picture { kicks: mem::take(&mut self.kicks), ..picture })
     }
 }

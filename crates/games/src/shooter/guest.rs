@@ -53,6 +53,11 @@ impl Guest {
         &self.outcomes
     }
 
+    /// Those of the last frame, as the server judged them. Only a match for people has any.
+    pub fn reports(&self) -> &[Report] {
+        &self.reports
+    }
+
     /// What it has done so far.
     pub fn usage(&self) -> &Usage {
         &self.usage
@@ -60,7 +65,7 @@ impl Guest {
 
     pub(super) fn update(&mut self, now: Duration, pilot: &mut impl Pilot) {
         self.outcomes.clear();
-        self.reports = self.game.reports.map(|channel| self.client.receive(channel)).unwrap_or_default();
+        self.reports = self.client.receive(self.game.reports);
         if self.game.players.receive_changes(&mut self.client).is_err() {
             self.client.disconnect();
         }

@@ -4,10 +4,14 @@ use surefoot::glam::Vec2;
 use surefoot::motion::{Character, Look};
 use surefoot::net::{Entity, Server, ServerEvent, Sighting};
 
+use super::shot::RIFLE_RANGE;
 use super::targets::Targets;
-use super::{Arms, Discharges, FALL_LIMIT, GIVE_UP, HitBox, Input, Movement, Outcome, Shooter, rocket};
+use super::{Arms, Discharges, FALL_LIMIT, GIVE_UP, HitBox, Input, Movement, Outcome, Report, Shooter, rocket};
 use crate::tuning::tick_for_change;
 use crate::{Error, Ghost, Hosting, Tuning};
+
+/// How far a player can have got, in metres, since the moment that a shooter saw. Those further off are not rewound.
+const RUNAWAY: f32 = 50.0;
 
 /// The server of a match.
 #[derive(Debug)]
@@ -100,15 +104,20 @@ impl Host {
             shots.extend(game.fire(player, &self.discharges, step).map(|shot| (shot, input.seen)));
             self.quitters.extend(input.command.buttons().contains(GIVE_UP).then_some(step.entity));
         });
+        if shots.is_empty() {
+            return;
+        }
+        let (kind, is_recorded) = (game.players.kind(), self.server.last_full_state().is_some());
+        let everyone: Vec<_> = self.server.entities(kind).map(|(entity, player)| (entity, player.position)).collect();
         for (shot, seen) in shots {
             let past = self.server.past(shot.shooter, shot.tick, seen);
-            let outcome = game.trace(shot, past.entities(game.players.kind()));
+            let near = everyone.iter().filter(|(_, position)| position.distance(shot.eye) < RIFLE_RANGE + RUNAWAY);
+            let rewound: Vec<_> = near.filter_map(|&(entity, _)| Some((entity, past.get(kind, entity)?))).collect();
+            let outcome = game.trace(shot, rewound.iter().copied());
             self.outcomes.push(Outcome { was_cut: past.was_cut(), ..outcome });
-            if let Some(channel) = game.reports {
-                let report =
-                    game.report(outcome, |victim| self.server.owner(victim), past.entities(game.players.kind()));
-                // A client whose queue is full only misses a tracer.
-                _ = self.server.broadcast(channel, &report);
+            if is_recorded || game.names.is_some() {
+                let report = game.report(outcome, |victim| self.server.owner(victim), rewound.into_iter());
+                tell(&mut self.server, game, &report);
             }
         }
     }
@@ -164,4 +173,12 @@ impl Host {
         player.look = Look::new(spawn.yaw, 0.0);
         player
     }
+}
+
+/// A client whose queue is full only misses a tracer.
+fn tell(server: &mut Server<Input>, game: &Shooter, report: &Report) {
+    _ = server.record(game.reports, report);
+    let gunner = server.owned_by(report.shooter).first().copied().filter(|_| game.names.is_some());
+    let audience = server.clients().filter(|&client| gunner.is_some_and(|gunner| server.is_relevant(client, gunner)));
+    audience.collect::<Vec<_>>().into_iter().for_each(|client| _ = server.send(game.reports, client, report));
 }

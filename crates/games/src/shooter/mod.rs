@@ -12,6 +12,7 @@ mod input;
 mod movement;
 mod person;
 mod picture;
+mod recorded;
 mod report;
 mod rocket;
 mod samples;
@@ -38,6 +39,7 @@ pub use self::input::Input;
 pub use self::movement::Movement;
 pub use self::person::Person;
 pub use self::picture::{Figure, Picture};
+pub use self::recorded::Viewer;
 pub use self::report::{HitBox, Report};
 pub use self::rocket::Rocket;
 pub use self::samples::Samples;
@@ -65,14 +67,19 @@ pub struct Shooter {
     movement: Movement,
     sights: Arc<[Sight]>,
     first_spawn: usize,
-    /// Bots alone have no use for these two.
-    reports: Option<Channel<Report>>,
+    is_crowded: bool,
+    reports: Channel<Report>,
+    /// Only in a match for people, who are also the only ones to be sent reports.
     names: Option<Names>,
 }
 
 impl Shooter {
     /// A match on this level. The space of the settings is centred on it, and grown if it is too small.
-    pub fn new(level: &Level, movement: Movement, mut settings: Settings) -> Result<Self, Error> {
+    pub fn new(level: &Level, movement: Movement, settings: Settings) -> Result<Self, Error> {
+        Self::with_crowd(level, movement.is_crowded(), movement, settings)
+    }
+
+    fn with_crowd(level: &Level, is_crowded: bool, movement: Movement, mut settings: Settings) -> Result<Self, Error> {
         if level.spawns().is_empty() {
             return Err(Error::NoSpawns);
         }
@@ -85,10 +92,11 @@ impl Shooter {
         let build = move |movement: Movement| movement.controller(settings.tick_rate);
         let mut players =
             Players::new(&mut protocol, build(movement.clone())?, level.world().clone())?.rebuilding_with(build);
-        if movement.first_person.blocked_by_characters || movement.third_person.blocked_by_characters {
+        if is_crowded {
             players = players.in_crowd();
         }
         let (arms, rockets) = (protocol.add_kind("arms")?, protocol.add_kind("rocket")?);
+        let reports = protocol.add_channel("shots", Direction::ToClient, Delivery::Unordered)?;
         let (sights, level) = (sights::of(level).into(), Arc::new(level.clone()));
         Ok(Self {
             level,
@@ -99,19 +107,22 @@ impl Shooter {
             movement,
             sights,
             first_spawn: 0,
-            reports: None,
+            is_crowded,
+            reports,
             names: None,
         })
     }
 
     /// A match that anyone with the level can join, since its host sends the settings: see
-    /// [`retune`](crate::Hosting::retune). Everyone hears of every shot.
+    /// [`retune`](crate::Hosting::retune). Whoever sees a player hears of its shots.
     pub fn for_people(level: &Level) -> Result<Self, Error> {
-        let mut movement = Movement::default();
         // A crowd cannot be formed later, and changes nothing for settings that do not ask for it.
-        movement.first_person.blocked_by_characters = true;
-        let mut game = Self::new(level, movement, Settings::default())?;
-        game.reports = Some(game.protocol.add_channel("shots", Direction::ToClient, Delivery::Unordered)?);
+        Self::open_to_all(level, true)
+    }
+
+    /// For a host that knows its settings. Without a crowd, no correction is excused because another player was near.
+    pub(crate) fn open_to_all(level: &Level, is_crowded: bool) -> Result<Self, Error> {
+        let mut game = Self::with_crowd(level, is_crowded, Movement::default(), Settings::default())?;
         game.names = Some(Names::declare(&mut game.protocol)?);
         let has_room = |spawn: &Spawn| {
             let behind = Look::new(spawn.yaw, 0.0).forward() * -ROOM_FOR_A_CAMERA;
@@ -151,11 +162,21 @@ impl Shooter {
     }
 }
 
+impl Movement {
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.first_person.blocked_by_characters || self.third_person.blocked_by_characters
+    }
+}
+
 impl Game for Shooter {
     type Input = Input;
     type Host = Host;
     type Bot = Bot;
     type Person = Person;
+
+    fn protocol(&self) -> &Protocol<Input> {
+        &self.protocol
+    }
 
     fn host(&self) -> Host {
         Host::new(self)
@@ -180,7 +201,7 @@ impl Game for Shooter {
             movement.first_person.run_speed *= 0.999;
             movement.third_person.walk_speed *= 0.999;
         }
-        let players = Self::new(&level, movement.clone(), *self.settings())?.players;
+        let players = Self::with_crowd(&level, self.is_crowded, movement.clone(), *self.settings())?.players;
         Ok(Self { players, movement, ..self.clone() })
     }
 }

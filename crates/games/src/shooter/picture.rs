@@ -6,7 +6,7 @@ use surefoot::motion::{Camera, Character, Controller, Look};
 use surefoot::net::{ClientId, Tick};
 
 use super::movement::{ICE, LADDER, SLIDE, SWIM};
-use super::{Guest, Outcome, Report, Shot, Weapon};
+use super::{Guest, Outcome, Report, Shooter, Shot, Weapon};
 
 /// One frame.
 #[derive(Clone, Debug)]
@@ -59,24 +59,20 @@ pub struct Figure {
 impl Picture {
     pub(super) fn new(guest: &Guest, me: &Character, look: Look, camera: Camera) -> Option<Self> {
         let (Guest { client, game, .. }, tick) = (guest, guest.client.tick());
-        let figure = |owner, player: &Character| {
-            let body = game.players.controller().body(player)?;
-            let (feet, look, facing) = (player.position, player.look, player.facing());
-            Some(Figure { owner, feet, radius: body.radius(), height: body.height(), look, facing })
-        };
         let others = || guest.glimpse.iter().flat_map(|glimpse| &glimpse.others);
         let shot = Shot { shooter: client.id()?, tick, eye: game.eye(me), direction: me.rotation() * look.forward() };
         Some(Self {
             camera,
-            me: Figure { look, ..figure(client.id()?, me)? },
-            others: others().filter_map(|(entity, other)| figure(client.owner(*entity)?, other)).collect(),
+            me: Figure { look, ..game.figure(client.id()?, me)? },
+            others: others().filter_map(|(entity, other)| game.figure(client.owner(*entity)?, other)).collect(),
             is_third_person: game.is_third_person(me),
             velocity: me.velocity,
             doing: doing(me),
             aim: game.trace(shot, others().copied()).end,
             reloaded: guest.arms()?.reloaded(Weapon::Bazooka, tick, game.settings().tick_rate),
             rockets: rockets(guest).collect(),
-            movers: movers(guest, tick).collect(),
+            // At the predicted time, so that the player stands on them.
+            movers: game.movers(tick).collect(),
             tick_fraction: client.tick_fraction(),
             shots: Vec::new(),
             reports: Vec::new(),
@@ -84,7 +80,7 @@ impl Picture {
     }
 }
 
-fn doing(me: &Character) -> &'static str {
+pub(super) fn doing(me: &Character) -> &'static str {
     match (me.mode(), me.ground()) {
         (LADDER, _) => "climbing",
         (SWIM, _) => "swimming",
@@ -105,9 +101,16 @@ fn rockets(Guest { client, game, .. }: &Guest) -> impl Iterator<Item = (ClientId
     })
 }
 
-/// They are shown at the predicted time, so that the player stands on them.
-fn movers(Guest { game, .. }: &Guest, Tick(tick): Tick) -> impl Iterator<Item = (SolidId, [Pose; 2])> {
-    let pose = |solid, tick| game.scene().at(Moment(tick)).pose(solid);
-    let movers = game.sights.iter().filter(|sight| sight.moves).map(|sight| sight.solid);
-    movers.filter_map(move |solid| Some((solid, [pose(solid, tick.saturating_sub(1))?, pose(solid, tick)?])))
+impl Shooter {
+    pub(super) fn figure(&self, owner: ClientId, player: &Character) -> Option<Figure> {
+        let body = self.players.controller().body(player)?;
+        let (feet, look, facing) = (player.position, player.look, player.facing());
+        Some(Figure { owner, feet, radius: body.radius(), height: body.height(), look, facing })
+    }
+
+    pub(super) fn movers(&self, Tick(tick): Tick) -> impl Iterator<Item = (SolidId, [Pose; 2])> {
+        let pose = |solid, tick| self.scene().at(Moment(tick)).pose(solid);
+        let movers = self.sights.iter().filter(|sight| sight.moves).map(|sight| sight.solid);
+        movers.filter_map(move |solid| Some((solid, [pose(solid, tick.saturating_sub(1))?, pose(solid, tick)?])))
+    }
 }

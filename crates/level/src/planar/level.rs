@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::Vec2;
-use surefoot_collide::{Bounds2d, World2d};
+use surefoot_collide::{Bounds2d, Solid2d, World2d};
 
 use super::draft::Draft;
 use super::folder::Folder;
@@ -60,6 +60,20 @@ impl Level2d {
             Self::read(Format::of(Path::new(name))?, bytes, Folder::new(None, budget), options)
         };
         read().map_err(|fault| fault.in_file(name))
+    }
+
+    /// Makes a level of solids, and of the points where players' feet start. With no `spawns` it finds some, as it does
+    /// for a map.
+    pub fn from_solids(
+        solids: impl IntoIterator<Item = Solid2d>,
+        spawns: impl IntoIterator<Item = Vec2>,
+    ) -> Result<Self, LoadError> {
+        let refuse = |fault: Fault| fault.in_file("level");
+        let world = World2d::new(solids).map_err(|error| refuse(TooLarge.because(error)))?;
+        let bounds = world.bounds().ok_or_else(|| refuse(Empty.because("nothing in it collides")))?;
+        let spawns: Vec<_> = spawns.into_iter().filter(|spawn| spawn.is_finite()).collect();
+        let spawns = if spawns.is_empty() { spawn::find(&world, &[bounds]) } else { spawns };
+        Ok(Self { world, spawns, bounds, contents: Contents::default() })
     }
 
     /// The built-in platformer course, in tiles of 16 pixels: slopes, steps, gaps, one-way shelves, a moving platform

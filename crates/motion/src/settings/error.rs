@@ -54,7 +54,7 @@ pub enum SettingsError {
         /// What was given.
         name: String,
     },
-    /// A file cannot be read or is not JSON, or a value is missing or of the wrong type.
+    /// A file cannot be read or is not JSON, or a value is missing, of the wrong type or at odds with another.
     #[error("{reason}")]
     #[non_exhaustive]
     Unreadable {
@@ -70,6 +70,11 @@ pub enum SettingsError {
         /// What is wrong there.
         error: Box<SettingsError>,
     },
+}
+
+/// For settings that cannot work together, in words of the caller's own.
+pub fn refusal(reason: String) -> SettingsError {
+    SettingsError::unreadable(reason)
 }
 
 impl SettingsError {

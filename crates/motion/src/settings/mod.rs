@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 
 pub use self::describe::{Describe, Setting, setting};
 pub use self::entries::{Fields, deserialize};
-pub use self::error::{SettingsError, taken_name, unknown_name};
+pub use self::error::{SettingsError, refusal, taken_name, unknown_name};
 pub use self::fingerprint::Fingerprint;
 pub use self::layered::{Layerable, Layered, Sources};
 

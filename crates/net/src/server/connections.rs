@@ -10,7 +10,7 @@ use super::peer::{Peer, Player, Stage};
 use super::prefetch::prefetch;
 use crate::error::check_room;
 use crate::packet::{Acks, Dropped, Hello, PacketType, Welcome, open, read_corrections, require, write_refusal};
-use crate::{Client, ClientId, Departure, Error, MessageStats, Protocol, ServerEvent, Tick};
+use crate::{Client, ClientId, Departure, Error, MessageStats, Protocol, ServerEvent, Settings, Tick};
 
 /// Clients that have left, whose last messages still wait to be received.
 const MAX_DEPARTED: usize = 64;
@@ -32,6 +32,12 @@ impl<I: Value> Server<I> {
         self.protocol.rules.check_all_fit(max_datagram)?;
         self.peers.insert(client, Peer::new(self.protocol.settings(), max_datagram, self.uptime.elapsed()));
         Ok(())
+    }
+
+    /// Changes [`Settings::max_clients`]. Those who are connected stay.
+    pub fn set_max_clients(&mut self, max_clients: usize) -> Result<(), Error> {
+        let settings = Settings { max_clients, ..*self.settings() };
+        settings.validate().map(|()| self.protocol.rules.settings = settings)
     }
 
     /// Closes a connection, if it is open. Messages that are still [`pending`](Self::pending) for the client are lost.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use surefoot_collide::{Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, Solid, Solid2d, SolidId};
 use surefoot_motion::{Controller, Controller2d};
-use surefoot_net::{Client, Server, Tick};
+use surefoot_net::{Client, RecordedMessages, Server, Tick};
 use surefoot_wire::Value;
 
 use super::{Change, ChangeError, steering};
@@ -116,6 +116,12 @@ macro_rules! calls {
             /// leave.
             pub fn receive_changes(&mut self, client: &mut Client<impl Value>) -> Result<(), ChangeError> {
                 self.changes.receive(client)
+            }
+
+            /// For a playback or a replay: takes in the changes that were recorded so far. Call it after each seek, or
+            /// before each tick's steps. A server records its own by itself.
+            pub fn follow_changes(&mut self, messages: &mut RecordedMessages) -> Result<(), ChangeError> {
+                self.changes.follow(messages)
             }
         }
     };

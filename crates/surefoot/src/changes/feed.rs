@@ -7,6 +7,7 @@ use surefoot_collide::{Course, Moment, SolidId};
 use surefoot_net::{Channel, ClientId, Delivery, Direction, Error, Protocol, Server, Settings, Tick};
 use surefoot_wire::Value;
 
+use super::change::Change;
 use super::doubts::Doubts;
 use super::follower::Follower;
 use super::journal::{Entry, Journal};
@@ -80,6 +81,22 @@ impl Feed {
         self.journal.push(entry);
     }
 
+    /// Call it before a server's steps.
+    pub(crate) fn begin_steps(&self, server: &mut Server<impl Value>) {
+        self.marks.note_stepped(server.tick());
+        self.write_to_recording(server);
+    }
+
+    /// After each full state, a recording gets all that a new client would.
+    fn write_to_recording(&self, server: &mut Server<impl Value>) {
+        let Some(full_state) = server.last_full_state() else { return };
+        let place = self.marks.note_recorded(full_state, self.journal.end);
+        let begin = Change::<(), (), ()>::Begin.encode(Tick(0)).ok().filter(|_| place.is_none());
+        let entries = self.journal.read_from(place.unwrap_or(0)).map(|entry| &entry.bytes);
+        // Each was found to fit a message when it was made.
+        begin.iter().chain(entries).for_each(|bytes| _ = server.record(self.channel, bytes));
+    }
+
     pub(super) fn send(&mut self, server: &mut Server<impl Value>, scene: &impl Stage) -> Result<(), ChangeError> {
         // The game may not be stepping players yet, as in a lobby. The server's own tick can still be open.
         self.marks.note_stepped(self.marks.stepped().max(Tick(server.tick().0.saturating_sub(1))));
@@ -87,6 +104,7 @@ impl Feed {
             // Asking for the rule has all interest reviewed, whatever rule it is part of.
             server.interest_mut::<LineOfSight>();
         }
+        self.write_to_recording(server);
         self.follow_clients(server)?;
         let channel = self.channel;
         for &mut (client, ref mut follower) in &mut self.followers {

@@ -16,6 +16,8 @@ pub(crate) struct ChangedSolids(Arc<[AtomicBool]>);
 #[derive(Debug)]
 pub(crate) struct Marks {
     stepped: AtomicU64,
+    /// The recording's full state after which the journal was last recorded, plus 1, and the place that this reached.
+    recorded: [AtomicU64; 2],
     pub(crate) changed: ChangedSolids,
 }
 
@@ -33,14 +35,20 @@ impl ChangedSolids {
 impl Marks {
     pub(super) fn new(scene: &impl Stage, stepped: Tick) -> Self {
         let changed = scene.paths_of_world().map(AtomicBool::new).collect();
-        Self { stepped: stepped.0.into(), changed: ChangedSolids(changed) }
+        Self { stepped: stepped.0.into(), recorded: Default::default(), changed: ChangedSolids(changed) }
     }
 
     pub(super) fn stepped(&self) -> Tick {
         Tick(self.stepped.load(Relaxed))
     }
 
-    pub(crate) fn note_stepped(&self, tick: Tick) {
+    /// Returns the place that was reached before, unless the full state is a new one.
+    pub(super) fn note_recorded(&self, full_state: Tick, place: u64) -> Option<u64> {
+        let is_same = self.recorded[0].swap(full_state.0 + 1, Relaxed) == full_state.0 + 1;
+        Some(self.recorded[1].swap(place, Relaxed)).filter(|_| is_same)
+    }
+
+    pub(super) fn note_stepped(&self, tick: Tick) {
         self.stepped.store(tick.0, Relaxed);
     }
 }
@@ -48,6 +56,6 @@ impl Marks {
 impl Clone for Marks {
     fn clone(&self) -> Self {
         let changed = self.changed.0.iter().map(|changed| changed.load(Relaxed).into()).collect();
-        Self { stepped: self.stepped().0.into(), changed: ChangedSolids(changed) }
+        Self { stepped: self.stepped().0.into(), recorded: Default::default(), changed: ChangedSolids(changed) }
     }
 }

@@ -15,7 +15,7 @@ mod steering;
 use serde::Serialize;
 use surefoot_collide::{Moment, ShapeError};
 use surefoot_motion::SIMULATION_REVISION;
-use surefoot_net::{Client, Kind, Protocol, Server, Tick};
+use surefoot_net::{Client, Kind, Protocol, RecordedMessages, Server, Tick};
 use surefoot_wire::{Value, Wire};
 
 use self::change::{Change, ChangeTo};
@@ -73,6 +73,12 @@ impl<S: Stage, C: Steering<S>> Changes<S, C> {
             outcome = outcome.and(self.take_in(&bytes).map(|tick| client.replay_from(tick)));
         }
         outcome
+    }
+
+    fn follow(&mut self, messages: &mut RecordedMessages) -> Result<(), ChangeError> {
+        self.history.present = messages.tick();
+        let changes = messages.take(self.feed.channel);
+        changes.iter().map(|(_, bytes)| self.take_in(bytes).map(drop)).fold(Ok(()), Result::and)
     }
 
     fn take_in(&mut self, bytes: &[u8]) -> Result<Tick, ChangeError> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use surefoot_games::blobs::Blobs;
 use surefoot_games::command_line::load_settings;
+use surefoot_games::{Place, Tuning};
 
 use self::keys::Keys;
 use super::Args;
@@ -28,8 +29,14 @@ pub(super) struct Flags {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let settings = load_settings(args.settings_folder.as_deref(), args.blobs.arena.as_deref())?;
-    super::play(args, Blobs::new(settings, args.settings())?, Steward { last_tick: None })
+    let arena = load_settings(args.settings_folder.as_deref(), args.blobs.arena.as_deref())?;
+    let tuning = Tuning { arena, ..Tuning::default() };
+    super::play(
+        args,
+        Blobs::new(tuning.arena.clone(), args.settings())?,
+        (Place::Blobs, tuning),
+        Steward { last_tick: None },
+    )
 }
 
 struct Steward {

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use surefoot::glam::Vec3;
 use surefoot_games::command_line::{MapArgs, load_settings, open_platformer_level};
 use surefoot_games::platformer::{Movement, Platforms};
+use surefoot_games::{Place, Tuning};
 
 use self::keys::Keys;
 use super::Args;
@@ -30,9 +31,15 @@ pub(super) struct Flags {
 
 fn run(args: &Args) -> Result<()> {
     let (level, scale) = open_platformer_level(&args.level, args.scale, &args.platformer.map)?;
-    let settings = load_settings(args.settings_folder.as_deref(), args.platformer.platformer_file.as_deref())?;
-    let game = Platforms::new(&level, Movement { settings, scale }, args.settings());
-    super::play(args, game.with_context(|| args.level.display().to_string())?, Judge { scale })
+    let platformer = load_settings(args.settings_folder.as_deref(), args.platformer.platformer_file.as_deref())?;
+    let tuning = Tuning { platformer, ..Tuning::default() };
+    let game = Platforms::new(&level, Movement { settings: tuning.platformer.clone(), scale }, args.settings());
+    super::play(
+        args,
+        game.with_context(|| args.level.display().to_string())?,
+        (Place::Platformer(level, scale), tuning),
+        Judge { scale },
+    )
 }
 
 struct Judge {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use surefoot_games::command_line::{load_settings, open_shooter_level};
 use surefoot_games::shooter::{Movement, Shooter};
+use surefoot_games::{Place, Tuning};
 
 use self::keys::Keys;
 use self::shots::Tally;
@@ -44,8 +45,14 @@ fn run(args: &Args) -> Result<()> {
     if flags.no_rewind {
         settings.max_rewind = Duration::ZERO;
     }
+    let Movement { first_person, third_person } = movement.clone();
     let game = Shooter::new(&level, movement, settings).with_context(|| args.level.display().to_string())?;
-    super::play(args, game, Tally::default())
+    super::play(
+        args,
+        game,
+        (Place::Shooter(level), Tuning { first_person, third_person, ..Tuning::default() }),
+        Tally::default(),
+    )
 }
 
 impl Referee<Shooter> for Tally {
