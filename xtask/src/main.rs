@@ -3,6 +3,7 @@
 mod bindings;
 mod bits;
 mod godot;
+mod soak;
 mod web;
 
 use std::env;
@@ -27,6 +28,8 @@ enum Task {
     Bits(bits::Args),
     /// Build the Godot add-on as a zip for this platform, and put it in the demo
     Godot,
+    /// Keep a dedicated server under load, on loopback, and check its rate, its memory and its recording. For Linux
+    Soak(soak::Args),
     /// Run the tests of a binding, or compare the bits on other targets
     Test {
         suite: bindings::Suite,
@@ -43,6 +46,7 @@ fn main() -> Result<ExitCode> {
         Task::Bench { arguments } => bench(&arguments),
         Task::Bits(args) => bits::run(&args),
         Task::Godot => godot::package().map(|()| ExitCode::SUCCESS),
+        Task::Soak(args) => soak::run(&args).map(|()| ExitCode::SUCCESS),
         Task::Test { suite, picks } => suite.run(&picks),
         Task::Web => web::build().map(|()| ExitCode::SUCCESS),
     }

@@ -76,6 +76,11 @@ mod manual {
     struct Players;
     #[doc = include_str!("../../../docs/prediction.md")]
     struct Prediction;
+    #[doc = include_str!("../../../docs/recordings.md")]
+    struct Recordings;
+    #[cfg(feature = "dedicated")]
+    #[doc = include_str!("../../../docs/servers.md")]
+    struct Servers;
     #[doc = include_str!("../../../docs/settings.md")]
     struct Settings;
 }

@@ -8,6 +8,7 @@ const VERSION: &[u8; 13] = b"NETCODE 1.02\0";
 const REQUEST_BYTES: usize = 1 + VERSION.len() + 8 + 8 + 24 + 1024;
 
 /// A client's first packet, which shows its token.
+#[derive(Clone)]
 pub(crate) struct Request(Box<[u8; REQUEST_BYTES]>);
 
 /// Tells tokens apart, and sorts them by their end. renetcode authenticates both parts before it answers.

@@ -87,11 +87,14 @@ impl Porter {
         if !is_well_framed(packet) {
             return Arrival::Rejected;
         } else if Request::is_one(packet) {
-            let is_heard = self.requesters.0.len() < MAX_REQUESTS && self.requesters.0.insert(from);
-            let request = Request::read(packet).filter(|_| is_heard);
-            return request.and_then(|request| self.answer(from, request)).map_or(Arrival::Rejected, Arrival::Answer);
-        } else if !self.connections.contains_key(&from) && !self.may_respond(from) {
-            return Arrival::Rejected;
+            return self.hear(from, |_| Request::read(packet));
+        } else if !self.connections.contains_key(&from) {
+            if !self.may_respond(from) {
+                return Arrival::Rejected;
+            } else if self.netcode.connected_clients() >= self.netcode.max_clients() {
+                // It has filled up since the challenge, and renetcode says so only to a request.
+                return self.hear(from, |porter| Some(porter.handshakes.get(&from)?.request.clone()));
+            }
         }
         let sealed = body_start(packet);
         let (client, length) = match self.netcode.process_packet(from, packet) {
@@ -169,6 +172,13 @@ impl Porter {
         let since = self.now();
         self.handshakes.entry(from).or_insert(Handshake { request, since });
         Some(answer)
+    }
+
+    fn hear(&mut self, from: SocketAddr, request: impl FnOnce(&Self) -> Option<Request>) -> Arrival<'static> {
+        let may_be_heard = self.requesters.0.len() < MAX_REQUESTS && !self.requesters.0.contains(&from);
+        let Some(request) = may_be_heard.then(|| request(self)).flatten() else { return Arrival::Rejected };
+        self.requesters.0.insert(from);
+        self.answer(from, request).map_or(Arrival::Rejected, Arrival::Answer)
     }
 
     /// Whether it has a handshake under way, with a token that no other has spent meanwhile.

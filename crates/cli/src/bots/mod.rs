@@ -119,7 +119,9 @@ fn check_joined<G: Game>(members: &mut [Member<G>], args: &Args) -> Result<()> {
         (_, None) => return Ok(()),
         (Some(refusal), _) => refusal,
         (None, Some(Some(reason))) if reason.contains("denied") => "the server is full".to_owned(),
-        (None, Some(Some(reason))) if reason.contains("by server") => "the server has stopped".to_owned(),
+        (None, Some(Some(reason))) if reason.contains("by server") => {
+            "the server is full of browsers, or has stopped".to_owned()
+        }
         _ if args.has_tokens() => {
             "no answer: the server is down, or the token is expired, forged, used or for another address".to_owned()
         }

@@ -1,13 +1,17 @@
 //! The `surefoot` command, run as a user runs it.
 
+mod agones;
 mod blobs;
 mod budget;
 mod check;
 mod demo;
 mod inspect;
 mod platformer;
+mod replay;
 mod serve;
+mod served;
 mod settings;
+mod tokens;
 mod trace;
 mod trace_2d;
 

@@ -4,6 +4,7 @@ mod allocation;
 mod delivery;
 mod joining;
 mod planar;
+mod recordings;
 mod refusals;
 mod rig;
 mod settings;

@@ -92,6 +92,15 @@ fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
 }
 
 #[test]
+fn of_several_who_knock_at_once_those_without_a_place_are_told_that_it_is_full() {
+    let mut party = Party::new(Admission::Open, |settings| settings.max_clients = 1);
+    (0..3).for_each(|_| party.walk_in(|_| {}));
+    party.play_until(|party| party.guests.iter().filter(|guest| guest.client.status().is_over()).count() == 2);
+    let reasons: Vec<_> = party.guests.iter().filter_map(|guest| guest.socket.close_reason()).collect();
+    assert_eq!(reasons, ["server denied connection"; 2]);
+}
+
+#[test]
 fn every_truncation_of_a_token_and_an_impossible_life_are_errors() {
     let issue = |life| Key::generate().issue(ClientId(1), ANY_PORT, life);
     let bytes = issue(MINUTE).unwrap().to_bytes();
