@@ -45,7 +45,7 @@ fn check<P: Player>(args: &Args, player: &P, terrain: &dyn Terrain, preamble: &P
 
     let mut report = Report::new(&search, &findings);
     let saved = report.save_scenarios(args, preamble, &search, &findings);
-    let text = if args.json { serde_json::to_string(&report)? } else { report.to_text(args, player.gauge()) };
+    let text = if args.json { serde_json::to_string(&report)? } else { report.to_text(args, player.gauge(), terrain) };
     let printed = writeln!(io::stdout(), "{text}");
     report.warnings().for_each(|warning| eprintln!("warning: {warning}"));
     if let Some(file) = &args.picture {

@@ -53,6 +53,9 @@ pub(super) trait Terrain: Sync {
     /// Whether a body that can go nowhere but `range` is in the hollow of a mesh.
     fn encloses(&self, feet: Vec3, range: Bounds) -> bool;
 
+    /// Whether a volume is at hand that a game would move or kill a player with.
+    fn has_scripted_exit(&self, feet: Vec3) -> bool;
+
     /// The middles of nearby openings in the ground that a body would fit through, the nearest first.
     fn openings(&self, feet: Vec3) -> Vec<Vec3>;
 

@@ -60,21 +60,29 @@ impl Meaning {
 /// Writes a PNG of a 3D level from above.
 pub(crate) fn save_faults(level: &Level, chart: &Chart, file: &Path) -> Result<()> {
     let frame = Frame::around(level.bounds());
-    write(&overlay(super::draw(level, &[]), &frame, chart, |point| frame.project(point)), file)
+    let (mut canvas, project) = (super::draw(level, &[]), |point| frame.project(point));
+    draw_ground(&mut canvas, &frame, chart, project);
+    level.spawns().iter().for_each(|spawn| super::draw_spawn(&mut canvas, &frame, spawn));
+    write(&with_faults(canvas, &frame, chart, project), file)
 }
 
 /// Writes a PNG of a 2D level from the side.
 pub(crate) fn save_faults_2d(level: &Level2d, chart: &Chart, file: &Path) -> Result<()> {
     let frame = planar::frame_around(level);
-    write(&overlay(planar::draw(level, &[]), &frame, chart, |point| frame.project_2d(point.truncate())), file)
+    let (mut canvas, project) = (planar::draw(level, &[]), |point: Vec3| frame.project_2d(point.truncate()));
+    draw_ground(&mut canvas, &frame, chart, project);
+    write(&with_faults(canvas, &frame, chart, project), file)
 }
 
-fn overlay(mut canvas: Pixmap, frame: &Frame, chart: &Chart, project: impl Fn(Vec3) -> Vec2) -> Pixmap {
-    let spacing = chart.spacing * frame.pixels_per_unit;
-    for meaning in Meaning::ALL {
-        let points = chart.ground.iter().filter(|(of, _)| *of == meaning).map(|&(_, point)| project(point));
-        draw_dots(&mut canvas, points, (spacing / 6.0).clamp(LEAST_DOT, 3.0), meaning.key().1);
+fn draw_ground(canvas: &mut Pixmap, frame: &Frame, chart: &Chart, project: impl Fn(Vec3) -> Vec2) {
+    let radius = (chart.spacing * frame.pixels_per_unit / 7.0).clamp(LEAST_DOT, 3.0);
+    for &(meaning, point) in &chart.ground {
+        draw_dots(canvas, [project(point)], radius, meaning.key().1);
     }
+}
+
+fn with_faults(mut canvas: Pixmap, frame: &Frame, chart: &Chart, project: impl Fn(Vec3) -> Vec2) -> Pixmap {
+    let spacing = chart.spacing * frame.pixels_per_unit;
     for mark in &chart.faults {
         let points = mark.points.iter().map(|&point| project(point));
         draw_dots(&mut canvas, points, (spacing / 2.5).clamp(LEAST_FAULT_DOT, 6.0), mark.meaning.key().1);
@@ -95,8 +103,8 @@ fn overlay(mut canvas: Pixmap, frame: &Frame, chart: &Chart, project: impl Fn(Ve
     legend::with_keys(&canvas, &Meaning::ALL.map(Meaning::key))
 }
 
-fn draw_dots(canvas: &mut Pixmap, centres: impl Iterator<Item = Vec2>, radius: f32, rgb: Vec3) {
-    for dot in centres.filter_map(|centre| PathBuilder::from_circle(centre.x, centre.y, radius)) {
+fn draw_dots(canvas: &mut Pixmap, centres: impl IntoIterator<Item = Vec2>, radius: f32, rgb: Vec3) {
+    for dot in centres.into_iter().filter_map(|centre| PathBuilder::from_circle(centre.x, centre.y, radius)) {
         fill(canvas, &dot, rgb);
     }
 }
@@ -121,8 +129,8 @@ fn draw_badge(canvas: &mut Pixmap, number: usize, [target, centre]: [Vec2; 2], r
         stroke(canvas, &leader, rgb, 2.0);
     }
     for (at, radius) in [(target, 4.0), (centre, BADGE_RADIUS)] {
-        draw_dots(canvas, [at].into_iter(), radius + 2.0, OUTLINE);
-        draw_dots(canvas, [at].into_iter(), radius, rgb);
+        draw_dots(canvas, [at], radius + 2.0, OUTLINE);
+        draw_dots(canvas, [at], radius, rgb);
     }
     legend::draw_number(canvas, number, centre, rgb);
 }

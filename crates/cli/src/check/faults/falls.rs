@@ -64,8 +64,13 @@ fn fault<P: Player>(search: &Search<P>, leaks: &[&Leak], on_foot: &[bool]) -> Op
     let description = match effort(shown) {
         None => "A player falls out of the world from a spawn. Move the spawn, or put ground under it.".into(),
         Some((false, ..)) => format!("A player can walk out of the world{stretch}. Close the gap, or wall it off."),
-        Some(_) => {
-            format!("A player who jumps can get out of the world{stretch}. Bar the way there, or close the gap.")
+        Some((true, false, _)) => {
+            format!(
+                "A player can fall out of the world{stretch}. Close the gap, or bar the way there, which takes a jump."
+            )
+        }
+        Some((true, true, _)) => {
+            format!("A player can jump out of the world{stretch}. Close the gap, or raise the wall.")
         }
     };
     let position = if is_compact && effort(shown).is_some() { middle } else { shown.brink };

@@ -99,7 +99,9 @@ fn enclosed_spawns<P: Player>(search: &Search<P>, regions: &[Region]) -> Vec<Vec
     let of_region = |region: &Region| {
         let spawns: Vec<_> = region.places.iter().filter_map(|&place| search.atlas.places[place].spawn).collect();
         let range = bounds_of(&feet_in(search, &region.places));
-        spawns.first().is_some_and(|&feet| search.terrain.encloses(feet, range)).then_some(spawns)
+
+        (search.terrain.encloses(*spawns.first()?, range) && !traps::has_scripted_exit(search, region))
+            .then_some(spawns)
     };
     regions.iter().filter_map(of_region).flatten().collect()
 }

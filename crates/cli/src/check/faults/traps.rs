@@ -34,13 +34,19 @@ pub(super) fn judge<P: Player>(search: &Search<P>, region: &Region, coverage: f3
     let is_pen = (is_dwarfed_by(elsewhere / PEN_RATIO) && elsewhere > PEN_RATIO * size)
         || (is_tiny && coverage < 1.0 / (1 + PEN_RATIO) as f32);
     let is_home = has_spawn && region.approach < size;
-    if (!is_home && is_dwarfed_by(region.approach)) || (has_spawn && is_pen && search.terrain.names_spawns()) {
+    if has_scripted_exit(search, region) {
+        Verdict::Sound
+    } else if (!is_home && is_dwarfed_by(region.approach)) || (has_spawn && is_pen && search.terrain.names_spawns()) {
         Verdict::Trap
     } else if is_home {
         Verdict::Sound
     } else {
         Verdict::OneWay
     }
+}
+
+pub(super) fn has_scripted_exit<P: Player>(search: &Search<P>, region: &Region) -> bool {
+    region.places.iter().any(|&place| search.terrain.has_scripted_exit(search.atlas.places[place].feet))
 }
 
 pub(super) fn group<'a, P: Player>(search: &Search<P>, traps: impl Iterator<Item = &'a Region>) -> Vec<Fault> {

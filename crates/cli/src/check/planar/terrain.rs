@@ -84,7 +84,9 @@ impl Terrain for Plane<'_> {
     }
 
     fn names_spawns(&self) -> bool {
-        self.level.contents().items.iter().any(|item| item.role == ItemRole::Spawn)
+        // The built-in course has no items.
+        let items = &self.level.contents().items;
+        items.is_empty() || items.iter().any(|item| item.role == ItemRole::Spawn)
     }
 
     /// The free ground that is nearest to the first spawn.
@@ -106,6 +108,11 @@ impl Terrain for Plane<'_> {
 
     /// 2D solids are filled.
     fn encloses(&self, _: Vec3, _: Bounds) -> bool {
+        false
+    }
+
+    /// There are no volumes in 2D.
+    fn has_scripted_exit(&self, _: Vec3) -> bool {
         false
     }
 

@@ -3,10 +3,10 @@
 use super::{Area, Entry, Report};
 use crate::check::Args;
 use crate::check::faults::Kind;
-use crate::check::venue::Gauge;
+use crate::check::venue::{Gauge, Terrain};
 
 impl Report {
-    pub(in crate::check) fn to_text(&self, args: &Args, gauge: &Gauge) -> String {
+    pub(in crate::check) fn to_text(&self, args: &Args, gauge: &Gauge, terrain: &dyn Terrain) -> String {
         let mut lines = Vec::new();
         for (number, entry) in (1..).zip(&self.faults) {
             lines.push(format!("{number:>2}  {}", entry.headline(gauge)));
@@ -27,7 +27,9 @@ impl Report {
             (_, false) => " and in the air",
         };
         let ending = if self.complete { "" } else { ", when the budget ran out" };
+        let source = if terrain.names_spawns() { "named by the level" } else { "guessed, since the level names none" };
         lines.extend([
+            format!("spawns    {}, {source}", terrain.spawns().len()),
             format!("player    {}, {width} wide and {height} tall, jumps {jump}{kicks}", args.controller().name()),
             format!(
                 "coverage  {:.0}% of the ground, in {}{ending}",

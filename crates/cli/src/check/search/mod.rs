@@ -25,10 +25,12 @@ const MOST_PLACES: usize = 1_000_000;
 const RESERVE: f64 = 0.2;
 /// A closed region gets this many attempts to leave it, or so many from each place if that is more.
 const ESCAPES: usize = 4000;
-const ESCAPES_A_PLACE: usize = 12;
+const ESCAPES_A_PLACE: usize = 4;
 /// They come in rounds, since most regions are left in the first.
 const ROUNDS: usize = 8;
 const ESCAPES_AN_OUTING: usize = 64;
+/// Few, or a level of many traps would spend its budget and confirm none.
+const REGIONS_AT_ONCE: usize = 4;
 
 /// A way out of the world.
 pub(super) struct Leak {
@@ -80,7 +82,9 @@ impl<'a, P: Player> Search<'a, P> {
             self.explore();
             let mut regions = regions::closed_regions(&regions::exits_of(&self.atlas.places));
             regions.retain(|region| region.places.iter().all(|&place| place < self.explored));
-            let escapes: Vec<_> = regions.iter().flat_map(|region| self.next_escapes(region)).collect();
+            regions.sort_by_key(|region| region.places.len());
+            let rounds = regions.iter().map(|region| self.next_escapes(region)).filter(|round| !round.is_empty());
+            let escapes: Vec<_> = rounds.take(REGIONS_AT_ONCE).flatten().collect();
             if escapes.is_empty() || !self.can_spend(1.0) {
                 self.is_complete &= escapes.is_empty();
                 regions.retain(|region| self.next_escapes(region).is_empty());

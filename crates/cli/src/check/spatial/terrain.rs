@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use surefoot::collide::{Body, Bounds, Hit, Layers, Queries, math};
+use surefoot::collide::{Body, Bounds, Hit, Layers, Queries, Tag, math};
 use surefoot::glam::{Vec3, Vec3Swizzles};
 use surefoot::level::{Level, Spawn};
 
@@ -15,6 +15,8 @@ use crate::picture::{self, Chart};
 
 /// Openings are looked for on a square of this many rays a side, a radius apart, so that none that fits a body is missed.
 const OPENING_RAYS: i32 = 7;
+/// The tags of volumes, as a Quake map has them.
+const SCRIPTED_EXITS: [&str; 6] = ["teleport", "push", "hurt", "kill", "lava", "slime"];
 /// In metres.
 const CLEARANCE: f32 = 0.005;
 
@@ -25,6 +27,8 @@ pub(super) struct Space<'a> {
     crouched: Body,
     /// The middle of a standing body, which no solid has any business in.
     core: Body,
+    /// What a step or a hop would touch.
+    reach: Body,
     least_floor_normal_y: f32,
     /// What the loader would pick if the level named no spawns.
     found_spawns: OnceLock<Vec<Spawn>>,
@@ -39,7 +43,8 @@ impl<'a> Space<'a> {
             standing: Body::capsule(radius, height)?,
             crouched: Body::capsule(radius, math::max(2.0 * radius, math::min(physique.crouch_height, height)))?,
             core: Body::capsule(math::max(radius / 2.0, 0.02), math::max(0.7 * height, 0.04))?,
-            least_floor_normal_y: math::sin_cos(physique.slope_limit).1,
+            reach: Body::capsule(3.0 * radius, math::max(6.0 * radius, height + physique.jump_height))?,
+            least_floor_normal_y: math::sin_cos(physique.slope_limit + 1.0).1,
             found_spawns: OnceLock::new(),
         })
     }
@@ -98,6 +103,11 @@ impl Terrain for Space<'_> {
 
     fn encloses(&self, feet: Vec3, range: Bounds) -> bool {
         hollow::encloses(self.level, &self.standing, self.layers, feet, range)
+    }
+
+    fn has_scripted_exit(&self, feet: Vec3) -> bool {
+        let volumes = self.level.world().triggers(&self.reach, feet, self.layers);
+        volumes.iter().any(|(_, tag)| SCRIPTED_EXITS.map(Tag::new).contains(tag))
     }
 
     fn openings(&self, feet: Vec3) -> Vec<Vec3> {

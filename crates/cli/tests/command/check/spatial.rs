@@ -47,7 +47,7 @@ fn an_open_rim_is_one_fault_and_a_hole_within_it_another() {
 fn a_wall_holds_only_if_it_is_higher_than_a_jump() {
     let yard = Yard::default().floor(WHOLE, 0.0).walls(WHOLE, [0.0, 1.8]);
     let faults = yard.check("").faults();
-    assert!(faults.len() == 1 && faults[0]["description"].as_str().unwrap().contains("who jumps"), "{faults:?}");
+    assert!(faults.len() == 1 && faults[0]["description"].as_str().unwrap().contains("jump"), "{faults:?}");
     yard.check("--fps-jump-height 0.4").assert_sound();
 }
 
@@ -66,10 +66,11 @@ fn a_pit_is_a_trap_only_for_settings_that_cannot_jump_out() {
 }
 
 #[test]
-fn a_ladder_water_or_a_launcher_gets_a_player_out_of_a_pit() {
+fn a_ladder_water_a_launcher_or_a_teleporter_gets_a_player_out_of_a_pit() {
     let pit = || Yard::shell().pit(MIDDLE, 4.0);
     for (name, plan, heights) in [
         ("rungs@ladder", [0.0, 0.6, 0.05, 1.2], [-4.0, 0.0]),
+        ("trigger@teleport", [0.0, 0.0, 0.1, 1.0], [-4.0, -2.0]),
         ("trigger@water", MIDDLE, [-4.0, -0.2]),
         ("pad@launcher", [0.0, 0.0, 0.8, 0.8], [-4.0, -3.9]),
     ] {
@@ -132,6 +133,21 @@ fn the_budget_bounds_a_vast_level_and_the_report_says_so() {
     let report = outcome.json();
     assert!(report["complete"] == false && report["ticks"].as_u64().unwrap() < 400_000, "{report}");
     assert!(outcome.faults().is_empty() && outcome.stderr.contains("budget ran out"), "{report}");
+}
+
+#[test]
+fn a_budget_too_small_for_many_traps_still_confirms_some() {
+    let strip = |yard: Yard, x: f32| {
+        let trench = [x + 1.2, -HALF, x + 2.0, HALF];
+        let cells = (0..3).map(|row| [trench[0], -HALF + row as f32 * 4.0, trench[2], -HALF + row as f32 * 4.0 + 1.0]);
+        let yard = yard.floor([x, -HALF, trench[0], HALF], 0.0);
+        cells.fold(yard, |yard, pit| {
+            yard.walls(pit, [-3.0, 0.0]).floor(pit, -3.0).floor([pit[0], pit[3], pit[2], pit[3] + 3.0], 0.0)
+        })
+    };
+    let outcome = [-5.0, -3.0, -1.0, 1.0, 3.0].into_iter().fold(Yard::shell(), strip).check("--max-ticks 3000000");
+    assert!(outcome.json()["complete"] == false && !outcome.faults().is_empty(), "{}", outcome.stdout);
+    assert!(outcome.faults().iter().all(|fault| fault["kind"] == "stuck"), "{}", outcome.stdout);
 }
 
 #[test]
