@@ -62,8 +62,8 @@ pub(super) trait Terrain: Sync {
     /// Up to this many points, spread evenly over the ground that has room for a body.
     fn samples(&self, count: usize) -> Vec<Sample>;
 
-    /// What the designer calls the nearest solid.
-    fn name_near(&self, feet: Vec3) -> Option<&str>;
+    /// What the designer calls the nearest solid, among those below too or not.
+    fn name_near(&self, feet: Vec3, looks_down: bool) -> Option<&str>;
 
     /// In the level's own coordinates.
     fn in_level(&self, point: Vec3) -> Vec3;

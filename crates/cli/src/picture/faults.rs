@@ -89,8 +89,8 @@ fn with_faults(mut canvas: Pixmap, frame: &Frame, chart: &Chart, project: impl F
     }
     for mark in &chart.faults {
         if let Some(route) = polyline(mark.route.iter().map(|&point| within(frame, project(point), 2.0))) {
-            stroke(&mut canvas, &route, OUTLINE, 3.2);
-            stroke(&mut canvas, &route, mark.meaning.key().1.lerp(Vec3::ONE, 0.55), 1.6);
+            stroke(&mut canvas, &route, OUTLINE, 3.6);
+            stroke(&mut canvas, &route, mark.meaning.key().1.lerp(Vec3::ONE, 0.4), 2.2);
         }
     }
     let mut taken = Vec::new();

@@ -2,17 +2,21 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot::motion::Buttons;
+use surefoot::glam::Vec3;
+use surefoot::motion::{Buttons, Look};
 
-use super::bot::SECOND;
+use super::bot::{SECOND, heading_of};
 use super::stunt::{Dash, Jump, Stunt, Swerve};
-use crate::check::venue::{Gauge, Input};
+use crate::check::venue::{Gauge, Input, Terrain};
 
 /// In spacings. A walk must end beyond the place that it left.
 const STRIDE: f32 = 1.2;
 const RUN_UP: f32 = 4.0;
 const WALKING_PUSH: f32 = 0.6;
 const SLANTS: usize = 3;
+/// A perch is looked for with this many rays, out to this many spacings.
+const PERCH_RAYS: usize = 128;
+const PERCH_REACH: f32 = 10.0;
 const LONGEST_WAIT: usize = 8 * SECOND;
 const LONGEST_CHAIN: usize = 4;
 
@@ -68,12 +72,11 @@ impl<'a> Repertoire<'a> {
 
     /// A 2D level has few places, and more of its ways are through the air.
     pub(in crate::check) fn whims(&mut self, is_in_the_open: bool) -> Vec<Vec<Stunt>> {
-        let count = if self.gauge.is_2d {
-            48
-        } else if is_in_the_open {
-            1
-        } else {
-            4
+        let count = match (self.gauge.is_2d, is_in_the_open) {
+            (false, true) => 1,
+            (false, false) => 4,
+            (true, true) => 32,
+            (true, false) => 160,
         };
         (0..count).map(|_| self.chain(1)).collect()
     }
@@ -82,6 +85,21 @@ impl<'a> Repertoire<'a> {
     pub(in crate::check) fn escape(&mut self) -> Vec<Stunt> {
         let length = self.random.random_range(1..=LONGEST_CHAIN);
         self.chain(length)
+    }
+
+    /// A jump that is aimed at higher ground, if any is in sight. A blind one seldom lands on a post.
+    pub(in crate::check) fn onto_perch(&mut self, terrain: &dyn Terrain, feet: Vec3) -> Option<Vec<Stunt>> {
+        let reach = self.gauge.jump_height + self.gauge.height;
+        let perch = (0..PERCH_RAYS).find_map(|_| {
+            let way = Look::new(self.any_turn() + 90.0, 0.0).forward_flat();
+            let spot = feet + way * self.random.random_range(1.0..PERCH_REACH) * self.gauge.spacing();
+            let height = terrain.ground_under(spot + Vec3::Y * reach)?;
+            (height > feet.y + self.gauge.step_height).then_some(spot.with_y(height))
+        })?;
+        let jump = Jump { late: self.random.random_range(0..8), ..self.full_jump() };
+        let run = self.random.random_range(0.0..1.0) * feet.distance(perch);
+        let leap = dash(heading_of(perch - feet), 1.0, Buttons::SPRINT, run);
+        Some(vec![Stunt::Dash(Dash { jump: Some(jump), perch: Some(perch), ..leap })])
     }
 
     fn chain(&mut self, length: usize) -> Vec<Stunt> {
@@ -144,5 +162,5 @@ impl<'a> Repertoire<'a> {
 }
 
 fn dash(heading: f32, push: f32, buttons: Buttons, distance: f32) -> Dash {
-    Dash { input: Input { heading, pitch: 0.0, push, buttons }, distance, jump: None, swerve: None }
+    Dash { input: Input { heading, pitch: 0.0, push, buttons }, distance, jump: None, swerve: None, perch: None }
 }

@@ -12,7 +12,7 @@ const PATIENCE: usize = 3 * SECOND;
 const LONGEST_CLIMB: usize = 40 * SECOND;
 /// A run that gets nowhere for this many ticks has met a wall.
 const BLOCKED: usize = 6;
-/// On its way to an opening, it asks for this many times the distance that is left, each second.
+/// On its way to a spot, it asks for this many times the distance that is left, each second.
 const HOMING: f32 = 6.0;
 /// The gentlest push that a command tells from none.
 const LEAST_PUSH: f32 = 0.03;
@@ -34,6 +34,8 @@ pub(in crate::check) struct Dash {
     pub(super) distance: f32,
     pub(super) jump: Option<Jump>,
     pub(super) swerve: Option<Swerve>,
+    /// A spot to come down on.
+    pub(super) perch: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -98,7 +100,7 @@ impl<P: Player> Bot<'_, P> {
         Ok(())
     }
 
-    fn fly(&mut self, Dash { mut input, jump, swerve, .. }: Dash) -> Result<(), FellOut> {
+    fn fly(&mut self, Dash { mut input, jump, swerve, perch, .. }: Dash) -> Result<(), FellOut> {
         let Jump { hold, tucks, mut kicks, zigzags, .. } = jump.unwrap_or_default();
         if jump.is_some() {
             self.press(Input { buttons: input.buttons | Buttons::JUMP, ..input })?;
@@ -117,6 +119,10 @@ impl<P: Player> Bot<'_, P> {
             if let Some(swerve) = swerve.filter(|swerve| tick >= swerve.after) {
                 input.heading += if tick == swerve.after { swerve.turn } else { swerve.curl };
                 input.push = swerve.push;
+            }
+            if let Some(perch) = perch {
+                let wanted = (perch - self.pose.feet) * 2.0 * HOMING;
+                input.heading = heading_of(wanted - self.pose.velocity);
             }
             let was_held = self.presses.last().is_some_and(|press| press.buttons.contains(Buttons::JUMP));
             let kicks_off = kicks > 0 && self.pose.can_kick && !is_rising && !was_held;

@@ -52,7 +52,7 @@ fn fault<P: Player>(search: &Search<P>, leaks: &[&Leak], on_foot: &[bool]) -> Op
     };
     let shown = leaks.iter().min_by_key(|leak| effort(leak))?;
     let points: Vec<_> = leaks.iter().map(|leak| leak.brink).collect();
-    let (gauge, middle, bounds) = (search.player.gauge(), middle_of(&points), bounds_of(&points));
+    let (gauge, middle, bounds) = (search.player.gauge(), middle_of(&points).with_y(shown.brink.y), bounds_of(&points));
     let span = (bounds.max - bounds.min).with_y(0.0).max_element();
 
     // A hole is best named by its middle, but the middle of a rim is dry land.

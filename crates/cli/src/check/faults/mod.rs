@@ -72,7 +72,7 @@ pub(super) fn find<P: Player>(search: &mut Search<P>) -> Findings {
     let coverage = coverage::measure(search);
     let verdict = |region: &Region| traps::judge(search, region, coverage);
     let with = |wanted: Verdict| regions.iter().filter(move |region| verdict(region) == wanted);
-    faults.extend(traps::group(search, with(Verdict::Trap)));
+    faults.extend(traps::group(search, &with(Verdict::Trap).collect::<Vec<_>>()));
     let one_way_areas = with(Verdict::OneWay).take(MOST_LISTED).map(|region| feet_in(search, &region.places)).collect();
 
     faults.sort_by_key(|fault| (fault.kind, Reverse(fault.points.len())));

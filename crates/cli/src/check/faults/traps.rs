@@ -49,14 +49,19 @@ pub(super) fn has_scripted_exit<P: Player>(search: &Search<P>, region: &Region) 
     region.places.iter().any(|&place| search.terrain.has_scripted_exit(search.atlas.places[place].feet))
 }
 
-pub(super) fn group<'a, P: Player>(search: &Search<P>, traps: impl Iterator<Item = &'a Region>) -> Vec<Fault> {
-    let mut cells = BTreeMap::<Cell, Vec<usize>>::new();
-    for &place in traps.flat_map(|trap| &trap.places) {
-        let cell = search.atlas.places[place].feet / (NEAR * search.player.gauge().spacing());
-        cells.entry(cell.floor().as_ivec3().to_array()).or_default().push(place);
+/// A trap is never split, however far apart its ledges are.
+pub(super) fn group<P: Player>(search: &Search<P>, traps: &[&Region]) -> Vec<Fault> {
+    let side = NEAR * search.player.gauge().spacing();
+    let cell_of = |&place: &usize| (search.atlas.places[place].feet / side).floor().as_ivec3().to_array();
+    let clusters = clusters(traps.iter().flat_map(|trap| &trap.places).map(cell_of).collect());
+    let numbered =
+        clusters.iter().enumerate().flat_map(|(number, cells)| cells.iter().map(move |&cell| (cell, number)));
+    let cluster_of: BTreeMap<Cell, usize> = numbered.collect();
+    let mut groups = BTreeMap::<usize, Vec<usize>>::new();
+    for trap in traps {
+        groups.entry(cluster_of[&cell_of(&trap.places[0])]).or_default().extend(&trap.places);
     }
-    let places_in = |cluster: Vec<Cell>| cluster.iter().flat_map(|cell| &cells[cell]).copied().collect::<Vec<_>>();
-    clusters(cells.keys().copied().collect()).into_iter().map(|cluster| fault(search, &places_in(cluster))).collect()
+    groups.values().map(|places| fault(search, places)).collect()
 }
 
 fn fault<P: Player>(search: &Search<P>, places: &[usize]) -> Fault {

@@ -132,7 +132,7 @@ impl Terrain for Plane<'_> {
     }
 
     /// The loader keeps no names in 2D.
-    fn name_near(&self, _: Vec3) -> Option<&str> {
+    fn name_near(&self, _: Vec3, _: bool) -> Option<&str> {
         None
     }
 

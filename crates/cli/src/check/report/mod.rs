@@ -60,7 +60,10 @@ impl Report {
         let entry = |fault: &Fault| Entry {
             kind: fault.kind,
             area: Area::new(search, fault.position, &fault.points),
-            near: search.terrain.name_near(fault.points[nearest(&fault.points, fault.position)]).map(str::to_owned),
+            near: search
+                .terrain
+                .name_near(fault.points[nearest(&fault.points, fault.position)], fault.kind != Kind::SpawnInSolid)
+                .map(str::to_owned),
             description: fault.description.clone(),
             scenario: None,
             scenario_end: Replay::of(search, fault).end,

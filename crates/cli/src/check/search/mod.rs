@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
+use surefoot::collide::math;
 use surefoot::glam::Vec3;
 
 pub(super) use self::atlas::{Atlas, Origin, Place, Route};
@@ -117,14 +118,22 @@ impl<'a, P: Player> Search<'a, P> {
         if is_home && 2 * region.places.len() > places.len() {
             return Vec::new();
         }
-        let wanted = ESCAPES.div_ceil(region.places.len()).max(ESCAPES_A_PLACE);
-        let round = |&place: &usize| {
-            let tried = places[place].escapes_tried;
+        // The way out is likelier from a post than from the floor around it, so the two share the attempts equally.
+        let floor = region.places.iter().map(|&place| places[place].feet.y).fold(f32::MAX, math::min);
+        let is_raised = |place: &usize| places[*place].feet.y > floor + self.player.gauge().width;
+        let (raised, low): (Vec<usize>, Vec<usize>) = region.places.iter().copied().partition(is_raised);
+        let share = if raised.is_empty() { ESCAPES } else { ESCAPES / 2 };
+        [raised, low].iter().flat_map(|group| self.next_round(group, share)).collect()
+    }
+
+    fn next_round(&self, group: &[usize], share: usize) -> impl Iterator<Item = Job> {
+        group.iter().flat_map(move |&place| {
+            let wanted = share.div_ceil(group.len()).max(ESCAPES_A_PLACE);
+            let tried = self.atlas.places[place].escapes_tried;
             let end = wanted.min(tried + wanted.div_ceil(ROUNDS));
             let job = move |first| Job::Escape { place, first, count: ESCAPES_AN_OUTING.min(end - first) };
             (tried..end).step_by(ESCAPES_AN_OUTING).map(job)
-        };
-        region.places.iter().flat_map(round).collect()
+        })
     }
 
     fn can_spend(&self, share: f64) -> bool {
@@ -164,10 +173,7 @@ impl<'a, P: Player> Search<'a, P> {
         match job {
             Job::Spawn(_) => _ = outing.attempt(Vec::new()),
             Job::LookAround(place) => outing.look_around(repertoire(place, 0)),
-            Job::Escape { place, first, count } => {
-                let mut repertoire = repertoire(place, 1 + first);
-                (0..count).for_each(|_| _ = outing.attempt(repertoire.escape()));
-            }
+            Job::Escape { place, first, count } => outing.escape(repertoire(place, 1 + first), count),
         }
         outing.log
     }

@@ -10,6 +10,7 @@ use crate::check::venue::{Player, Pose, Support, Terrain};
 /// A walk that makes less than this share of its stride has met a wall.
 const UNHINDERED: f32 = 0.9;
 const MOST_OPENINGS: usize = 2;
+const ESCAPES_AN_AIMED_ONE: usize = 4;
 
 pub(super) enum Ending<S> {
     Known(usize),
@@ -55,8 +56,18 @@ impl<P: Player> Outing<'_, P> {
         for opening in self.terrain.openings(here.feet).into_iter().take(MOST_OPENINGS) {
             self.attempt(vec![Stunt::SlipInto(opening)]);
         }
-        for stunts in repertoire.whims(is_in_the_open && here.support == Support::Ground) {
+        let aimed = (!is_in_the_open).then(|| repertoire.onto_perch(self.terrain, here.feet)).flatten();
+        for stunts in repertoire.whims(is_in_the_open && here.support == Support::Ground).into_iter().chain(aimed) {
             self.attempt(stunts);
+        }
+    }
+
+    /// Tries hard to get somewhere new.
+    pub(super) fn escape(&mut self, mut repertoire: Repertoire, attempts: usize) {
+        let feet = self.player.pose(&self.start.0).feet;
+        for attempt in 0..attempts {
+            let aimed = (attempt % ESCAPES_AN_AIMED_ONE == 0).then(|| repertoire.onto_perch(self.terrain, feet));
+            self.attempt(aimed.flatten().unwrap_or_else(|| repertoire.escape()));
         }
     }
 

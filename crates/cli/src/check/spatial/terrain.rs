@@ -140,10 +140,12 @@ impl Terrain for Space<'_> {
         scatter(floors, count).into_iter().filter_map(|(triangle, spot)| self.sample(triangle, spot)).collect()
     }
 
-    fn name_near(&self, feet: Vec3) -> Option<&str> {
+    fn name_near(&self, feet: Vec3, looks_down: bool) -> Option<&str> {
         let (centre, reach) = (feet + Vec3::Y * self.standing.radius(), 2.0 * self.standing.height());
         let ways = (0..27).map(|index| Vec3::from([index, index / 3, index / 9].map(|part| (part % 3 - 1) as f32)));
-        let hits = ways.filter_map(|way| self.ray(centre, way.try_normalize()? * reach));
+        let hits = ways
+            .filter(|way| looks_down || way.y >= 0.0)
+            .filter_map(|way| self.ray(centre, way.try_normalize()? * reach));
         let nearest = hits.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
         self.level.solids().nth(nearest.solid.number() as usize).map(|(name, _)| name).filter(|name| !name.is_empty())
     }

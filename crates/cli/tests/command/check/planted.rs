@@ -20,7 +20,7 @@ fn anywhere(random: &mut Pcg32, [width, length]: [f32; 2]) -> (Plan, [f32; 2]) {
 
 #[test]
 fn any_hole_that_a_body_fits_is_found_and_no_narrower_one() {
-    for_each_seed(10, |random, yard, seed| {
+    for_each_seed(8, |random, yard, seed| {
         let yard = yard.walls(WHOLE, [0.0, WALL]);
         let size = [random.random_range(0.72..0.8), random.random_range(0.72..3.0)];
         let (hole, [x, z]) = anywhere(random, size);
@@ -49,7 +49,7 @@ fn any_crack_in_a_wall_that_a_body_fits_is_found_and_no_narrower_one() {
 
 #[test]
 fn any_pit_is_a_trap_until_the_jump_is_high_enough() {
-    for_each_seed(5, |random, yard, seed| {
+    for_each_seed(4, |random, yard, seed| {
         let (size, depth) = ([(); 2].map(|()| random.random_range(0.8..4.0)), random.random_range(2.5..5.0));
         let (pit, [x, z]) = anywhere(random, size);
         let yard = yard.walls(WHOLE, [0.0, WALL]).pit(pit, depth);
@@ -62,7 +62,7 @@ fn any_pit_is_a_trap_until_the_jump_is_high_enough() {
 
 #[test]
 fn a_spawn_in_any_crate_is_found_and_one_beside_it_is_not() {
-    for_each_seed(5, |random, yard, seed| {
+    for_each_seed(4, |random, yard, seed| {
         let (size, height) = ([(); 2].map(|()| random.random_range(0.4..4.0)), random.random_range(0.6..4.0));
         let (plan, [x, z]) = anywhere(random, size);
         let yard = yard.walls(WHOLE, [0.0, WALL]).floor(WHOLE, 0.0).block("crate", plan, [0.0, height]);

@@ -81,6 +81,14 @@ fn a_ladder_water_a_launcher_or_a_teleporter_gets_a_player_out_of_a_pit() {
 }
 
 #[test]
+fn a_way_out_over_two_thin_posts_is_found_and_one_post_is_not_enough() {
+    let yard = Yard::shell().pit([-2.0, -2.0, 3.0, 3.0], 5.0).block("post", [-1.5, -1.5, -1.2, -1.2], [-5.0, -3.3]);
+    yard.check("").assert_faults(&[("stuck", [0.5, -5.0, 0.5])], 1.8);
+    let yard = yard.block("post", [1.0, 1.0, 1.3, 1.3], [-5.0, -1.7]);
+    (1..=3).for_each(|seed| yard.check(&format!("--seed {seed}")).assert_sound());
+}
+
+#[test]
 fn a_steep_wedge_is_one_trap_along_its_length() {
     Yard::shell().wedge([0.0, -3.0, 2.0, 4.0], 7.0).check("").assert_faults(&[("stuck", [1.0, -5.0, 0.5])], 1.0);
     Yard::shell().wedge([0.0, -3.0, 2.0, 4.0], 1.5).check("").assert_sound();
@@ -107,6 +115,7 @@ fn a_lone_spawn_in_a_hollow_crate_is_found_and_hides_no_other_fault() {
     let yard = Yard::walled().floor_around([3.0, 3.0, 4.0, 4.0]).block("crate", [-3.0, -3.0, 0.0, 0.0], [0.0, 3.0]);
     let outcome = yard.spawn([-1.5, 0.0, -1.5]).check("");
     outcome.assert_faults(&[("spawn_in_solid", [-1.5, 0.0, -1.5]), ("fall_out", [3.5, 0.0, 3.5])], 0.3);
+    assert_eq!(outcome.faults()[0]["near"], "crate");
     assert!(outcome.stderr.contains("started elsewhere"), "{}", outcome.stderr);
 }
 
