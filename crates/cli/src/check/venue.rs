@@ -53,14 +53,17 @@ pub(super) trait Terrain: Sync {
     /// Whether a body that can go nowhere but `range` is in the hollow of a mesh.
     fn encloses(&self, feet: Vec3, range: Bounds) -> bool;
 
+    /// Whether a volume is at hand that a game would move or kill a player with.
+    fn has_scripted_exit(&self, feet: Vec3) -> bool;
+
     /// The middles of nearby openings in the ground that a body would fit through, the nearest first.
     fn openings(&self, feet: Vec3) -> Vec<Vec3>;
 
     /// Up to this many points, spread evenly over the ground that has room for a body.
     fn samples(&self, count: usize) -> Vec<Sample>;
 
-    /// What the designer calls the nearest solid.
-    fn name_near(&self, feet: Vec3) -> Option<&str>;
+    /// What the designer calls the nearest solid, among those below too or not.
+    fn name_near(&self, feet: Vec3, looks_down: bool) -> Option<&str>;
 
     /// In the level's own coordinates.
     fn in_level(&self, point: Vec3) -> Vec3;

@@ -52,7 +52,7 @@ fn fault<P: Player>(search: &Search<P>, leaks: &[&Leak], on_foot: &[bool]) -> Op
     };
     let shown = leaks.iter().min_by_key(|leak| effort(leak))?;
     let points: Vec<_> = leaks.iter().map(|leak| leak.brink).collect();
-    let (gauge, middle, bounds) = (search.player.gauge(), middle_of(&points), bounds_of(&points));
+    let (gauge, middle, bounds) = (search.player.gauge(), middle_of(&points).with_y(shown.brink.y), bounds_of(&points));
     let span = (bounds.max - bounds.min).with_y(0.0).max_element();
 
     // A hole is best named by its middle, but the middle of a rim is dry land.
@@ -64,8 +64,13 @@ fn fault<P: Player>(search: &Search<P>, leaks: &[&Leak], on_foot: &[bool]) -> Op
     let description = match effort(shown) {
         None => "A player falls out of the world from a spawn. Move the spawn, or put ground under it.".into(),
         Some((false, ..)) => format!("A player can walk out of the world{stretch}. Close the gap, or wall it off."),
-        Some(_) => {
-            format!("A player who jumps can get out of the world{stretch}. Bar the way there, or close the gap.")
+        Some((true, false, _)) => {
+            format!(
+                "A player can fall out of the world{stretch}. Close the gap, or bar the way there, which takes a jump."
+            )
+        }
+        Some((true, true, _)) => {
+            format!("A player can jump out of the world{stretch}. Close the gap, or raise the wall.")
         }
     };
     let position = if is_compact && effort(shown).is_some() { middle } else { shown.brink };

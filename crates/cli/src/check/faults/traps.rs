@@ -34,7 +34,9 @@ pub(super) fn judge<P: Player>(search: &Search<P>, region: &Region, coverage: f3
     let is_pen = (is_dwarfed_by(elsewhere / PEN_RATIO) && elsewhere > PEN_RATIO * size)
         || (is_tiny && coverage < 1.0 / (1 + PEN_RATIO) as f32);
     let is_home = has_spawn && region.approach < size;
-    if (!is_home && is_dwarfed_by(region.approach)) || (has_spawn && is_pen && search.terrain.names_spawns()) {
+    if has_scripted_exit(search, region) {
+        Verdict::Sound
+    } else if (!is_home && is_dwarfed_by(region.approach)) || (has_spawn && is_pen && search.terrain.names_spawns()) {
         Verdict::Trap
     } else if is_home {
         Verdict::Sound
@@ -43,14 +45,23 @@ pub(super) fn judge<P: Player>(search: &Search<P>, region: &Region, coverage: f3
     }
 }
 
-pub(super) fn group<'a, P: Player>(search: &Search<P>, traps: impl Iterator<Item = &'a Region>) -> Vec<Fault> {
-    let mut cells = BTreeMap::<Cell, Vec<usize>>::new();
-    for &place in traps.flat_map(|trap| &trap.places) {
-        let cell = search.atlas.places[place].feet / (NEAR * search.player.gauge().spacing());
-        cells.entry(cell.floor().as_ivec3().to_array()).or_default().push(place);
+pub(super) fn has_scripted_exit<P: Player>(search: &Search<P>, region: &Region) -> bool {
+    region.places.iter().any(|&place| search.terrain.has_scripted_exit(search.atlas.places[place].feet))
+}
+
+/// A trap is never split, however far apart its ledges are.
+pub(super) fn group<P: Player>(search: &Search<P>, traps: &[&Region]) -> Vec<Fault> {
+    let side = NEAR * search.player.gauge().spacing();
+    let cell_of = |&place: &usize| (search.atlas.places[place].feet / side).floor().as_ivec3().to_array();
+    let clusters = clusters(traps.iter().flat_map(|trap| &trap.places).map(cell_of).collect());
+    let numbered =
+        clusters.iter().enumerate().flat_map(|(number, cells)| cells.iter().map(move |&cell| (cell, number)));
+    let cluster_of: BTreeMap<Cell, usize> = numbered.collect();
+    let mut groups = BTreeMap::<usize, Vec<usize>>::new();
+    for trap in traps {
+        groups.entry(cluster_of[&cell_of(&trap.places[0])]).or_default().extend(&trap.places);
     }
-    let places_in = |cluster: Vec<Cell>| cluster.iter().flat_map(|cell| &cells[cell]).copied().collect::<Vec<_>>();
-    clusters(cells.keys().copied().collect()).into_iter().map(|cluster| fault(search, &places_in(cluster))).collect()
+    groups.values().map(|places| fault(search, places)).collect()
 }
 
 fn fault<P: Player>(search: &Search<P>, places: &[usize]) -> Fault {

@@ -84,7 +84,9 @@ impl Terrain for Plane<'_> {
     }
 
     fn names_spawns(&self) -> bool {
-        self.level.contents().items.iter().any(|item| item.role == ItemRole::Spawn)
+        // The built-in course has no items.
+        let items = &self.level.contents().items;
+        items.is_empty() || items.iter().any(|item| item.role == ItemRole::Spawn)
     }
 
     /// The free ground that is nearest to the first spawn.
@@ -109,6 +111,11 @@ impl Terrain for Plane<'_> {
         false
     }
 
+    /// There are no volumes in 2D.
+    fn has_scripted_exit(&self, _: Vec3) -> bool {
+        false
+    }
+
     fn openings(&self, feet: Vec3) -> Vec<Vec3> {
         let Gauge { width, height, .. } = *self.gauge;
         let spot = |ray: i32| feet + Vec3::X * width * ray as f32 / RAYS_A_WIDTH as f32;
@@ -125,7 +132,7 @@ impl Terrain for Plane<'_> {
     }
 
     /// The loader keeps no names in 2D.
-    fn name_near(&self, _: Vec3) -> Option<&str> {
+    fn name_near(&self, _: Vec3, _: bool) -> Option<&str> {
         None
     }
 

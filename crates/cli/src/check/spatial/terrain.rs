@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use surefoot::collide::{Body, Bounds, Hit, Layers, Queries, math};
+use surefoot::collide::{Body, Bounds, Hit, Layers, Queries, Tag, math};
 use surefoot::glam::{Vec3, Vec3Swizzles};
 use surefoot::level::{Level, Spawn};
 
@@ -15,6 +15,8 @@ use crate::picture::{self, Chart};
 
 /// Openings are looked for on a square of this many rays a side, a radius apart, so that none that fits a body is missed.
 const OPENING_RAYS: i32 = 7;
+/// The tags of volumes, as a Quake map has them.
+const SCRIPTED_EXITS: [&str; 6] = ["teleport", "push", "hurt", "kill", "lava", "slime"];
 /// In metres.
 const CLEARANCE: f32 = 0.005;
 
@@ -25,6 +27,8 @@ pub(super) struct Space<'a> {
     crouched: Body,
     /// The middle of a standing body, which no solid has any business in.
     core: Body,
+    /// What a step or a hop would touch.
+    reach: Body,
     least_floor_normal_y: f32,
     /// What the loader would pick if the level named no spawns.
     found_spawns: OnceLock<Vec<Spawn>>,
@@ -39,7 +43,8 @@ impl<'a> Space<'a> {
             standing: Body::capsule(radius, height)?,
             crouched: Body::capsule(radius, math::max(2.0 * radius, math::min(physique.crouch_height, height)))?,
             core: Body::capsule(math::max(radius / 2.0, 0.02), math::max(0.7 * height, 0.04))?,
-            least_floor_normal_y: math::sin_cos(physique.slope_limit).1,
+            reach: Body::capsule(3.0 * radius, math::max(6.0 * radius, height + physique.jump_height))?,
+            least_floor_normal_y: math::sin_cos(physique.slope_limit + 1.0).1,
             found_spawns: OnceLock::new(),
         })
     }
@@ -100,6 +105,11 @@ impl Terrain for Space<'_> {
         hollow::encloses(self.level, &self.standing, self.layers, feet, range)
     }
 
+    fn has_scripted_exit(&self, feet: Vec3) -> bool {
+        let volumes = self.level.world().triggers(&self.reach, feet, self.layers);
+        volumes.iter().any(|(_, tag)| SCRIPTED_EXITS.map(Tag::new).contains(tag))
+    }
+
     fn openings(&self, feet: Vec3) -> Vec<Vec3> {
         let (radius, waist) = (self.standing.radius(), Vec3::Y * self.crouched.height() / 2.0);
         let offset = |index: i32| Vec3::new((index % OPENING_RAYS) as f32, 0.0, (index / OPENING_RAYS) as f32);
@@ -130,10 +140,12 @@ impl Terrain for Space<'_> {
         scatter(floors, count).into_iter().filter_map(|(triangle, spot)| self.sample(triangle, spot)).collect()
     }
 
-    fn name_near(&self, feet: Vec3) -> Option<&str> {
+    fn name_near(&self, feet: Vec3, looks_down: bool) -> Option<&str> {
         let (centre, reach) = (feet + Vec3::Y * self.standing.radius(), 2.0 * self.standing.height());
         let ways = (0..27).map(|index| Vec3::from([index, index / 3, index / 9].map(|part| (part % 3 - 1) as f32)));
-        let hits = ways.filter_map(|way| self.ray(centre, way.try_normalize()? * reach));
+        let hits = ways
+            .filter(|way| looks_down || way.y >= 0.0)
+            .filter_map(|way| self.ray(centre, way.try_normalize()? * reach));
         let nearest = hits.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?;
         self.level.solids().nth(nearest.solid.number() as usize).map(|(name, _)| name).filter(|name| !name.is_empty())
     }
