@@ -14,9 +14,9 @@ use crate::picture;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An .obj, .gltf, .glb, .tmx or .ldtk file, or `course` or `course2d` for a built-in course
+    /// An .obj, .gltf, .glb, .map, .tmx or .ldtk file, or `course` or `course2d` for a built-in course
     level: PathBuf,
-    /// Metres per unit of a 3D file: 0.01 for a level in centimetres [default: 1]
+    /// Multiplies a 3D level: 0.01 for a mesh in centimetres, 1.25 for a .map at 32 units a metre and not 40 [default: 1]
     #[arg(long, allow_negative_numbers = true)]
     scale: Option<f64>,
     #[command(flatten)]
@@ -33,6 +33,8 @@ pub(crate) struct Args {
 struct Report {
     triangles: usize,
     solids: usize,
+    /// How many of the solids are volumes that block nothing.
+    triggers: usize,
     bounds: [[f32; 3]; 2],
     spawns: usize,
     spawn_points: Vec<SpawnPoint>,
@@ -73,6 +75,7 @@ impl Report {
         Self {
             triangles: level.triangle_count(),
             solids: level.solids().len(),
+            triggers: level.solids().filter(|(_, solid)| solid.is_trigger()).count(),
             bounds: [level.bounds().min, level.bounds().max].map(Into::into),
             spawns: spawns.len(),
             spawn_points: spawns.iter().map(|s| SpawnPoint { position: s.position.into(), yaw: s.yaw }).collect(),
@@ -87,6 +90,7 @@ impl Report {
         labelled([
             ("triangles", self.triangles.to_string()),
             ("solids", self.solids.to_string()),
+            ("triggers", self.triggers.to_string()),
             ("bounds", format!("{} to {}", point(min), point(max))),
             ("size", format!("{width:.1} by {depth:.1} m, {height:.1} m high")),
             ("spawns", self.spawns.to_string()),

@@ -7,6 +7,7 @@ use surefoot_collide::{MAX_COORDINATE, Shape, Solid, Tag};
 
 use crate::LoadErrorKind::{Malformed, TooLarge};
 use crate::error::Fault;
+use crate::limits::Budget;
 use crate::{LoadOptions, Spawn, limits, names};
 
 pub(crate) type NamedSolid = (Arc<str>, Solid);
@@ -14,13 +15,15 @@ pub(crate) type NamedSolid = (Arc<str>, Solid);
 pub(crate) struct Draft {
     scale: f64,
     triggers: u64,
+    trigger_work: Budget,
     pub(crate) solids: Vec<NamedSolid>,
     pub(crate) spawns: Vec<Spawn>,
 }
 
 impl Draft {
     pub(crate) fn new(options: &LoadOptions) -> Self {
-        Self { scale: options.scale, triggers: 0, solids: Vec::new(), spawns: Vec::new() }
+        let trigger_work = limits::TRIGGER_WORK.budget();
+        Self { scale: options.scale, triggers: 0, trigger_work, solids: Vec::new(), spawns: Vec::new() }
     }
 
     pub(crate) fn add_solid(&mut self, name: Arc<str>, solid: Solid) {
@@ -38,10 +41,11 @@ impl Draft {
             return Ok(());
         }
         let vertices: Vec<Vec3> = vertices.map(|vertex| self.to_metres(vertex)).collect::<Result<_, _>>()?;
+        let points = vertices.len();
         let shape = Shape::mesh(vertices, triangles).map_err(|error| Malformed.because(error))?;
         let tag = surface.unwrap_or(Tag::NONE);
         let solid = if names::marks_trigger(&name) {
-            Solid::new(self.fill(shape)?).as_trigger(tag)
+            Solid::new(self.fill(shape, points)?).as_trigger(tag)
         } else {
             Solid::new(shape).with_surface(tag)
         };
@@ -50,10 +54,11 @@ impl Draft {
     }
 
     /// A volume needs an inside, so it is the hull of its mesh. A flat one, such as a finishing line, stays as it is.
-    fn fill(&mut self, mesh: Shape) -> Result<Shape, Fault> {
+    fn fill(&mut self, mesh: Shape, points: usize) -> Result<Shape, Fault> {
         self.triggers += 1;
         limits::TRIGGERS.check(self.triggers)?;
         limits::TRIGGER_TRIANGLES.check(mesh.triangles().count() as u64)?;
+        self.trigger_work.spend(limits::hull_work(points))?;
         Ok(Shape::hull(mesh.triangles().flatten()).unwrap_or(mesh))
     }
 
@@ -65,7 +70,7 @@ impl Draft {
         Ok(())
     }
 
-    fn to_metres(&self, point: DVec3) -> Result<Vec3, Fault> {
+    pub(crate) fn to_metres(&self, point: DVec3) -> Result<Vec3, Fault> {
         if !point.is_finite() {
             return Err(Malformed.because(format_args!("the position {point} is not finite")));
         }

@@ -1,6 +1,6 @@
 //! Why a level was refused.
 
-use std::fmt::Display;
+use std::fmt::{self, Display, Write};
 
 /// Why a level was refused. It prints as `file: place: cause`.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +30,7 @@ pub enum LoadErrorKind {
     Malformed,
     /// The file holds nothing to collide with.
     Empty,
-    /// The level passes a limit on size or on distance from the origin.
+    /// The level passes a limit on size or on distance from the origin, or does not fit in the memory that is left.
     TooLarge,
     /// A load option is out of range, or names something that the level does not have.
     BadOption,
@@ -38,7 +38,23 @@ pub enum LoadErrorKind {
 
 impl LoadErrorKind {
     pub(crate) fn because(self, cause: impl Display) -> Fault {
-        Fault { kind: self, message: cause.to_string() }
+        let mut message = Clipped(String::new());
+        if write!(message, "{cause}").is_err() {
+            message.0.push_str("...");
+        }
+        Fault { kind: self, message: message.0 }
+    }
+}
+
+/// A message that takes only so much, since a parser's error may quote a whole file.
+struct Clipped(String);
+
+impl Write for Clipped {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        const LONGEST: usize = 8192;
+        let room = text.floor_char_boundary(LONGEST - self.0.len());
+        self.0.push_str(&text[..room]);
+        if room == text.len() { Ok(()) } else { Err(fmt::Error) }
     }
 }
 

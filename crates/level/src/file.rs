@@ -8,6 +8,7 @@ use std::path::Path;
 use crate::LoadErrorKind::{Empty, Unreadable};
 use crate::error::Fault;
 use crate::limits::Budget;
+use crate::memory;
 
 pub(crate) fn read(path: &Path, bytes: &mut Budget) -> Result<Vec<u8>, Fault> {
     let unreadable = |error| Unreadable.because(format_args!("cannot be read: {error}"));
@@ -17,6 +18,7 @@ pub(crate) fn read(path: &Path, bytes: &mut Budget) -> Result<Vec<u8>, Fault> {
         return Err(Unreadable.because("is not a regular file"));
     }
     bytes.spend(metadata.len())?;
+    memory::ensure(metadata.len())?;
     // Some of the system's files say that they are empty and then never end.
     let mut contents = Vec::with_capacity(metadata.len() as usize);
     File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut contents)).map_err(unreadable)?;
@@ -34,6 +36,10 @@ pub(crate) fn refuse_placeholder(bytes: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+    // Only UTF-8 is read in place, and the stand-in for a wrong byte takes three.
+    if str::from_utf8(bytes).is_err() {
+        memory::ensure(4 * bytes.len() as u64)?;
+    }
+    Ok(encoding_rs::UTF_8.decode(bytes).0)
 }

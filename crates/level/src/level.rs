@@ -8,7 +8,7 @@ use crate::LoadErrorKind::{Empty, TooLarge};
 use crate::draft::{Draft, NamedSolid};
 use crate::error::Fault;
 use crate::format::Format;
-use crate::{LoadError, LoadOptions, Spawn, course, file, limits, spawn};
+use crate::{LoadError, LoadOptions, Spawn, course, file, limits, memory, spawn};
 
 /// A collision world, with names for its solids and places for players to start. Lengths are metres, and +Y is up.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Level {
 }
 
 impl Level {
-    /// Reads an `.obj`, `.gltf` or `.glb` file, and the buffers that it names.
+    /// Reads an `.obj`, `.gltf`, `.glb` or `.map` file, and the buffers that it names.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let read = || {
@@ -93,10 +93,14 @@ impl Level {
 
     fn finish(Draft { solids, spawns, .. }: Draft) -> Result<Self, Fault> {
         let triangle_count = solids.iter().map(|(_, solid)| solid.triangles().count()).sum();
+        // A world keeps room for a trigger's pieces among those that block, too.
+        let triggers = solids.iter().filter(|(_, solid)| solid.is_trigger());
+        let pieces = triangle_count + triggers.map(|(_, solid)| solid.triangles().count()).sum::<usize>();
+        memory::ensure(memory::for_world(solids.len() as u64, pieces as u64))?;
         let world =
             World::new(solids.iter().map(|(_, solid)| solid.clone())).map_err(|error| TooLarge.because(error))?;
         let bounds = world.bounds().ok_or_else(|| Empty.because("it has no triangles to collide with"))?;
-        let spawns = if spawns.is_empty() { spawn::find(&world, &solids) } else { spawns };
+        let spawns = if spawns.is_empty() { spawn::find(&world, &solids)? } else { spawns };
         Ok(Self { world, solids, spawns, bounds, triangle_count })
     }
 }

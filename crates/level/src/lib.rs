@@ -1,6 +1,6 @@
 //! Level files to Surefoot collision worlds.
 //!
-//! A [`Level`] comes from an OBJ, glTF or GLB file, from solids made in code, or is the built-in
+//! A [`Level`] comes from an OBJ, glTF, GLB or TrenchBroom `.map` file, from solids made in code, or is the built-in
 //! [course](Level::course). The same bytes and options give the same world and spawns on every machine.
 //! A [`Level2d`] comes from a Tiled or LDtk file in the same way.
 //!
@@ -22,8 +22,11 @@ mod error;
 mod file;
 mod format;
 mod gltf;
+mod json;
 mod level;
 mod limits;
+mod map;
+mod memory;
 mod names;
 mod obj;
 mod options;

@@ -15,10 +15,26 @@ pub(crate) const VERTICES: Limit = Limit { most: 3 * TRIANGLES.most, what: "vert
 pub(crate) const OBJECTS: Limit = Limit { most: 1_000_000, what: "objects" };
 /// Ear clipping can take the square of this for each face.
 pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face" };
+/// What one step of a load may ask for.
+pub(crate) const MEMORY: Limit = Limit { most: 1 << 32, what: "bytes of memory for one step of loading" };
+pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "lists and objects nested inside each other" };
+/// Triangles that the search for spawns passes by, each time that it does.
+pub(crate) const SEARCH_WORK: Limit = Limit { most: 1 << 25, what: "triangles met in the search for spawns" };
 
 /// Each is wrapped in a hull, which is slow.
 pub(crate) const TRIGGERS: Limit = Limit { most: 4096, what: "triggers" };
 pub(crate) const TRIGGER_TRIANGLES: Limit = Limit { most: 1024, what: "triangles in one trigger" };
+pub(crate) const TRIGGER_WORK: Limit = Limit { most: 1 << 28, what: "steps to wrap all triggers in hulls" };
+
+pub(crate) const ENTITIES: Limit = Limit { most: 250_000, what: "entities" };
+pub(crate) const BRUSHES: Limit = Limit { most: 250_000, what: "brushes" };
+pub(crate) const FACES: Limit = Limit { most: 8 * BRUSHES.most, what: "faces" };
+/// So many make at most the corners that a hull takes.
+pub(crate) const BRUSH_FACES: Limit = Limit { most: 2048, what: "faces in one brush" };
+pub(crate) const BRUSH_WORK: Limit = Limit { most: 1 << 29, what: "steps to find the shapes of all brushes" };
+/// Each costs a scene time in every tick.
+pub(crate) const LIFT_BRUSHES: Limit = Limit { most: 4096, what: "brushes in lifts" };
+pub(crate) const MAP_UNITS: Limit = Limit { most: 4_000_000, what: "units from the origin along an axis" };
 
 /// A 2D map and the files that it names, together.
 pub(crate) const MAP_BYTES: Limit = Limit { most: 1 << 28, what: "bytes" };
@@ -41,6 +57,11 @@ pub(crate) const FILE_DEPTH: Limit = Limit { most: 5, what: "files inside each o
 /// Each instance is a copy of its template.
 pub(crate) const TEMPLATE_BYTES: Limit =
     Limit { most: MAP_BYTES.most, what: "bytes for the instances of templates, at the size of the largest" };
+
+/// A hull tries every point against every face that it makes on the way.
+pub(crate) fn hull_work(points: usize) -> u64 {
+    8 * (points as u64).pow(2)
+}
 
 impl Limit {
     pub(crate) fn check(self, count: u64) -> Result<(), Fault> {

@@ -44,8 +44,14 @@ pub(crate) fn marks_trigger(name: &str) -> bool {
 }
 
 /// The word after `@`. It ends at the first other sign, since editors add suffixes such as `.001` to copies.
+pub(crate) fn marked_word(name: &str) -> Option<&str> {
+    Some(first_word(name.split_once('@')?.1)).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn first_word(text: &str) -> &str {
+    text.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+}
+
 pub(crate) fn surface(name: &str) -> Option<Tag> {
-    let (_, rest) = name.split_once('@')?;
-    let word = rest.split(|c: char| !c.is_alphanumeric()).next().filter(|word| !word.is_empty())?;
-    Some(Tag::new(&word.to_ascii_lowercase()))
+    marked_word(name).map(|word| Tag::new(&word.to_ascii_lowercase()))
 }

@@ -11,7 +11,8 @@ const SCALES: RangeInclusive<f64> = 1e-6..=1e6;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// Metres per unit of the file, from 0.000001 to 1,000,000: 0.01 for a level in centimetres. Default 1.
+    /// Multiplies every length, by 0.000001 to 1,000,000: 0.01 for a mesh in centimetres. Default 1, at which a metre is
+    /// one unit of a mesh and 40 units of a `.map`.
     pub scale: f64,
 }
 

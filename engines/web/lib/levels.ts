@@ -29,7 +29,7 @@ export interface Level2d {
 }
 
 export interface LevelOptions {
-  /** Metres in one of the file's units. Default: 1. */
+  /** Multiplies every length. Default: 1, at which a metre is one unit of a mesh and 40 of a `.map`. */
   scale?: number;
   wasm?: WasmSource;
 }
@@ -48,7 +48,7 @@ export interface Level2dOptions {
 
 type Point = [number, number, number];
 
-/** Reads an OBJ, glTF or GLB file that needs no other. Its `name` tells the format. */
+/** Reads an OBJ, glTF, GLB or `.map` file that needs no other. Its `name` tells the format. */
 export async function loadLevel(
   name: string,
   contents: ArrayBuffer | Uint8Array,

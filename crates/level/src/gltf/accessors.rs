@@ -35,6 +35,11 @@ impl<'a> Accessors<'a> {
         Self { layout, buffers, positions: BTreeMap::new(), vertices: limits::VERTICES.budget() }
     }
 
+    /// Makes sure that no buffer which is fetched from now on takes these bytes of memory.
+    pub(super) fn leave_room_for(&mut self, bytes: u64) {
+        self.buffers.promised = bytes;
+    }
+
     pub(super) fn count(&self, index: usize) -> Result<u64, Fault> {
         Ok(entry(&self.layout.as_json().accessors, index, "accessor")?.count.0)
     }

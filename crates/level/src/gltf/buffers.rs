@@ -12,17 +12,28 @@ use crate::LoadErrorKind::{Malformed, Unreadable, Unsupported};
 use crate::error::{Fault, excerpt};
 use crate::file;
 use crate::limits::{self, Budget};
+use crate::memory::{self, Forecast};
 
 pub(super) struct Buffers<'a> {
     blob: Blob<'a>,
     folder: Option<&'a Path>,
     fetched: BTreeMap<usize, Cow<'a, [u8]>>,
     bytes: Budget,
+    /// Bytes of memory that others count on.
+    pub(super) promised: u64,
+    memory: Forecast,
 }
 
 impl<'a> Buffers<'a> {
     pub(super) fn new(blob: Blob<'a>, folder: Option<&'a Path>) -> Self {
-        Self { blob, folder, fetched: BTreeMap::new(), bytes: limits::BYTES.budget() }
+        Self {
+            blob,
+            folder,
+            fetched: BTreeMap::new(),
+            bytes: limits::BYTES.budget(),
+            promised: 0,
+            memory: Forecast::default(),
+        }
     }
 
     pub(super) fn get(&self, index: usize) -> Option<&[u8]> {
@@ -39,10 +50,15 @@ impl<'a> Buffers<'a> {
             None => self.blob.take().ok_or_else(|| Malformed.because("it has neither a uri nor a binary chunk")),
         };
         let data = data.map_err(|fault| fault.at(format_args!("buffer {index}")))?;
+        if let Cow::Owned(data) = &data {
+            self.memory.add(data.len() as u64)?;
+            memory::ensure(self.promised)?;
+        }
         Ok(self.fetched.entry(index).or_insert(data).len())
     }
 
     fn follow(&mut self, uri: &str) -> Result<Vec<u8>, Fault> {
+        memory::ensure(2 * uri.len() as u64)?;
         if let Ok(embedded) = DataUrl::process(uri) {
             return Ok(embedded.decode_to_vec().map_err(|error| Malformed.because(error))?.0);
         }

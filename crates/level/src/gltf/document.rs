@@ -11,12 +11,15 @@ use surefoot_collide::Tag;
 use super::numbers;
 use crate::LoadErrorKind::{Malformed, Unsupported};
 use crate::error::{Fault, excerpt};
+use crate::json::Costs;
 use crate::{file, limits, names};
 
 const GLB_HEADER_BYTES: usize = 12;
 const READ_EXTENSIONS: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
 /// An extension with one of these in its name changes only how a level looks.
 const COSMETIC_EXTENSIONS: [&str; 5] = ["_material", "_texture", "_lights", "_technique", "_animation"];
+/// An accessor's `min` and `max` are kept as any JSON at all, and a node's children wait on a stack.
+const COSTS: Costs = Costs { object: 768, list: 160, entry: 64, byte: 3 };
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -132,7 +135,8 @@ pub(super) type Blob<'a> = Option<Cow<'a, [u8]>>;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Blob<'_>), Fault> {
     let (json, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-    let text = file::text(&json);
+    let text = file::text(&json)?;
+    crate::json::vet(&text, &COSTS)?;
     // Some exporters pad the JSON chunk with zeros.
     let text = numbers::with_plain_integers(text.trim_end_matches('\0'));
     check_support(&from_json(&text)?)?;

@@ -7,6 +7,7 @@ mod numbers;
 mod primitive;
 mod scene;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,14 +20,16 @@ use self::document::{Document, Material, entry};
 use self::scene::Placement;
 use crate::draft::Draft;
 use crate::error::Fault;
-use crate::limits;
+use crate::{limits, memory};
 
 /// `folder` is where external buffers are, if the level came from disk.
 pub(crate) fn read(bytes: &[u8], folder: Option<&Path>, draft: &mut Draft) -> Result<(), Fault> {
     let (mut document, blob) = document::parse(bytes)?;
     let mut accessors = Accessors::new(&mut document, Buffers::new(blob, folder));
     let placements = scene::placements(&document, &mut accessors)?;
-    check_size(&document, &placements, &accessors)?;
+    let needed = check_size(&document, &placements, &accessors)?;
+    memory::ensure(needed)?;
+    accessors.leave_room_for(needed);
 
     let material_surfaces: Vec<_> = document.materials.iter().map(Material::surface).collect();
     for placement in &placements {
@@ -69,19 +72,30 @@ fn primitives<'d>(document: &'d Document, placement: &Placement) -> Result<&'d [
 }
 
 /// Adds up what the file declares before any of it is built, since a few nodes can repeat a mesh without end.
-fn check_size(document: &Document, placements: &[Placement], accessors: &Accessors) -> Result<(), Fault> {
+/// Returns the memory that building it may take.
+fn check_size(document: &Document, placements: &[Placement], accessors: &Accessors) -> Result<u64, Fault> {
     let (mut solids, mut triangles) = (limits::OBJECTS.budget(), limits::TRIANGLES.budget());
+    let (mut lists, mut bytes, mut largest) = (BTreeSet::new(), 0, 0);
     let mut add = |placement: &Placement| {
         let copies = placement.transforms.len() as u64;
         for primitive in primitives(document, placement)? {
             solids.spend(copies)?;
-            triangles.spend(copies.saturating_mul(primitive::triangle_count(primitive, accessors)?))?;
+            let count = primitive::triangle_count(primitive, accessors)?;
+            triangles.spend(copies.saturating_mul(count))?;
+            bytes += memory::for_meshes(copies, copies * count);
+            largest = largest.max(count);
+            if let Some(list) = primitive.attributes.position.filter(|&list| count > 0 && lists.insert(list)) {
+                // It is kept, and copied twice on the way.
+                bytes += 36 * accessors.count(list)?.min(limits::VERTICES.most);
+            }
         }
+        bytes += document.nodes[placement.node].name.len() as u64;
         Ok(())
     };
     placements.iter().try_for_each(|placement| {
         add(placement).map_err(|fault: Fault| fault.at(document.place_of_node(placement.node)))
-    })
+    })?;
+    Ok(bytes + 2 * memory::for_meshes(0, largest))
 }
 
 fn add_spawns(placement: &Placement, draft: &mut Draft) -> Result<(), Fault> {

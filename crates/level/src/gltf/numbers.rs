@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::iter::repeat_n;
 
+use crate::json::string_length;
+
 /// The JSON with each whole number spelt as an integer, and padded so that errors keep their columns.
 pub(super) fn with_plain_integers(json: &str) -> Cow<'_, str> {
     let (mut plain, mut copied, mut at) = (String::new(), 0, 0);
@@ -22,15 +24,6 @@ pub(super) fn with_plain_integers(json: &str) -> Cow<'_, str> {
         at += length;
     }
     if plain.is_empty() { json.into() } else { (plain + &json[copied..]).into() }
-}
-
-/// With both quotes.
-fn string_length(json: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(&byte) = json.get(at).filter(|&&byte| byte != b'"') {
-        at += if byte == b'\\' { 2 } else { 1 };
-    }
-    at + 1
 }
 
 fn respelt(number: &str) -> Option<String> {

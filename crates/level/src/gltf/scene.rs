@@ -10,9 +10,12 @@ use super::document::{Attributes, Document, Node, entry};
 use crate::LoadErrorKind::Malformed;
 use crate::error::Fault;
 use crate::limits::{self, Budget};
+use crate::memory::Forecast;
 use crate::names;
 
 const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+/// Its transform, and the lists that it is made from.
+const INSTANCE_BYTES: u64 = 288;
 
 /// A node that is a spawn point or has a solid mesh.
 pub(super) struct Placement {
@@ -36,8 +39,11 @@ pub(super) fn placements(document: &Document, accessors: &mut Accessors) -> Resu
     let mut placements = Vec::new();
     let mut instances = limits::OBJECTS.budget();
     let mut reached = vec![false; document.nodes.len()];
+    let (roots, mut memory) = (roots(document)?, Forecast::default());
+    let links = roots.len() + document.nodes.iter().map(|node| node.children.len()).sum::<usize>();
+    memory.add(2 * size_of::<(usize, Inherited)>() as u64 * links as u64)?;
     // A stack and not recursion, so that no depth overflows.
-    let mut pending: Vec<_> = roots(document)?.into_iter().rev().map(|root| (root, Inherited::default())).collect();
+    let mut pending: Vec<_> = roots.into_iter().rev().map(|root| (root, Inherited::default())).collect();
     while let Some((index, parent)) = pending.pop() {
         let node = entry(&document.nodes, index, "node")?;
         let in_node = |fault: Fault| fault.at(document.place_of_node(index));
@@ -52,8 +58,11 @@ pub(super) fn placements(document: &Document, accessors: &mut Accessors) -> Resu
         };
         let mesh = node.mesh.filter(|_| !own.is_marker);
         if is_spawn || mesh.is_some() {
+            memory.add(INSTANCE_BYTES)?;
             let mut transforms = match &node.extensions.instancing {
-                Some(instancing) => copies(&instancing.attributes, accessors, &mut instances).map_err(in_node)?,
+                Some(instancing) => {
+                    copies(&instancing.attributes, accessors, &mut instances, &mut memory).map_err(in_node)?
+                }
                 None => vec![DAffine3::IDENTITY],
             };
             transforms.iter_mut().for_each(|copy| *copy = own.transform * *copy);
@@ -107,7 +116,12 @@ fn compose(translation: [f64; 3], rotation: [f64; 4], scale: [f64; 3]) -> Result
 }
 
 /// The instances of `EXT_mesh_gpu_instancing`, relative to their node.
-fn copies(attributes: &Attributes, accessors: &mut Accessors, budget: &mut Budget) -> Result<Vec<DAffine3>, Fault> {
+fn copies(
+    attributes: &Attributes,
+    accessors: &mut Accessors,
+    budget: &mut Budget,
+    memory: &mut Forecast,
+) -> Result<Vec<DAffine3>, Fault> {
     let &Attributes { translation, rotation, scale, .. } = attributes;
     let counts = [translation, rotation, scale].into_iter().flatten().map(|index| accessors.count(index));
     let counts = counts.collect::<Result<Vec<_>, _>>()?;
@@ -116,6 +130,7 @@ fn copies(attributes: &Attributes, accessors: &mut Accessors, budget: &mut Budge
         return Err(Malformed.because(format_args!("its instance attributes differ in length: {counts:?}")));
     }
     budget.spend(count)?;
+    memory.add(count * INSTANCE_BYTES)?;
     let count = count as usize;
     let translations = translation.map_or(Ok(vec![[0.0; 3]; count]), |index| accessors.vectors(index))?;
     let rotations = rotation.map_or(Ok(vec![NO_ROTATION; count]), |index| accessors.vectors(index))?;

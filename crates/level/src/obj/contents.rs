@@ -10,6 +10,7 @@ use super::vet;
 use crate::LoadErrorKind::Malformed;
 use crate::error::Fault;
 use crate::limits;
+use crate::memory::Forecast;
 use crate::names;
 
 /// What a run of faces shares.
@@ -36,12 +37,15 @@ pub(super) struct Contents {
     group: Label,
     material_surface: Option<Tag>,
     is_renamed: bool,
-    triangles: u64,
+    pub(super) triangles: u64,
+    memory: Forecast,
 }
 
 impl Contents {
     pub(super) fn read(text: &str) -> Result<Self, Fault> {
         let mut contents = Self::default();
+        // A statement that is continued is copied, and one may be the whole file.
+        contents.memory.add(3 * text.len() as u64)?;
         for statement in Statements::new(text) {
             contents.take(&statement).map_err(|fault| statement.blame(fault))?;
         }
@@ -55,6 +59,7 @@ impl Contents {
 
     fn take(&mut self, statement: &Statement) -> Result<(), Fault> {
         if statement.keyword() == "v" {
+            self.memory.add(2 * size_of::<DVec3>() as u64)?;
             self.vertices.push(vet::vertex(statement)?);
             return limits::VERTICES.check(self.vertices.len() as u64);
         }
@@ -92,6 +97,7 @@ impl Contents {
             return Err(Malformed.because("a face needs three corners; is the file cut short?"));
         }
         part.sizes.push(size as u16);
+        self.memory.add(8 * (size + 1))?;
         self.triangles += size.max(3) - 2;
         limits::TRIANGLES.check(self.triangles)
     }
@@ -104,6 +110,7 @@ impl Contents {
             let surface = self.material_surface.or(self.group.surface).or(self.object.surface);
             let label = Label { surface, ..inner.clone() };
             if self.parts.last().is_none_or(|last| last.label != label) {
+                self.memory.add(4 * size_of::<Part>() as u64)?;
                 self.parts.push(Part { label, corners: Vec::new(), sizes: Vec::new() });
                 limits::OBJECTS.check(self.parts.len() as u64)?;
             }

@@ -5,12 +5,19 @@ use std::collections::BTreeMap;
 use glam::{DAffine2, DVec2, UVec2, Vec2};
 use surefoot_collide::{Bounds2d, Shape2d, Solid2d};
 
-use super::contents::Tally;
+use super::contents::{ItemKind, ItemRole, Tally};
 use super::marks::Blocking;
 use super::outline::{Outline, in_range};
 use crate::LoadErrorKind::TooLarge;
 use crate::error::Fault;
 use crate::limits::{self, Budget};
+use crate::memory::Forecast;
+
+/// The most memory that a draft and its world make of a convex part, a solid, a cell, and a row of the contents.
+const PART_COST: u64 = 640;
+const SOLID_COST: u64 = 640;
+const CELL_COST: u64 = 24;
+const ROW_COST: u64 = 1024;
 
 /// Cells of one size that line up. They become one solid, whatever their layer or level, so that no seam is left.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +37,7 @@ pub(super) struct Draft {
     cells: Budget,
     corners: Budget,
     polygon_work: Budget,
+    memory: Forecast,
     pub(super) spawns: Vec<Vec2>,
     /// The rectangles of the levels, where a map has several.
     pub(super) rooms: Vec<Bounds2d>,
@@ -44,6 +52,7 @@ impl Draft {
             cells: limits::SOLID_CELLS.budget(),
             corners: limits::SHAPE_CORNERS.budget(),
             polygon_work: limits::POLYGON_WORK.budget(),
+            memory: Forecast::default(),
             spawns: Vec::new(),
             rooms: Vec::new(),
             tally: Tally::default(),
@@ -58,8 +67,25 @@ impl Draft {
         let index = (corner / size).floor();
         let phase = (corner - index * size).as_vec2().to_array().map(f32::to_bits);
         let lattice = Lattice { blocking, cell_size: size.as_uvec2().to_array(), phase };
-        self.lattices.entry(lattice).or_default().push(index.as_ivec2().to_array());
-        Ok(())
+        let cells = self.lattices.entry(lattice).or_default();
+        cells.push(index.as_ivec2().to_array());
+        self.memory.add(CELL_COST + if cells.len() == 1 { SOLID_COST } else { 0 })
+    }
+
+    /// Notes in the contents what became of some cells or objects.
+    pub(super) fn count(
+        &mut self,
+        layer: &str,
+        name: &str,
+        kind: ItemKind,
+        role: ItemRole,
+        count: usize,
+    ) -> Result<(), Fault> {
+        let before = self.tally.contents.items.len();
+        self.tally.add(layer, name, kind, role, count);
+        let rows = self.tally.contents.items.len();
+        limits::OBJECTS.check(rows as u64)?;
+        self.memory.add(ROW_COST * (rows - before) as u64)
     }
 
     /// Splits a polygon into convex pieces, if the limit allows.
@@ -70,7 +96,8 @@ impl Draft {
 
     /// Counts the work of an outline towards the limit.
     pub(super) fn spend_on(&mut self, outline: &Outline) -> Result<(), Fault> {
-        self.corners.spend(outline.corner_count() as u64)
+        self.corners.spend(outline.corner_count() as u64)?;
+        self.memory.add(PART_COST * outline.most_parts() as u64)
     }
 
     /// Returns whether the outline came to anything.
@@ -92,6 +119,7 @@ impl Draft {
 
     pub(super) fn add_shapes(&mut self, shapes: Shapes) -> Result<(), Fault> {
         for (blocking, shapes) in shapes {
+            self.memory.add(SOLID_COST)?;
             self.add_solid(solid(Shape2d::union(shapes).map_err(|error| TooLarge.because(error))?, blocking));
         }
         Ok(())
@@ -111,8 +139,11 @@ impl Draft {
     pub(super) fn take_solids(&mut self) -> Result<Vec<Solid2d>, Fault> {
         let mut solids = Vec::new();
         for (lattice, mut cells) in std::mem::take(&mut self.lattices) {
-            cells.sort_unstable();
+            cells.sort_unstable_by_key(|&[x, y]| (y, x));
             cells.dedup();
+            // Each run along a row is at most one rectangle.
+            let runs = cells.chunk_by(|&[x, y], &next| next == [x + 1, y]).count();
+            self.memory.add(PART_COST * runs as u64)?;
             let size = UVec2::from(lattice.cell_size).as_vec2();
             let tiles = Shape2d::tiles(size, cells).and_then(|tiles| tiles.moved(lattice.phase.map(f32::from_bits)));
             solids.push(solid(tiles.map_err(|error| TooLarge.because(error))?, lattice.blocking));

@@ -53,6 +53,11 @@ impl Outline {
         }
     }
 
+    /// Rounding may split a polygon into a triangle for each corner.
+    pub(super) fn most_parts(&self) -> usize {
+        if matches!(self, Self::Rectangle(_)) { 2 } else { self.corner_count() }
+    }
+
     /// The least and the greatest corner of the box around it, once placed.
     pub(super) fn extent(&self, placement: DAffine2) -> [DVec2; 2] {
         let points = match self {

@@ -14,6 +14,7 @@ use surefoot_collide::World;
 use self::floors::Floors;
 use self::walker::Walker;
 use crate::draft::NamedSolid;
+use crate::error::Fault;
 
 /// Where a player starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,10 +33,12 @@ impl Spawn {
     }
 }
 
-pub(crate) fn find(world: &World, solids: &[NamedSolid]) -> Vec<Spawn> {
+pub(crate) fn find(world: &World, solids: &[NamedSolid]) -> Result<Vec<Spawn>, Fault> {
     let walker = Walker::new(world);
     let floors = Floors::survey(solids, &walker);
-    spread::over(&floors, &ranking::main_floors(solids, &floors), &walker)
+    walker.check_work()?;
+    let spawns = spread::over(&floors, &ranking::main_floors(solids, &floors), &walker);
+    walker.check_work().map(|()| spawns)
 }
 
 fn triangles(solids: &[NamedSolid]) -> impl Iterator<Item = [Vec3; 3]> {

@@ -44,7 +44,7 @@ fn a_file_with_nothing_to_collide_with_is_refused() {
 
 #[test]
 fn an_unknown_extension_is_refused_with_the_known_ones() {
-    assert_refused(load("a.fbx", TRIANGLE), Unsupported, &[".fbx is unknown", ".obj, .gltf or .glb"]);
+    assert_refused(load("a.fbx", TRIANGLE), Unsupported, &[".fbx is unknown", ".obj, .gltf, .glb or .map"]);
     assert_refused(load("a", TRIANGLE), Unsupported, &["no extension"]);
 }
 

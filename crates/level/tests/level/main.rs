@@ -3,6 +3,7 @@
 mod course;
 mod gltf;
 mod loading;
+mod map;
 mod obj;
 mod planar;
 mod sights;

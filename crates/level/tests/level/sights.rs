@@ -9,7 +9,7 @@ const NORTH: f32 = 0.0;
 const WEST: f32 = 90.0;
 const SOUTH: f32 = 180.0;
 
-fn rulebook() -> Rulebook {
+pub(crate) fn rulebook() -> Rulebook {
     let mut rulebook = Rulebook::default();
     rulebook.add_surface("ice", Surface::with(|ice| ice.friction = 0.1)).unwrap();
     rulebook.add_modifier("launcher", Modifier::with(|pad| pad.impulse = [0.0, 14.0, 0.0])).unwrap();

@@ -25,7 +25,7 @@ struct Choices2d {
     level: Option<String>,
 }
 
-/// Reads an OBJ, glTF or GLB file.
+/// Reads an OBJ, glTF, GLB or TrenchBroom file.
 #[wasm_bindgen]
 pub fn load(name: &str, bytes: &[u8], scale: f64) -> Result<Loaded, JsError> {
     let level = Level::from_bytes(name, bytes, &LoadOptions::default().with_scale(scale))?;

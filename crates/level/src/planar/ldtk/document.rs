@@ -6,9 +6,15 @@ use serde::de::DeserializeOwned;
 use crate::LoadErrorKind::Malformed;
 use crate::error::Fault;
 use crate::file;
+use crate::json::{self, Costs};
+
+/// The largest record is a layer, and the most common entry a cell.
+const COSTS: Costs = Costs { object: 256, list: 256, entry: 8, byte: 3 };
 
 pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
-    serde_json::from_str(&file::text(bytes)).map_err(|error| {
+    let text = file::text(bytes)?;
+    json::vet(&text, &COSTS)?;
+    serde_json::from_str(&text).map_err(|error| {
         if error.is_eof() {
             Malformed.because(format_args!("the file is cut short at line {}", error.line()))
         } else {

@@ -121,7 +121,7 @@ impl Reader<'_, '_> {
             }
         }
         for (name, blocking, count) in seen.into_values() {
-            self.count_cells(layer, &name, blocking, count);
+            self.count_cells(layer, &name, blocking, count)?;
         }
         Ok(())
     }
@@ -147,15 +147,18 @@ impl Reader<'_, '_> {
                 self.draft.add_cell(corner + IVec2::from(tile.px).as_dvec2(), size, blocking)?;
             }
         }
-        self.count_cells(layer, "", blocking, layer.grid_tiles.len());
-        Ok(())
+        self.count_cells(layer, "", blocking, layer.grid_tiles.len())
     }
 
-    fn count_cells(&mut self, layer: &Layer, name: &str, blocking: Option<Blocking>, count: usize) {
-        if count > 0 {
-            let role = blocking.map_or(ItemRole::Ignored, Blocking::role);
-            self.draft.tally.add(&layer.identifier, name, ItemKind::Cell, role, count);
-        }
+    fn count_cells(
+        &mut self,
+        layer: &Layer,
+        name: &str,
+        blocking: Option<Blocking>,
+        count: usize,
+    ) -> Result<(), Fault> {
+        let role = blocking.map_or(ItemRole::Ignored, Blocking::role);
+        if count == 0 { Ok(()) } else { self.draft.count(&layer.identifier, name, ItemKind::Cell, role, count) }
     }
 
     fn add_entity(&mut self, entity: &Entity, layer: &Layer, corner: DVec2, layer_marks: Marks) -> Result<(), Fault> {
@@ -178,7 +181,7 @@ impl Reader<'_, '_> {
         {
             role = blocking.role();
         }
-        self.draft.tally.add(&layer.identifier, &entity.identifier, ItemKind::Object, role, 1);
+        self.draft.count(&layer.identifier, &entity.identifier, ItemKind::Object, role, 1)?;
         self.draft.add_shapes(shapes)
     }
 }

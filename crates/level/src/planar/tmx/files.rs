@@ -38,12 +38,12 @@ struct OpenFile {
 impl Files<'_> {
     fn vetted(&mut self, name: &str) -> Result<String, Fault> {
         if let Some(map) = self.map.take() {
-            return self.vet.rewrite(&file::text(map));
+            return self.vet.rewrite(&file::text(map)?);
         }
         limits::FILE_DEPTH
             .check(Rc::strong_count(&self.open) as u64)
             .and_then(|()| self.folder.read(name, &["tsx", "tx", "xml"]))
-            .and_then(|bytes| self.vet.rewrite(&file::text(&bytes)))
+            .and_then(|bytes| self.vet.rewrite(&file::text(&bytes)?))
             .map_err(|fault| fault.at(excerpt(name)))
     }
 }

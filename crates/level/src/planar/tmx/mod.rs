@@ -103,7 +103,7 @@ impl Reader<'_, '_> {
             *counts.entry((tile.class.clone(), role)).or_default() += 1;
         }
         for ((class, role), count) in counts {
-            self.draft.tally.add(&layer.data.name, &class, ItemKind::Cell, role, count);
+            self.draft.count(&layer.data.name, &class, ItemKind::Cell, role, count)?;
         }
         self.draft.add_shapes(shapes)
     }
@@ -155,7 +155,7 @@ impl Reader<'_, '_> {
                 None => self.add_shape_object(&object, in_map, own, layer.marks),
             };
             let role = role.map_err(|fault| fault.at(format_args!("object {}", object.id())))?;
-            self.draft.tally.add(&layer.data.name, name.unwrap_or_default(), ItemKind::Object, role, 1);
+            self.draft.count(&layer.data.name, name.unwrap_or_default(), ItemKind::Object, role, 1)?;
         }
         Ok(())
     }

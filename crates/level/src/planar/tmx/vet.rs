@@ -10,9 +10,15 @@ use super::element::Element;
 use crate::LoadErrorKind::{Malformed, TooLarge, Unsupported};
 use crate::error::{Fault, excerpt};
 use crate::limits::{self, Budget};
+use crate::memory::Forecast;
 
 /// `tiled` stores an infinite layer in squares of this many cells a side, however few of them a chunk fills.
 const STORED_CHUNK: i64 = tiled::ChunkData::WIDTH as i64;
+
+/// The most memory that the rewritten text and `tiled` make of a byte of a file, of an element and of a cell.
+const BYTE_COST: u64 = 12;
+const ELEMENT_COST: u64 = 1024;
+const CELL_COST: u64 = 48;
 
 /// The totals over a map and the files that it names.
 pub(super) struct Vet {
@@ -21,15 +27,18 @@ pub(super) struct Vet {
     layers: Budget,
     instances: u64,
     largest_template: u64,
+    memory: Forecast,
 }
 
 impl Vet {
     pub(super) fn new() -> Self {
         let [cells, objects, layers] = [limits::CELLS, limits::OBJECTS, limits::LAYERS].map(|limit| limit.budget());
-        Self { cells, objects, layers, instances: 0, largest_template: 0 }
+        Self { cells, objects, layers, instances: 0, largest_template: 0, memory: Forecast::default() }
     }
 
     pub(super) fn rewrite(&mut self, text: &str) -> Result<String, Fault> {
+        self.memory.add(BYTE_COST * text.len() as u64)?;
+        let copied_before = self.instances * self.largest_template;
         let mut reader = Reader::from_str(text);
         reader.expand_empty_elements(true);
         let mut file =
@@ -43,6 +52,7 @@ impl Vet {
             self.largest_template = self.largest_template.max(xml.len() as u64);
         }
         limits::TEMPLATE_BYTES.check(self.instances * self.largest_template)?;
+        self.memory.add(BYTE_COST * (self.instances * self.largest_template - copied_before))?;
         Ok(xml)
     }
 }
@@ -70,7 +80,7 @@ impl File<'_> {
             match self.reader.read_event().map_err(malformed)? {
                 Event::Start(start) => match Element::read(parent, &start)? {
                     Some(child) => return Ok(Some(child)),
-                    None => _ = self.reader.read_to_end(start.name()).map_err(malformed)?,
+                    None => self.skip_rest()?,
                 },
                 Event::Text(part) => text.push_str(&part.unescape().map_err(malformed)?),
                 Event::CData(part) => text.push_str(&String::from_utf8_lossy(&part)),
@@ -81,12 +91,28 @@ impl File<'_> {
         }
     }
 
+    /// Passes the end of the element that has just begun.
+    fn skip_rest(&mut self) -> Result<(), Fault> {
+        let mut depth = 1;
+        while depth > 0 {
+            match self.reader.read_event().map_err(|error| Malformed.because(error))? {
+                Event::Start(_) => depth += 1,
+                Event::End(_) => depth -= 1,
+                Event::Eof => return Err(Malformed.because("the file is cut short")),
+                _ => {}
+            }
+            limits::ELEMENT_DEPTH.check(depth)?;
+        }
+        Ok(())
+    }
+
     fn skip_children(&mut self) -> Result<(), Fault> {
         self.next_child("an element with no children that matter", &mut String::new()).map(drop)
     }
 
     fn copy(&mut self, mut element: Element, depth: u64) -> Result<(), Fault> {
         limits::ELEMENT_DEPTH.check(depth)?;
+        self.totals.memory.add(ELEMENT_COST)?;
         self.mend(&mut element)?;
         element.write_start(&mut self.xml);
         // `tiled` would take the end tag of a reference for that of its parent.
@@ -147,6 +173,7 @@ impl File<'_> {
             let count = u64::from(layer.whole::<u32>("width")?) * u64::from(layer.whole::<u32>("height")?);
             // A row or a column of nothing must still be walked.
             self.totals.cells.spend(count.max(layer.whole("width")?).max(layer.whole("height")?))?;
+            self.totals.memory.add(CELL_COST * count)?;
             self.copy_cells("data", data, count)?;
         }
         self.xml.push_str("</data>");
@@ -166,6 +193,7 @@ impl File<'_> {
             stored *= (squares.max(1) * STORED_CHUNK) as u64;
         }
         self.totals.cells.spend(stored)?;
+        self.totals.memory.add(CELL_COST * stored)?;
         chunk.write_start(&mut self.xml);
         self.copy_cells("chunk", data, count)?;
         self.xml.push_str("</chunk>");
