@@ -19,6 +19,7 @@ pub(crate) fn vet(text: &str, costs: &Costs) -> Result<(), Fault> {
     let json = text.as_bytes();
     let (mut at, mut depth, mut longest_quote) = (0, 0_u64, 0);
     let mut cost = costs.byte * json.len() as u64;
+    memory::ensure(cost)?;
     while let Some(&byte) = json.get(at) {
         let mut length = 1;
         match byte {

@@ -18,8 +18,6 @@ pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face
 /// What one step of a load may ask for.
 pub(crate) const MEMORY: Limit = Limit { most: 1 << 32, what: "bytes of memory for one step of loading" };
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "lists and objects nested inside each other" };
-/// Triangles that the search for spawns passes by, each time that it does.
-pub(crate) const SEARCH_WORK: Limit = Limit { most: 1 << 25, what: "triangles met in the search for spawns" };
 
 /// Each is wrapped in a hull, which is slow.
 pub(crate) const TRIGGERS: Limit = Limit { most: 4096, what: "triggers" };
@@ -27,11 +25,12 @@ pub(crate) const TRIGGER_TRIANGLES: Limit = Limit { most: 1024, what: "triangles
 pub(crate) const TRIGGER_WORK: Limit = Limit { most: 1 << 28, what: "steps to wrap all triggers in hulls" };
 
 pub(crate) const ENTITIES: Limit = Limit { most: 250_000, what: "entities" };
+pub(crate) const KEYS: Limit = Limit { most: 16 * ENTITIES.most, what: "keys" };
 pub(crate) const BRUSHES: Limit = Limit { most: 250_000, what: "brushes" };
 pub(crate) const FACES: Limit = Limit { most: 8 * BRUSHES.most, what: "faces" };
 /// So many make at most the corners that a hull takes.
 pub(crate) const BRUSH_FACES: Limit = Limit { most: 2048, what: "faces in one brush" };
-pub(crate) const BRUSH_WORK: Limit = Limit { most: 1 << 29, what: "steps to find the shapes of all brushes" };
+pub(crate) const BRUSH_WORK: Limit = Limit { most: 1 << 28, what: "steps to find the shapes of all brushes" };
 /// Each costs a scene time in every tick.
 pub(crate) const LIFT_BRUSHES: Limit = Limit { most: 4096, what: "brushes in lifts" };
 pub(crate) const MAP_UNITS: Limit = Limit { most: 4_000_000, what: "units from the origin along an axis" };
@@ -45,7 +44,7 @@ pub(crate) const TILE_SHAPES: Limit = Limit { most: 2 * CELLS.most, what: "shape
 pub(crate) const SHAPE_CORNERS: Limit = Limit { most: 4_000_000, what: "corners in all shapes" };
 pub(crate) const OUTLINE_CORNERS: Limit = Limit { most: CORNERS.most, what: "corners in one polygon or polyline" };
 /// What ear clipping can take.
-pub(crate) const POLYGON_WORK: Limit = Limit { most: 1 << 30, what: "for the squares of all polygons' corner counts" };
+pub(crate) const POLYGON_WORK: Limit = Limit { most: 1 << 28, what: "for the squares of all polygons' corner counts" };
 pub(crate) const LAYERS: Limit = Limit { most: 10_000, what: "layers" };
 pub(crate) const LEVELS: Limit = Limit { most: 10_000, what: "levels" };
 /// Each cell searches them.

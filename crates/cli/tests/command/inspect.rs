@@ -56,6 +56,67 @@ fn separate_processes_agree_on_the_fingerprint_of_the_course() {
     assert_eq!(fingerprint(), first);
 }
 
+/// A slab of 10 by 10 m.
+const BRUSH: &str = "{
+( -200 0 0 ) ( -200 1 0 ) ( -200 0 1 ) stone 0 0 0 1 1
+( 0 -200 0 ) ( 0 -200 1 ) ( 1 -200 0 ) stone 0 0 0 1 1
+( 0 0 -40 ) ( 1 0 -40 ) ( 0 1 -40 ) stone 0 0 0 1 1
+( 200 200 0 ) ( 200 201 0 ) ( 201 200 0 ) stone 0 0 0 1 1
+( 200 200 0 ) ( 201 200 0 ) ( 200 200 1 ) stone 0 0 0 1 1
+( 200 200 0 ) ( 200 200 1 ) ( 200 201 0 ) stone 0 0 0 1 1
+}";
+
+#[test]
+fn a_trenchbroom_map_is_in_metres_with_no_scale_given_and_its_volumes_are_counted() {
+    let map = format!("{{ {BRUSH} {} }}", BRUSH.replace("stone", "*water"));
+    let report = surefoot(&[("a.map", map.as_bytes())], &["inspect", "a.map", "--json"]).json();
+    assert_eq!([&report["triangles"], &report["solids"], &report["triggers"]], [24, 2, 1]);
+    assert_eq!(report["bounds"], json!([[-5.0, -1.0, -5.0], [5.0, 0.0, 5.0]]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn under_a_memory_cap_a_small_level_loads_and_a_large_one_of_each_format_is_refused_without_a_crash() {
+    type Writer = fn(usize) -> String;
+    let levels: [(&str, usize, Writer); 5] = [
+        ("a.obj", 1_000_000, |count| FLOOR.to_owned() + &"f 1 2 3\n".repeat(count)),
+        ("a.map", 60_000, |count| format!("{{ {} }}", BRUSH.repeat(count))),
+        ("a.gltf", 900_000, |count| {
+            let vertices = json!({"bufferView": 0, "componentType": 5120, "count": 3, "type": "VEC3"});
+            let document = json!({
+                "asset": {"version": "2.0"},
+                "buffers": [{"byteLength": 9, "uri": "data:;base64,AAAAAAAJCQAA"}],
+                "bufferViews": [{"buffer": 0, "byteLength": 9}],
+                "accessors": [vertices],
+                "meshes": [{"primitives": vec![json!({"attributes": {"POSITION": 0}}); count.isqrt()]}],
+                "nodes": vec![json!({"mesh": 0}); count.isqrt()],
+            });
+            document.to_string()
+        }),
+        ("a.tmx", 400_000, |count| MAP.replace("<object type", &("<object/>".repeat(count) + "<object type"))),
+        ("a.ldtk", 1500, |side| {
+            let cells: Vec<_> = (0..side * side).map(|cell| (1 + cell % side + cell / side) % 2).collect();
+            let layer = json!({
+                "__identifier": "Collision", "__cWid": side, "__cHei": side, "__gridSize": 16,
+                "layerDefUid": 1, "intGridCsv": cells,
+            });
+            let level = json!({"identifier": "a", "pxWid": 16, "pxHei": 16, "layerInstances": [layer]});
+            json!({"defs": {"layers": []}, "levels": [level]}).to_string()
+        }),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (name, large, write) in levels {
+        for (count, status) in [(2, 0), (large, 1)] {
+            std::fs::write(folder.path().join(name), write(count)).unwrap();
+            let capped = ["-c", r#"ulimit -v 200000 && exec "$0" inspect "$1""#, env!("CARGO_BIN_EXE_surefoot"), name];
+            let output = std::process::Command::new("sh").args(capped).current_dir(&folder).output().unwrap();
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            assert_eq!(output.status.code(), Some(status), "{name}: {stderr}");
+            assert_eq!(stderr.contains("too large for the memory"), status == 1, "{name}: {stderr}");
+        }
+    }
+}
+
 const MAP: &str = r#"<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
  <tileset firstgid="1" tilewidth="16" tileheight="16"/>
  <layer name="Collision" width="3" height="1"><data encoding="csv">1,1,1</data></layer>

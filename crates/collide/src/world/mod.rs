@@ -8,7 +8,7 @@ use glam::Vec3;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub(crate) use self::gather::Part;
-use crate::bvh::Bvh;
+use crate::bvh::{Bvh, Search};
 use crate::error::in_range;
 use crate::kernel::{Record, Source};
 use crate::piece::Piece;
@@ -94,6 +94,13 @@ impl World {
     /// An origin or a motion that is not finite finds nothing.
     pub fn ray(&self, origin: impl Into<Vec3>, motion: impl Into<Vec3>, layers: Layers) -> Option<Hit> {
         self.ray_among(origin.into(), motion.into(), layers, &|_| true)
+    }
+
+    /// About how many pieces a query in this box must try, which is what its time and its memory follow.
+    #[doc(hidden)]
+    pub fn pieces_within(&self, bounds: Bounds) -> usize {
+        let mut search = Search::with_room();
+        dispatch!(Level::new(), simd => self.blocking.search(simd, bounds, &mut search).len())
     }
 
     /// Every solid, in the order of their ids.

@@ -110,6 +110,7 @@ pub(crate) fn levels(trace: &mut Trace) -> Result<()> {
         Level::from_solids(yard.solids().iter().map(|solid| ("", solid.clone())), [])?,
         Level::from_bytes("hall.obj", include_bytes!("../../levels/hall.obj"), &options)?,
         Level::from_bytes("tower.gltf", include_bytes!("../../levels/tower.gltf"), &options)?,
+        Level::from_bytes("quarry.map", include_bytes!("../../levels/quarry.map"), &LoadOptions::default())?,
     ];
     let controller = first(FirstPersonSettings::default())?;
     // The handshake compares these.

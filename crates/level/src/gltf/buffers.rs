@@ -58,10 +58,13 @@ impl<'a> Buffers<'a> {
     }
 
     fn follow(&mut self, uri: &str) -> Result<Vec<u8>, Fault> {
+        // Only the data of an embedded buffer, which follows a comma, may be long.
+        limits::NAME_BYTES.check(uri.find(',').unwrap_or(uri.len()) as u64)?;
         memory::ensure(2 * uri.len() as u64)?;
         if let Ok(embedded) = DataUrl::process(uri) {
             return Ok(embedded.decode_to_vec().map_err(|error| Malformed.because(error))?.0);
         }
+        limits::NAME_BYTES.check(uri.len() as u64)?;
         let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         let path = Path::new(&name);
         // A level from a stranger must not read the rest of the disk.

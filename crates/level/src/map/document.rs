@@ -11,7 +11,7 @@ use crate::limits::{self, Budget};
 use crate::memory::Forecast;
 
 /// Any other key is dropped as it is read.
-const KEYS: [&str; 15] = [
+const READ_KEYS: [&str; 15] = [
     "classname",
     "targetname",
     "origin",
@@ -54,7 +54,7 @@ pub(super) struct Face<'a> {
 impl<'a> Entity<'a> {
     /// An empty value counts as none.
     pub(super) fn get(&self, key: &str) -> Option<&'a str> {
-        debug_assert!(KEYS.contains(&key), "{key} is not kept");
+        debug_assert!(READ_KEYS.contains(&key), "{key} is not kept");
         self.pairs.iter().find(|pair| pair.0 == key).map(|pair| pair.1).filter(|value| !value.is_empty())
     }
 
@@ -80,13 +80,14 @@ impl<'a> Entity<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Entity<'_>>, Fault> {
-    let [brushes, faces] = [limits::BRUSHES, limits::FACES].map(|limit| limit.budget());
-    let mut parser = Parser { words: Words::new(text), brushes, faces, memory: Forecast::default() };
+    let [keys, brushes, faces] = [limits::KEYS, limits::BRUSHES, limits::FACES].map(|limit| limit.budget());
+    let mut parser = Parser { words: Words::new(text), keys, brushes, faces, memory: Forecast::default() };
     parser.entities().map_err(|fault| fault.at(format_args!("line {}", parser.words.line)))
 }
 
 struct Parser<'a> {
     words: Words<'a>,
+    keys: Budget,
     brushes: Budget,
     faces: Budget,
     memory: Forecast,
@@ -121,11 +122,12 @@ impl<'a> Parser<'a> {
     }
 
     fn pair(&mut self, key: &str, entity: &mut Entity<'a>) -> Result<(), Fault> {
+        self.keys.spend(1)?;
         let value = match self.words.next()? {
             Word::Quoted(value) => value.trim(),
             other => return Err(self.words.unexpected(other, &format!("a quoted value for {}", excerpt(key)))),
         };
-        if let Some(key) = KEYS.into_iter().find(|known| known.eq_ignore_ascii_case(key)) {
+        if let Some(key) = READ_KEYS.into_iter().find(|known| known.eq_ignore_ascii_case(key)) {
             limits::NAME_BYTES.check(value.len() as u64)?;
             entity.pairs.retain(|pair| pair.0 != key);
             entity.pairs.push((key, value));

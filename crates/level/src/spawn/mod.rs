@@ -34,7 +34,7 @@ impl Spawn {
 }
 
 pub(crate) fn find(world: &World, solids: &[NamedSolid]) -> Result<Vec<Spawn>, Fault> {
-    let walker = Walker::new(world);
+    let walker = Walker::new(world, triangles(solids).count());
     let floors = Floors::survey(solids, &walker);
     walker.check_work()?;
     let spawns = spread::over(&floors, &ranking::main_floors(solids, &floors), &walker);

@@ -1,6 +1,7 @@
 //! Levels through the public API.
 
 mod course;
+mod excess;
 mod gltf;
 mod loading;
 mod map;

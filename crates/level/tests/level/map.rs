@@ -320,9 +320,21 @@ fn a_map_cannot_ask_for_unbounded_work() {
     assert_refused(load("a.map", "{".repeat(100_000)), Malformed, &["inside each other"]);
     assert_refused(load("a.map", "{}".repeat(250_001)), TooLarge, &["250000 entities"]);
     assert_refused(load("a.map", format!("{{{}", "{}".repeat(250_001))), TooLarge, &["250000 brushes"]);
+    assert_refused(load("a.map", format!("{{{}", "\"\"".repeat(8_000_002))), TooLarge, &["4000000 keys"]);
     assert_refused(with_brush(&vec![plain_cube().concat(); 342]), TooLarge, &["2048 faces in one brush"]);
     assert_refused(on_floor(&entity(&"a".repeat(1025), &[], "")), TooLarge, &["bytes in one name"]);
     assert_refused(on_floor(&entity("func_plat", &[], &brush(&plain_cube()).repeat(4097))), TooLarge, &["in lifts"]);
+}
+
+#[test]
+fn a_brush_of_many_faces_loads_but_not_any_number_of_them() {
+    let side = |n: i32| {
+        let (sin, cos) = libm::sincos(f64::from(n) * std::f64::consts::TAU / 1000.0);
+        face(dvec3(cos, sin, 0.0) * 30.0 + 40.0, dvec3(cos, sin, 0.0), "a 0 0 0 1 1")
+    };
+    let pillar = brush(&(0..1000).map(side).chain(plain_cube()).collect::<Vec<_>>());
+    assert_eq!(fate(&on_floor(&entity("func_detail", &[], &pillar)).unwrap()), solid(""));
+    assert_refused(on_floor(&entity("func_detail", &[], &pillar.repeat(9))), TooLarge, &["line ", "shapes of all"]);
 }
 
 #[test]

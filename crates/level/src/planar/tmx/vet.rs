@@ -41,8 +41,15 @@ impl Vet {
         let copied_before = self.instances * self.largest_template;
         let mut reader = Reader::from_str(text);
         reader.expand_empty_elements(true);
-        let mut file =
-            File { totals: self, reader, xml: String::new(), tilesets: limits::TILESETS.budget(), infinite: false };
+        let ends_in_a_tag = text.rfind('<') > text.rfind('>');
+        let mut file = File {
+            totals: self,
+            reader,
+            xml: String::new(),
+            tilesets: limits::TILESETS.budget(),
+            infinite: false,
+            ends_in_a_tag,
+        };
         let root = file.copy_root().map_err(|fault| {
             let before = &text.as_bytes()[..file.reader.buffer_position().min(text.len())];
             fault.at(format_args!("line {}", 1 + before.iter().filter(|&&byte| byte == b'\n').count()))
@@ -63,9 +70,17 @@ struct File<'a> {
     xml: String,
     tilesets: Budget,
     infinite: bool,
+    /// Then that is the likely cause of whatever is wrong with the XML.
+    ends_in_a_tag: bool,
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
+    fn next_event(&mut self) -> Result<Event<'a>, Fault> {
+        self.reader
+            .read_event()
+            .map_err(|error| if self.ends_in_a_tag { cut_short() } else { Malformed.because(error) })
+    }
+
     fn copy_root(&mut self) -> Result<&'static str, Fault> {
         let root = self.next_child("", &mut String::new())?;
         let root = root.ok_or_else(|| Malformed.because("this is not the XML of a Tiled map, tileset or template"))?;
@@ -75,16 +90,15 @@ impl File<'_> {
 
     /// Skips the children that do not matter, and gathers the text between them. `None` at the parent's end.
     fn next_child(&mut self, parent: &str, text: &mut String) -> Result<Option<Element>, Fault> {
-        let malformed = |error| Malformed.because(error);
         loop {
-            match self.reader.read_event().map_err(malformed)? {
+            match self.next_event()? {
                 Event::Start(start) => match Element::read(parent, &start)? {
                     Some(child) => return Ok(Some(child)),
                     None => self.skip_rest()?,
                 },
-                Event::Text(part) => text.push_str(&part.unescape().map_err(malformed)?),
+                Event::Text(part) => text.push_str(&part.unescape().map_err(|error| Malformed.because(error))?),
                 Event::CData(part) => text.push_str(&String::from_utf8_lossy(&part)),
-                Event::Eof if !parent.is_empty() => return Err(Malformed.because("the file is cut short")),
+                Event::Eof if !parent.is_empty() => return Err(cut_short()),
                 Event::End(_) | Event::Eof => return Ok(None),
                 _ => {}
             }
@@ -95,10 +109,10 @@ impl File<'_> {
     fn skip_rest(&mut self) -> Result<(), Fault> {
         let mut depth = 1;
         while depth > 0 {
-            match self.reader.read_event().map_err(|error| Malformed.because(error))? {
+            match self.next_event()? {
                 Event::Start(_) => depth += 1,
                 Event::End(_) => depth -= 1,
-                Event::Eof => return Err(Malformed.because("the file is cut short")),
+                Event::Eof => return Err(cut_short()),
                 _ => {}
             }
             limits::ELEMENT_DEPTH.check(depth)?;
@@ -213,6 +227,10 @@ impl File<'_> {
         self.xml.push_str(&cells::repack(&text, data.get("encoding"), data.get("compression"), count)?);
         Ok(())
     }
+}
+
+fn cut_short() -> Fault {
+    Malformed.because("the file is cut short")
 }
 
 fn check_grid(map: &Element) -> Result<(), Fault> {
