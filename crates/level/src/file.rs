@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::LoadErrorKind::{Empty, Unreadable};
 use crate::error::Fault;
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 use crate::memory;
 
 pub(crate) fn read(path: &Path, bytes: &mut Budget) -> Result<Vec<u8>, Fault> {
@@ -37,8 +37,12 @@ pub(crate) fn refuse_placeholder(bytes: &[u8]) -> Result<(), Fault> {
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
-    // Only UTF-8 is read in place, and the stand-in for a wrong byte takes three.
     if str::from_utf8(bytes).is_err() {
+        if encoding_rs::Encoding::for_bom(bytes).is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8) {
+            let mut strays = limits::STRAY_BYTES.budget();
+            bytes.utf8_chunks().try_for_each(|chunk| strays.spend(chunk.invalid().len() as u64))?;
+        }
+        // Only UTF-8 is read in place, and the decoder makes room for the worst.
         memory::ensure(4 * bytes.len() as u64)?;
     }
     Ok(encoding_rs::UTF_8.decode(bytes).0)

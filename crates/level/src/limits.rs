@@ -17,6 +17,7 @@ pub(crate) const OBJECTS: Limit = Limit { most: 1_000_000, what: "objects" };
 pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face" };
 /// What one step of a load may ask for.
 pub(crate) const MEMORY: Limit = Limit { most: 1 << 32, what: "bytes of memory for one step of loading" };
+pub(crate) const STRAY_BYTES: Limit = Limit { most: 1_000_000, what: "bytes that are not UTF-8; is it a text file?" };
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "lists and objects nested inside each other" };
 
 /// Each is wrapped in a hull, which is slow.

@@ -62,8 +62,8 @@ impl<'a> Walker<'a> {
         let room = Vec3::new(RADIUS, reach, RADIUS);
         let around = Bounds { min: from.min(to) - room, max: from.max(to) + room + Vec3::Y * HEIGHT };
         let pieces = self.world.pieces_within(around) as u64;
-        // Counting them costs far less than trying them.
-        self.work.update(|work| work + if pieces > THICKET { pieces / 16 } else { pieces });
+        // Counting them costs less than trying them.
+        self.work.update(|work| work + if pieces > THICKET { pieces / 4 } else { pieces });
         (pieces <= THICKET).then_some(())
     }
 

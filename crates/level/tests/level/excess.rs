@@ -50,7 +50,8 @@ fn a_file_past_the_limit_is_refused_unread_whether_it_is_the_level_or_is_named_b
 #[test]
 fn a_tiled_map_cut_inside_any_tag_is_refused_as_cut_short() {
     let map = format!(r#"{TMX}<art><b c="d"/></art><objectgroup name="a"><object x="1"/></objectgroup></map>"#);
-    for length in 2..map.len() {
+    // With only its last bracket gone, nothing is lost.
+    for length in 2..map.len() - 1 {
         assert_refused(load_2d("a.tmx", map[..length].to_owned()), Malformed, &["line 1", "cut short"]);
     }
 }
@@ -59,6 +60,13 @@ fn a_tiled_map_cut_inside_any_tag_is_refused_as_cut_short() {
 fn json_that_would_swell_to_gigabytes_is_refused_unparsed() {
     let swollen = format!(r#"{{"accessors": [{{"min": [{}"#, "{},".repeat(6_000_000));
     assert_refused(load("a.gltf", swollen), TooLarge, &["bytes of memory"]);
+}
+
+#[test]
+fn a_large_file_of_noise_is_refused_as_not_text() {
+    let with_noise = |length| load("a.obj", [FLOOR.as_bytes(), b"o spawn\np 1\n#", &vec![0xe9; length]].concat());
+    assert!(with_noise(1000).is_ok());
+    assert_refused(with_noise(1_000_001), TooLarge, &["not UTF-8"]);
 }
 
 #[test]
