@@ -1,8 +1,10 @@
 //! Levels through the public API.
 
 mod course;
+mod excess;
 mod gltf;
 mod loading;
+mod map;
 mod obj;
 mod planar;
 mod sights;
