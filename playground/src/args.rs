@@ -16,7 +16,7 @@ pub(crate) struct Args {
     /// An .obj, .gltf, .glb or .map file for the shooter, or a .tmx or .ldtk file for the platformer
     #[arg(long, value_name = "FILE", default_value = COURSE)]
     pub(crate) level: PathBuf,
-    /// Shooter: metres per unit of the level file [default: 1]. Platformer: the players' size [default: to suit the map]
+    /// Shooter: multiplies the lengths of the level [default: 1]. Platformer: the players' size [default: to suit the map]
     #[arg(long)]
     pub(crate) scale: Option<f64>,
     /// Join the playground at this host and port. Give the same level as it has

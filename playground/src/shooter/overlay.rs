@@ -44,7 +44,10 @@ pub(super) fn draw(
     let screen = painter.clip_rect();
     let aim = to_screen(picture.aim).filter(|_| picture.is_third_person).unwrap_or(screen.center());
     crosshair(&painter, aim, picture.reloaded, effects.hit_marker());
-    scores(painter.ctx(), picture, &effects, session.theatre.is_none());
+    // They count only what was seen, which a seek would make wrong.
+    if session.theatre.is_none() {
+        scores(painter.ctx(), picture, &effects);
+    }
     Ok(())
 }
 
@@ -64,7 +67,7 @@ fn crosshair(painter: &Painter, centre: Pos2, reloaded: f32, hit_marker: f32) {
 }
 
 /// The best few, and this client's player wherever it ranks.
-fn scores(context: &egui::Context, picture: &Picture, effects: &Effects, is_played: bool) {
+fn scores(context: &egui::Context, picture: &Picture, effects: &Effects) {
     let score = |owner| (effects.scores.get(&owner).copied().unwrap_or(0), owner);
     let mut ranks: Vec<_> = picture.others.iter().chain([&picture.me]).map(|figure| score(figure.owner)).collect();
     ranks.sort_by_key(|&rank| Reverse(rank));
@@ -75,10 +78,7 @@ fn scores(context: &egui::Context, picture: &Picture, effects: &Effects, is_play
                 ranks.iter().enumerate().filter(|(rank, row)| *rank < 3 || row.1 == picture.me.owner)
             {
                 ui.add_space(6.0);
-                ui.colored_label(
-                    colour(owner),
-                    if is_played && owner == picture.me.owner { "You".to_owned() } else { name(owner) },
-                );
+                ui.colored_label(colour(owner), if owner == picture.me.owner { "You".to_owned() } else { name(owner) });
                 ui.strong(hits.to_string());
             }
         });

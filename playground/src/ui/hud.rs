@@ -54,8 +54,9 @@ pub(super) fn draw(
     let notice = |words: &str| {
         caption(&painter, context.content_rect().lerp_inside([0.5, 0.62]), words, 18.0, Color32::WHITE, 1.0)
     };
+    let place_of_speed = if is_played { Align2::CENTER_BOTTOM } else { Align2::CENTER_TOP };
     match &shown.picture {
-        Some(picture) => card(context, "speed", Align2::CENTER_BOTTOM, |ui| speedometer(ui, picture, &session)),
+        Some(picture) => card(context, "speed", place_of_speed, |ui| speedometer(ui, picture, &session)),
         None if is_played => notice(&format!("Joining {}…", session.address)),
         None => notice("Nobody is in the match at this moment"),
     }

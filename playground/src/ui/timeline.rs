@@ -4,15 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Slider};
 
-use super::{MARGIN, card_at};
+use super::card;
 use crate::identity::{colour, name};
 use crate::session::Session;
 
 const SPEEDS: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
 /// In seconds.
 const SKIP: f64 = 5.0;
-/// Of the speedometer, which is below it.
-const ROOM_BELOW: f32 = 66.0;
 
 pub(super) const CONTROLS: &[(&str, &str)] =
     &[("Space", "play, pause"), ("Left, Right", "skip 5 s"), ("Down, Up", "slower, faster"), ("Q", "next player")];
@@ -35,7 +33,7 @@ pub(super) fn press_keys(keys: Res<ButtonInput<KeyCode>>, mut session: ResMut<Se
 pub(super) fn draw(mut contexts: EguiContexts, mut session: ResMut<Session>) -> Result {
     let (context, Some(theatre)) = (contexts.ctx_mut()?, &mut session.theatre) else { return Ok(()) };
     let (length, width) = (theatre.length(), (0.6 * context.content_rect().width()).min(700.0));
-    card_at(context, "timeline", Align2::CENTER_BOTTOM, egui::vec2(0.0, -MARGIN - ROOM_BELOW), |ui| {
+    card(context, "timeline", Align2::CENTER_BOTTOM, |ui| {
         ui.spacing_mut().slider_width = width;
         let slider = Slider::new(&mut theatre.seconds, 0.0..=length).clamping(egui::SliderClamping::Never);
         // With the focus, it would take the arrow keys too.
