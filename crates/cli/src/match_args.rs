@@ -17,7 +17,7 @@ pub(crate) struct MatchArgs {
     /// An .obj, .gltf, .glb or .map file for the shooter, or a .tmx or .ldtk file for the platformer [default: course]
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
-    /// Metres in a unit of a 3D file; in 2D, the size of the players
+    /// Multiplies the lengths of a 3D level; in 2D, the size of the players
     #[arg(long)]
     scale: Option<f64>,
     #[command(flatten)]

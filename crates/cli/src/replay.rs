@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use surefoot::net::{Divergence, Ending, Playback, Recording, RecordingError, Replay, Tick};
+use surefoot::net::{DivergedValues, Divergence, Ending, Playback, Recording, RecordingError, Replay, Tick};
 use surefoot_games::command_line::{flags, open_recording, wrong_usage};
 use surefoot_games::{AnyGame, Recorded};
 
@@ -176,7 +176,7 @@ fn verify<G: Recorded>(game: &G, replay: &mut Replay<G::Input>, last: u64) -> Re
 
 impl From<Divergence> for Difference {
     fn from(Divergence { tick, kind, field, values, .. }: Divergence) -> Self {
-        let values = values.map(|(Tick(tick), entity, recorded, simulated)| Values {
+        let values = values.map(|DivergedValues { tick: Tick(tick), entity, recorded, simulated, .. }| Values {
             tick,
             entity: entity.to_string(),
             recorded,

@@ -1,7 +1,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::thread;
 use std::time::Duration;
 
@@ -14,14 +14,15 @@ use crate::{Error, signals};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Enough to tell a recording from another file.
 const SNIFFED_BYTES: u64 = 64;
+const OVERFLOW: &str = "more than 64 MiB were waiting to be written";
 
-/// Writes a server's recording to a file, on a thread of its own. A full or slow disk ends the recording, and never the
+/// Writes a server's recording to a file, on threads of its own. A full or slow disk ends the recording, and never the
 /// match.
 #[derive(Debug)]
 pub struct RecordingFile {
     path: PathBuf,
     orders: Sender<Vec<u8>>,
-    /// One for each order.
+    /// One for each order that has been written, and one if the disk has not kept it.
     receipts: Receiver<io::Result<()>>,
     is_writing: bool,
     failure: Option<String>,
@@ -39,11 +40,18 @@ impl RecordingFile {
         server.start_recording(about)?;
 
         let ((orders, ordered), (done, receipts)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
-        let write = move || {
-            // A pipe or a device cannot be synchronised, and need not be.
-            ordered.iter().try_for_each(|bytes| done.send(file.write_all(&bytes).inspect(|()| _ = file.sync_data())))
-        };
-        thread::Builder::new().name("recording".into()).spawn(write).map_err(Error::system("start a thread"))?;
+        let ((written, unsynchronised), failed, twin) =
+            (mpsc::sync_channel(1), done.clone(), file.try_clone().map_err(refuse)?);
+        spawn(move || {
+            _ = ordered
+                .iter()
+                .try_for_each(|bytes| done.send(file.write_all(&bytes).inspect(|()| _ = written.try_send(()))));
+        })?;
+        // It can take seconds, in which a crash of the process would lose what could have been written.
+        spawn(move || {
+            let cause = unsynchronised.iter().find_map(|()| twin.sync_data().err().filter(|_| is_on_disk(&twin)));
+            cause.into_iter().for_each(|cause| _ = failed.send(Err(cause)));
+        })?;
         Ok(Self { path: path.to_owned(), orders, receipts, is_writing: false, failure: None })
     }
 
@@ -55,18 +63,21 @@ impl RecordingFile {
             _ => self.is_writing = self.failure.is_none() && self.order(server),
         }
         if self.failure.is_none() && server.last_full_state().is_none() && !self.is_writing {
-            self.fail(server, "more than 64 MiB were waiting to be written".to_owned());
+            self.fail(server, OVERFLOW.to_owned());
         }
         self.failure.is_none()
     }
 
     /// Ends the recording, and waits up to 10 s for the disk. An error says why the file is cut off.
     pub fn finish(mut self, server: &mut Server<impl Value>) -> Result<(), Error> {
-        self.update(server);
+        let has_overflowed = server.last_full_state().is_none();
         server.finish_recording();
-        let orders = usize::from(self.is_writing) + usize::from(self.failure.is_none() && self.order(server));
-        let receipts = (0..orders).map(|_| self.receipts.recv_timeout(PATIENCE).map_err(io::Error::other).flatten());
-        match self.failure.or(receipts.filter_map(Result::err).next().map(|cause| cause.to_string())) {
+        self.order(server);
+        drop(self.orders);
+        let cause = std::iter::repeat_with(|| self.receipts.recv_timeout(PATIENCE))
+            .take_while(|receipt| !matches!(receipt, Err(RecvTimeoutError::Disconnected)))
+            .find_map(|receipt| receipt.map_err(io::Error::other).flatten().err());
+        match self.failure.or(cause.map(|cause| cause.to_string())).or(has_overflowed.then(|| OVERFLOW.to_owned())) {
             Some(cause) => Err(Error::file(&self.path, format_args!("the recording is cut off: {cause}"))),
             None => Ok(()),
         }
@@ -83,6 +94,15 @@ impl RecordingFile {
         server.poll_recording();
         (self.failure, self.is_writing) = (Some(cause), false);
     }
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
+    thread::Builder::new().name("recording".into()).spawn(work).map(drop).map_err(Error::system("start a thread"))
+}
+
+/// A pipe or a device cannot be synchronised, and need not be.
+fn is_on_disk(file: &File) -> bool {
+    file.metadata().is_ok_and(|found| found.is_file())
 }
 
 /// A server that is started again after a crash must not wipe the recording of that.

@@ -14,14 +14,16 @@ const MAX_SECRET_BYTES: u64 = 1 << 20;
 /// Reads a file that holds [`Key::to_text`].
 pub fn read_key(file: impl AsRef<Path>) -> Result<Key, Error> {
     let file = file.as_ref();
-    // The error about such a file would put the key in the log.
-    if file.to_string_lossy().parse::<Key>().is_ok() {
-        return Err(Error::file(Path::new("key_file"), "it is the key itself; put that in a file, and give its name"));
-    }
     encoding_rs::UTF_8.decode(&read_secret(file)?).0.parse().map_err(|cause| Error::file(file, cause))
 }
 
 pub(crate) fn read_secret(file: &Path) -> Result<Vec<u8>, Error> {
+    // The error about such a file would put the key in the log.
+    let name = file.to_string_lossy();
+    if name.parse::<Key>().is_ok() || name.contains("-----BEGIN") || name.contains('\n') {
+        let cause = "it is the key itself; put that in a file, and give its name";
+        return Err(Error::file(Path::new("the name of a key's file"), cause));
+    }
     let mut bytes = Vec::new();
     let read = File::open(file).and_then(|opened| opened.take(MAX_SECRET_BYTES).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|cause| Error::file(file, format_args!("cannot be read: {cause}")))

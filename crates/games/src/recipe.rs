@@ -155,7 +155,7 @@ impl StoredPlace<'_> {
     fn check_size(&self) -> Result<(), Error> {
         let pieces = match self {
             Self::Shooter { solids, .. } => solids.iter().map(|(_, solid)| 1 + solid.triangles().count()).sum(),
-            Self::Platformer { solids, .. } => solids.len(),
+            Self::Platformer { solids, .. } => solids.iter().map(|solid| solid.parts().count().max(1)).sum(),
             Self::Blobs => 0,
         };
         (pieces <= MAX_PIECES).then_some(()).ok_or(Error::TooLarge)

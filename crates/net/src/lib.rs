@@ -93,7 +93,7 @@ pub use link::{Conditions, Link};
 pub use messages::{Channel, Delivery, Direction};
 pub use network::SimulatedNetwork;
 pub use protocol::Protocol;
-pub use recording::{Divergence, Ending, Playback, RecordedMessages, Recording, RecordingError};
+pub use recording::{DivergedValues, Divergence, Ending, Playback, RecordedMessages, Recording, RecordingError};
 pub use seen::Seen;
 pub use server::{Past, Replay, Server};
 pub use settings::Settings;

@@ -1,5 +1,11 @@
 //! The part of a netcode.io packet that comes before its authentication.
 
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use renetcode::{ClientAuthentication, NetcodeClient};
+
+use crate::Key;
 use crate::token::PROTOCOL_ID;
 
 const TAG_BYTES: usize = 16;
@@ -28,6 +34,13 @@ impl Request {
     pub(crate) fn read(packet: &[u8]) -> Option<Self> {
         packet.get(1..)?.strip_prefix(VERSION)?.strip_prefix(&PROTOCOL_ID.to_le_bytes())?;
         Some(Self(Box::new(packet.try_into().ok()?)))
+    }
+
+    /// A valid one, for an id that nobody has.
+    pub(crate) fn of_nobody(key: &Key, server: SocketAddr, now: Duration) -> Option<Self> {
+        let connect_token = key.issue_to_anyone(server, now).ok()?.0;
+        let mut client = NetcodeClient::new(now, ClientAuthentication::Secure { connect_token }).ok()?;
+        Self::read(client.update(Duration::ZERO)?.0)
     }
 
     pub(crate) fn token(&self) -> TokenId {

@@ -35,6 +35,7 @@ mod client;
 mod error;
 mod framing;
 mod porter;
+mod quota;
 mod server;
 mod socket;
 mod stats;

@@ -6,20 +6,22 @@
 //!   packets from 0 again, under the same key.
 //! - It drops a stranger's packets unread, but for a few requests.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use renetcode::{NetcodeServer, ServerResult};
+use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
 use crate::framing::{Request, TokenId, body, body_start, is_well_framed, sequence};
+use crate::quota::{MAX_REQUESTS, Quota};
+use crate::token::{PROTOCOL_ID, unix_time};
+use crate::{Admission, Key, UdpServer};
 
 /// Of handshakes under way, which is half of what renetcode has room for, and of the time that each may take.
 const MAX_HANDSHAKES: usize = 2048;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
-/// In each period, one request is read from each of so many addresses. A client repeats its own every 250 ms.
+/// Of one [`Quota`]. A client repeats its request every 250 ms.
 const REQUEST_PERIOD: Duration = Duration::from_millis(100);
-const MAX_REQUESTS: usize = 256;
 /// Of those that have been shown and have not expired.
 const MAX_TOKENS: usize = 1 << 18;
 /// To one token.
@@ -27,13 +29,15 @@ const MAX_ANSWERS: usize = 128;
 
 pub(crate) struct Porter {
     netcode: NetcodeServer,
+    /// What it takes to make a token that renetcode accepts.
+    door: (Key, SocketAddr),
     /// An open server's traffic is no secret, and its clients make their own tokens.
     tokens: Option<BTreeMap<TokenId, Shown>>,
     handshakes: BTreeMap<SocketAddr, Handshake>,
     /// Each with the nonces that it has yet to skip.
     connections: BTreeMap<SocketAddr, Vec<u64>>,
-    /// Those that have sent a request in this period, and when that began.
-    requesters: (BTreeSet<SocketAddr>, Duration),
+    /// With the start of its period.
+    quota: (Quota, Duration),
 }
 
 /// A token that has been answered.
@@ -59,9 +63,24 @@ pub(crate) enum Arrival<'a> {
 }
 
 impl Porter {
-    pub(crate) fn new(netcode: NetcodeServer, wants_tokens: bool) -> Self {
-        let (handshakes, connections, requesters) = Default::default();
-        Self { netcode, tokens: wants_tokens.then(BTreeMap::new), handshakes, connections, requesters }
+    pub(crate) fn new(admission: Admission, bound: SocketAddr) -> Self {
+        let (authentication, door, tokens) = match admission {
+            Admission::Open => (ServerAuthentication::Unsecure, (Key::OF_OPEN_SERVERS, bound), None),
+            Admission::Tokens { key, public_address } => (
+                ServerAuthentication::Secure { private_key: key.to_bytes() },
+                (key, public_address.unwrap_or(bound)),
+                Some(BTreeMap::new()),
+            ),
+        };
+        let netcode = NetcodeServer::new(ServerConfig {
+            current_time: unix_time(),
+            max_clients: UdpServer::MAX_CLIENTS,
+            protocol_id: PROTOCOL_ID,
+            public_addresses: vec![door.1],
+            authentication,
+        });
+        let (handshakes, connections, quota) = Default::default();
+        Self { netcode, door, tokens, handshakes, connections, quota }
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -72,8 +91,8 @@ impl Porter {
         self.netcode.set_max_clients(max_clients);
         self.netcode.update(elapsed);
         let now = self.now();
-        if now - self.requesters.1 >= REQUEST_PERIOD {
-            self.requesters = (BTreeSet::new(), now);
+        if now - self.quota.1 >= REQUEST_PERIOD {
+            self.quota = (Quota::default(), now);
             while let Some(oldest) = self.tokens.as_mut().and_then(BTreeMap::first_entry)
                 && oldest.key().expires < now.as_secs()
             {
@@ -163,7 +182,7 @@ impl Porter {
         }
         // renetcode would go on with the keys of the first token.
         if self.handshakes.get(&from).is_some_and(|earlier| earlier.request.token() != token) {
-            self.give_up(from).then_some(())?;
+            self.give_up(from);
         }
         let answer = self.ask(from, &request)?;
         // That nonce goes to a connection's first packet, which cannot be skipped.
@@ -175,9 +194,10 @@ impl Porter {
     }
 
     fn hear(&mut self, from: SocketAddr, request: impl FnOnce(&Self) -> Option<Request>) -> Arrival<'static> {
-        let may_be_heard = self.requesters.0.len() < MAX_REQUESTS && !self.requesters.0.contains(&from);
-        let Some(request) = may_be_heard.then(|| request(self)).flatten() else { return Arrival::Rejected };
-        self.requesters.0.insert(from);
+        let Some(request) = self.quota.0.allows(from).then(|| request(self)).flatten() else {
+            return Arrival::Rejected;
+        };
+        self.quota.0.spend(from);
         self.answer(from, request).map_or(Arrival::Rejected, Arrival::Answer)
     }
 
@@ -218,18 +238,17 @@ impl Porter {
         ages.sort_unstable();
         let stalled = ages.partition_point(|(since, _)| self.now() - *since >= HANDSHAKE_TIME);
         let surplus = ages.len().saturating_sub(MAX_HANDSHAKES);
-        ages.iter().take(stalled.max(surplus).min(2 * MAX_REQUESTS)).for_each(|(_, from)| _ = self.give_up(*from));
+        ages.iter().take(stalled.max(surplus).min(2 * MAX_REQUESTS)).for_each(|(_, from)| self.give_up(*from));
     }
 
-    /// renetcode forgets a handshake when it finds itself full, but not while the token's client is connected elsewhere.
-    /// Returns whether it has.
-    fn give_up(&mut self, from: SocketAddr) -> bool {
-        let Some(handshake) = self.handshakes.remove(&from) else { return true };
-        let (max_clients, now) = (self.netcode.max_clients(), self.now());
+    /// renetcode forgets a handshake when it finds itself full at the next request from there. It would not get that far
+    /// with the handshake's own token if that client has since connected from elsewhere.
+    fn give_up(&mut self, from: SocketAddr) {
+        let ((key, address), max_clients) = (&self.door, self.netcode.max_clients());
+        let request = Request::of_nobody(key, *address, self.now());
+        self.handshakes.remove(&from);
         self.netcode.set_max_clients(0);
-        let is_gone = handshake.request.token().expires < now.as_secs() || self.ask(from, &handshake.request).is_some();
+        request.iter().for_each(|request| _ = self.ask(from, request));
         self.netcode.set_max_clients(max_clients);
-        self.handshakes.extend((!is_gone).then_some((from, Handshake { since: now, ..handshake })));
-        is_gone
     }
 }

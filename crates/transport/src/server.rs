@@ -3,14 +3,12 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig};
 use surefoot_net::wire::Value;
 use surefoot_net::{ClientId, Server};
 
 use crate::porter::{Arrival, Porter};
 use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
 use crate::stopwatch::Stopwatch;
-use crate::token::{PROTOCOL_ID, unix_time};
 use crate::{Error, Key, TransportStats};
 
 /// renetcode searches all its clients to see whether one needs a keep-alive, so it is asked only after this much silence.
@@ -51,23 +49,10 @@ impl UdpServer {
     ///
     /// The wall clock is read here, once, to judge when tokens expire. After that only `now` moves time.
     pub fn bind(address: SocketAddr, admission: Admission) -> Result<Self, Error> {
-        let (socket, wants_tokens) = (Socket::bind(address)?, matches!(admission, Admission::Tokens { .. }));
+        let socket = Socket::bind(address)?;
         socket.widen();
-        let (authentication, public_address) = match admission {
-            Admission::Open => (ServerAuthentication::Unsecure, None),
-            Admission::Tokens { key, public_address } => {
-                (ServerAuthentication::Secure { private_key: key.to_bytes() }, public_address)
-            }
-        };
-        let netcode = NetcodeServer::new(ServerConfig {
-            current_time: unix_time(),
-            max_clients: Self::MAX_CLIENTS,
-            protocol_id: PROTOCOL_ID,
-            public_addresses: vec![public_address.unwrap_or(socket.local)],
-            authentication,
-        });
         Ok(Self {
-            porter: Porter::new(netcode, wants_tokens),
+            porter: Porter::new(admission, socket.local),
             socket,
             buffer: receive_buffer(),
             stopwatch: Stopwatch::default(),

@@ -27,6 +27,9 @@ pub struct Key([u8; 32]);
 pub struct Token(pub(crate) ConnectToken);
 
 impl Key {
+    /// With it, a client can issue its own token.
+    pub(crate) const OF_OPEN_SERVERS: Self = Self([0; 32]);
+
     /// A new key from the operating system's random source.
     pub fn generate() -> Self {
         Self(generate_random_bytes())
@@ -54,25 +57,24 @@ impl Key {
         if !(1..=MAX_VALID_SECONDS).contains(&seconds) {
             return Err(Error::token(format!("`valid_for` is {valid_for:?}, but must be 1 s to a year")));
         }
-        ConnectToken::generate(
-            unix_time(),
-            PROTOCOL_ID,
-            seconds,
-            client.0,
-            TIMEOUT_SECONDS,
-            vec![server],
-            None,
-            &self.0,
-        )
-        .map(Token)
-        .map_err(Error::token)
+        self.issue_at(unix_time(), client, server, seconds)
+    }
+
+    /// For a client with a random id, by a clock that says `now`.
+    pub(crate) fn issue_to_anyone(&self, server: SocketAddr, now: Duration) -> Result<Token, Error> {
+        self.issue_at(now, ClientId(u64::from_le_bytes(generate_random_bytes())), server, OPEN_TOKEN_LIFE.as_secs())
+    }
+
+    fn issue_at(&self, now: Duration, client: ClientId, server: SocketAddr, seconds: u64) -> Result<Token, Error> {
+        ConnectToken::generate(now, PROTOCOL_ID, seconds, client.0, TIMEOUT_SECONDS, vec![server], None, &self.0)
+            .map(Token)
+            .map_err(Error::token)
     }
 }
 
 impl Token {
-    /// An open server's key is all zeros, so a client can issue its own token.
     pub(crate) fn for_open_server(server: SocketAddr) -> Result<Self, Error> {
-        Key([0; 32]).issue(ClientId(u64::from_le_bytes(generate_random_bytes())), server, OPEN_TOKEN_LIFE)
+        Key::OF_OPEN_SERVERS.issue_to_anyone(server, unix_time())
     }
 
     /// The token as bytes, to be sent to its client.

@@ -87,6 +87,7 @@ impl Codec {
 
     /// For each word: the step between the values that others can get, which is 0 if they get it exactly, and `None` if
     /// they do not get it.
+    #[doc(hidden)]
     pub fn steps(&self) -> impl Iterator<Item = Option<f32>> {
         self.schema.leaves.iter().enumerate().map(|(word, leaf)| {
             (!leaf.field.owner_only).then(|| match self.columns.iter().find(|column| column.word == word) {

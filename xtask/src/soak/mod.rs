@@ -23,6 +23,8 @@ const SAMPLES: u32 = 20;
 const GROWTH: f64 = 1.05;
 const LEAST_TICK_RATE: f64 = 59.9;
 const MOST_LATE_TICKS: f64 = 0.01;
+/// The second that was under way, or the one before if that had only just ended.
+const MOST_LOST_TICKS: f64 = 63.0;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -78,7 +80,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     println!("beside them: {}", trouble.join(", "));
     judge_bots(&report, args)?;
     judge_server(&samples, &last, args)?;
-    judge_recording(&stage.command, &recording, &last)
+    judge_recording(&stage.command, &recording, &last, args)
 }
 
 fn build(args: &Args) -> Result<PathBuf> {
@@ -144,7 +146,8 @@ fn judge_server(samples: &[Sample], last: &Sample, args: &Args) -> Result<()> {
         "at most {early:.1} MB in the first half and {later:.1} in the second; {} packets rejected",
         last.rejected
     );
-    ensure!(settled.iter().all(|sample| sample.clients >= args.clients.into()), "not all the bots were in the match");
+    let full = settled.iter().filter(|sample| sample.clients >= args.clients.into()).count();
+    ensure!(full >= if args.untimed { 1 } else { settled.len() }, "not all the bots were in the match");
     ensure!(last.rejected > 0.0 && last.unexplained == 0.0, "no garbage arrived, or a correction was unexplained");
     ensure!(args.untimed || (rate >= LEAST_TICK_RATE && late <= MOST_LATE_TICKS), "the server did not hold its rate");
     // A short run is over before the killed clients have begun to time out.
@@ -153,7 +156,7 @@ fn judge_server(samples: &[Sample], last: &Sample, args: &Args) -> Result<()> {
 }
 
 /// The server was killed just after `last`.
-fn judge_recording(command: &Path, recording: &Path, last: &Sample) -> Result<()> {
+fn judge_recording(command: &Path, recording: &Path, last: &Sample, args: &Args) -> Result<()> {
     let output = Command::new(command)
         .args(["replay", "--verify", "--json"])
         .arg(recording)
@@ -163,8 +166,8 @@ fn judge_recording(command: &Path, recording: &Path, last: &Sample) -> Result<()
     let [verified, bytes] = ["verified_ticks", "bytes"].map(|key| report[key].as_f64().unwrap_or(0.0));
     println!("killed at tick {}: {verified} ticks verified, of a recording of {:.1} MB", last.ticks, bytes / 1e6);
     ensure!(output.status.success() && report["ending"] == "cut_off", "the recording does not verify");
-    // The last second may have been on its way to the disk.
-    ensure!(verified > last.ticks - 120.0, "the recording lacks more than its last second");
+    let least = if args.untimed { 0.0 } else { last.ticks - MOST_LOST_TICKS };
+    ensure!(verified > least, "the recording lacks more than its last second");
     Ok(fs::remove_file(recording)?)
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Args {
     /// What the bots move with [default: first_person in 3D, platformer in 2D]
     #[arg(long, value_enum, value_name = "NAME")]
     controller: Option<ControllerName>,
-    /// 3D: metres per unit of the file. 2D: the player's size [default: to suit the map]
+    /// 3D: multiplies the lengths of the level. 2D: the player's size [default: to suit the map]
     #[arg(long)]
     pub(super) scale: Option<f64>,
     #[command(flatten)]

@@ -17,7 +17,7 @@ pub(crate) struct Args {
     /// An .obj, .gltf, .glb or .map file, a .tmx or .ldtk file for the platformer, or `course` for the game's built-in course
     #[arg(long, value_name = "FILE", default_value = COURSE)]
     pub(super) level: PathBuf,
-    /// Shooter: metres per unit of the level file [default: 1]. Platformer: the players' size [default: to suit the map]
+    /// Shooter: multiplies the lengths of the level [default: 1]. Platformer: the players' size [default: to suit the map]
     #[arg(long)]
     pub(super) scale: Option<f64>,
     /// A folder of movement settings, as the playground saves it

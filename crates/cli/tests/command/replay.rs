@@ -1,6 +1,7 @@
 use std::fs;
 
 use ::surefoot::motion::SIMULATION_REVISION;
+use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::served::{Served, until};
@@ -105,14 +106,32 @@ fn a_cut_file_verifies_and_a_changed_one_is_a_fault() {
 }
 
 #[test]
+fn a_second_that_was_rewritten_with_a_fitting_checksum_crashes_no_game() {
+    let (mut random, mut faults) = (rand_pcg::Pcg32::seed_from_u64(1), 0);
+    for (game, file) in VERSION_1.into_iter().cycle().take(1500) {
+        // The first second, which starts with a full state.
+        let (mut file, frame) = (file.to_vec(), header_length(file));
+        let length = u32::from_le_bytes(*file[frame..].first_chunk().unwrap()) as usize;
+        let (head, contents) = file[frame..][..16 + length].split_at_mut(16);
+        (0..3).for_each(|_| contents[random.random_range(10..length)] = random.random());
+        head[8..].copy_from_slice(&xxhash_rust::xxh3::xxh3_64(contents).to_le_bytes());
+        let outcome = replay(&file, &["--verify", "--at=0.5"]);
+        assert!(matches!(outcome.status, 0 | 1), "{game}: {}", outcome.stderr);
+        faults += outcome.status;
+    }
+    assert!(faults > 10, "{faults}");
+}
+
+#[test]
 fn after_a_kill_the_recording_verifies_and_the_next_server_keeps_it() {
     let folder = tempfile::tempdir().unwrap();
     let server = Served::start(folder.path(), &["--record=match.sfrec", "--bots=4", "--fps-run-speed=9"]);
     until(|| server.metric("ticks_total") > 390.0);
+    until(|| replay(&fs::read(folder.path().join("match.sfrec")).unwrap(), &[]).json()["ticks"].as_u64() >= Some(360));
     drop(server);
     let file = fs::read(folder.path().join("match.sfrec")).unwrap();
     let ticks = assert_verifies(&file, "cut_off");
-    assert!(ticks >= 300 && ticks.is_multiple_of(60), "{ticks}");
+    assert!(ticks >= 360 && ticks.is_multiple_of(60), "{ticks}");
     assert_eq!(replay(&file, &["--verify", "--at=5"]).json()["verified_ticks"], ticks - 300);
 
     drop(Served::start(folder.path(), &["--record=match.sfrec"]));

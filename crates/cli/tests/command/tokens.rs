@@ -58,3 +58,12 @@ fn a_new_key_is_private_and_replaces_no_file() {
     assert_eq!(fs::read(again.folder.path().join("key")).unwrap(), b"old");
     surefoot(&[], &["token", "--client=1"]).assert_refused(2, "--key-file");
 }
+
+#[test]
+fn a_certificate_s_key_in_the_place_of_its_file_is_not_printed() {
+    let flag = "--certificate-key=-----BEGIN PRIVATE KEY-----\nSECRET\n-----END PRIVATE KEY-----";
+    let flags = ["serve", "--listen=127.0.0.1:0", "--seconds=0.1", "--web=.", "--certificate=index.html", flag];
+    let outcome = surefoot(&[("index.html", b"")], &flags);
+    outcome.assert_refused(1, "it is the key itself");
+    assert!(!outcome.stderr.contains("SECRET"));
+}

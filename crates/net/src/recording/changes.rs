@@ -13,9 +13,16 @@ pub(crate) enum Coding {
     Varint,
     /// For rows of which only the lowest byte counts.
     Byte,
+    /// The new value itself, for a reader whose row may not be the writer's.
+    Whole,
 }
 
 impl Coding {
+    /// For a change by the game. Only an entity with an owner is simulated, and so can have diverged.
+    pub(crate) fn of_set(has_owner: bool) -> Self {
+        if has_owner { Self::Whole } else { Self::Varint }
+    }
+
     /// Also turns `known` into `row`.
     pub(crate) fn write(self, known: &mut [u32], row: &[u32], out: &mut BitWriter<'_>) {
         for (known, row) in known.chunks_mut(COLUMNS_A_GROUP).zip(row.chunks(COLUMNS_A_GROUP)) {
@@ -30,6 +37,7 @@ impl Coding {
                     _ if change == 0 => {}
                     Self::Varint => out.write_signed_varint(change.cast_signed().into(), VARINT_GROUP),
                     Self::Byte => out.write(change, u8::BITS),
+                    Self::Whole => out.write(value, u32::BITS),
                 }
             }
         }
@@ -45,6 +53,7 @@ impl Coding {
                     _ if !input.read_bool()? => continue,
                     Self::Varint => value.wrapping_add(input.read_signed_varint(VARINT_GROUP)? as u32),
                     Self::Byte => (value.wrapping_add(input.read(u8::BITS)?) as u8).into(),
+                    Self::Whole => input.read(u32::BITS)?,
                 };
             }
         }

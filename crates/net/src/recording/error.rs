@@ -27,8 +27,14 @@ pub enum RecordingError {
     #[error("it can be watched but not simulated, because {0}")]
     Incompatible(String),
     /// The game did not step this kind in a tick, or not in the order that the server did.
-    #[error("in tick {1} the server stepped the kind `{0}`, which the replay has left out or stepped too early")]
-    NotStepped(String, Tick),
+    #[error("in tick {tick} the server stepped the kind `{kind}`, which the replay has left out or stepped too early")]
+    #[non_exhaustive]
+    NotStepped {
+        /// Its name.
+        kind: String,
+        /// The first tick without it.
+        tick: Tick,
+    },
     /// The simulation gives another result than the server had.
     #[error(transparent)]
     Diverged(Box<Divergence>),
@@ -44,9 +50,22 @@ pub struct Divergence {
     pub kind: Option<String>,
     /// The path of the first field that differed then. `None` if the entities themselves did.
     pub field: Option<String>,
-    /// A recording has values only in its full states. This is the next of those, if the field still differs there:
-    /// its tick, an entity, the recorded value and the simulated one.
-    pub values: Option<(Tick, Entity, String, String)>,
+    /// A recording has values only in its full states. These are from the next, if the field still differs there.
+    pub values: Option<DivergedValues>,
+}
+
+/// What one entity has in the field of a [`Divergence`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DivergedValues {
+    /// That of the full state.
+    pub tick: Tick,
+    /// The first whose field differs.
+    pub entity: Entity,
+    /// The server's value.
+    pub recorded: String,
+    /// The replay's.
+    pub simulated: String,
 }
 
 impl fmt::Display for Divergence {
@@ -58,7 +77,7 @@ impl fmt::Display for Divergence {
             (Some(kind), None) => write!(f, ", in which entities of `{kind}` there are")?,
             (None, _) => {}
         }
-        values.iter().try_for_each(|(tick, entity, recorded, simulated)| {
+        values.iter().try_for_each(|DivergedValues { tick, entity, recorded, simulated }| {
             write!(f, "; by tick {tick} entity {entity} has {simulated}, where {recorded} was recorded")
         })
     }

@@ -15,7 +15,7 @@ use surefoot_wire::{BitReader, BitWriter};
 
 pub(crate) use self::block::{Block, MAX_BLOCK_BYTES, frame, preamble};
 pub(crate) use self::changes::Coding;
-pub use self::error::{Divergence, RecordingError};
+pub use self::error::{DivergedValues, Divergence, RecordingError};
 pub(crate) use self::error::{Malformed, require};
 pub use self::file::{Ending, Recording};
 pub(crate) use self::header::Header;

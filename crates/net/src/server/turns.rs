@@ -44,6 +44,7 @@ impl Turns {
     }
 
     pub(super) fn give_back(&mut self, turn: Turn) {
-        self.0[turn.lag].0 -= 1;
+        // A replay's players have taken none.
+        self.0[turn.lag].0 = self.0[turn.lag].0.saturating_sub(1);
     }
 }

@@ -144,7 +144,8 @@ fn the_least_change_to_a_step_is_found_in_its_tick_and_field() {
         assert_eq!(replay.verified_ticks(), tick.0 - start - 1);
         // That runner may have left by then.
         let values = has_values.then(|| (Tick(start + 300), entity, "0".to_owned(), "1".to_owned()));
-        assert_eq!(found.values, values, "{error}");
+        let seen = found.values.clone().map(|seen| (seen.tick, seen.entity, seen.recorded, seen.simulated));
+        assert_eq!(seen, values, "{error}");
     }
     let slower = |Tick(tick)| if tick > start + 90 { SPEED.next_down() } else { SPEED };
     let error = verify(&mut replay(&file), slower).unwrap_err().to_string();
@@ -286,8 +287,8 @@ fn messages_come_back_with_their_ticks_and_start_again_after_a_seek() {
     game.server.record(news, &1).unwrap();
     game.server.start_recording(&[]).unwrap();
     game.play_with(7.0, |game| match game.server.tick().0 {
-        100 => game.server.broadcast(news, &2).unwrap(),
-        310 => game.server.record(news, &3).unwrap(),
+        99 => game.server.broadcast(news, &2).unwrap(),
+        309 => game.server.record(news, &3).unwrap(),
         _ => {}
     });
     assert_eq!(game.server.last_full_state(), Some(Tick(300)));
@@ -350,4 +351,40 @@ fn the_server_counts_the_corrections_that_clients_report_through_loss() {
     let Corrections { late_input, interference, unexplained, .. } = game.server.stats().corrections;
     assert_eq!([late_input, interference, unexplained], game.corrections());
     assert!(interference > 0 && unexplained > 0);
+}
+
+#[test]
+fn a_replay_has_room_for_the_clients_of_a_raised_limit_and_can_lose_one() {
+    let narrow = || Toy::new(|settings| settings.max_clients = 1).armed(20, 2);
+    let mut game = Match::of(narrow(), 0, link(0, 0, 0.0), 1);
+    game.server.set_max_clients(3).unwrap();
+    game.server.start_recording(&[]).unwrap();
+    (0..3).for_each(|_| game.add_bot());
+    game.play(2.0).server.finish_recording();
+    let file = game.server.poll_recording().unwrap();
+    let mut replay = Replay::new(&narrow().protocol, open(&file).unwrap()).unwrap();
+    assert!(verify(&mut replay, |_| SPEED).unwrap() > 100);
+    assert_eq!(replay.server().clients().count(), 3);
+    replay.server().disconnect(ClientId(1));
+}
+
+#[test]
+fn a_field_that_the_game_sets_after_it_has_diverged_is_not_said_to_differ_still() {
+    let mut game = Match::of(toy(), 1, link(0, 0, 0.0), 1);
+    game.server.start_recording(&[]).unwrap();
+    game.play(2.0).disturb(0, |runner| runner.spare[5] = 9);
+    game.play(4.0).server.finish_recording();
+    let (mut replay, toy) = (replay(&game.server.poll_recording().unwrap()), toy());
+    let ticks = std::iter::repeat_with(|| {
+        assert!(replay.next_tick()?);
+        let is_altered = replay.server().tick() == Tick(60);
+        replay.server().step(toy.rockets(), |rocket, _, step| toy.fly(rocket, step));
+        replay.server().step(toy.runners, |runner, command, step| {
+            toy.run(runner, command, step, SPEED);
+            runner.spare[5] += u32::from(is_altered);
+        });
+        Ok(())
+    });
+    let Some(RecordingError::Diverged(found)) = ticks.take(400).find_map(Result::err) else { panic!() };
+    assert_eq!((found.tick, found.field.as_deref(), &found.values), (Tick(60), Some("spare[5]"), &None));
 }

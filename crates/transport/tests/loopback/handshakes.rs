@@ -146,3 +146,26 @@ fn text_that_is_no_key_or_token_is_refused_without_being_quoted() {
         assert!(!secret.parse::<Token>().unwrap_err().to_string().contains(&secret[..8]));
     }
 }
+
+#[test]
+fn a_stalled_handshake_is_given_up_though_its_client_has_connected_from_elsewhere() {
+    let (mut party, issue) = guarded();
+    let mut stalled = Caller::new(&issue(1));
+    stalled.talk(&mut party, 1, true);
+    party.present(&issue(1));
+    party.assert_all_play();
+    stalled.netcode = netcode(&issue(2));
+    stalled.talk(&mut party, 4, false);
+    assert!(stalled.netcode.is_connected() && party.server.is_connected(ClientId(2)));
+}
+
+#[test]
+fn a_killed_client_comes_back_under_its_id_once_it_has_timed_out() {
+    let (mut party, issue) = guarded();
+    Caller::new(&issue(7)).talk(&mut party, 3, false);
+    let mut again = Caller::new(&issue(7));
+    again.talk(&mut party, 4, false);
+    assert!(party.server.is_connected(ClientId(7)) && !again.netcode.is_connected());
+    let rounds = (0..200).position(|_| (again.talk(&mut party, 1, false), again.netcode.is_connected()).1);
+    assert!(rounds.is_some() && party.server.is_connected(ClientId(7)));
+}

@@ -16,6 +16,9 @@ use crate::server::turns::Turn;
 use crate::server::world::{Live, World};
 use crate::{ClientId, Tick};
 
+/// The server may have raised its limit above the protocol's.
+const ROOM_FOR_PLAYERS: usize = 4096;
+
 pub(super) fn write_live(live: &Live, out: &mut BitWriter<'_>) {
     write_entity(live.entity, out);
     write_number(live.kind as u64, out);
@@ -73,7 +76,7 @@ impl<I: Value> Server<I> {
 
     pub(super) fn read_player(&mut self, input: &mut BitReader<'_>) -> Result<(), Malformed> {
         let (client, rules) = (ClientId(read_number(input)?), &self.protocol.rules);
-        require(self.peers.len() < rules.settings.max_clients)?;
+        require(self.peers.len() < rules.settings.max_clients.max(ROOM_FOR_PLAYERS))?;
         let inputs = InputQueue::read_state(&rules.settings, &self.protocol.input, self.tick, input)?;
         let mut peer = Peer::new(&rules.settings, rules.settings.max_datagram, self.uptime.elapsed());
         let mut player = Player::new(rules, client, inputs, Turn::default(), peer.max_datagram);

@@ -85,11 +85,11 @@ impl<I: Value> Server<I> {
     }
 
     /// Puts a message into the recording, if there is one, and sends it to nobody. A [`broadcast`](Self::broadcast) is
-    /// recorded by itself.
+    /// recorded by itself. Between two ticks, either counts as the later one's.
     pub fn record<M>(&mut self, channel: Channel<M>, message: &M) -> Result<(), Error> {
         if let Some(recorder) = &mut self.tape.recorder {
             let (index, bytes) = channel.encode(&self.protocol.rules, Direction::ToClient, message)?;
-            recorder.message(self.tick, index, &bytes);
+            recorder.message(Tick(self.tick.0 + u64::from(self.stepped_kinds.is_none())), index, &bytes);
         }
         Ok(())
     }

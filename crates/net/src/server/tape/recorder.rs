@@ -99,7 +99,8 @@ impl Recorder {
             before.copy_from_slice(&live.words);
             self.write(entry::SET, |out| {
                 write_entity(live.entity, out);
-                Coding::Varint.write(before, after, out);
+                out.write_bool(live.owner.is_some());
+                Coding::of_set(live.owner.is_some()).write(before, after, out);
             });
         }
     }

@@ -65,8 +65,8 @@ impl<I: Value> Server<I> {
             }
             entry::DESPAWN => _ = self.despawn(read_entity(input)?),
             entry::SET => {
-                let live = self.world.get_mut(read_entity(input)?);
-                live.map_or(Ok(()), |live| Coding::Varint.read(&mut live.words, input))?;
+                let (live, coding) = (self.world.get_mut(read_entity(input)?), Coding::of_set(input.read_bool()?));
+                live.map_or(Ok(()), |live| coding.read(&mut live.words, input))?;
             }
             entry::SET_OWNER => _ = self.set_owner(read_entity(input)?, read_owner(input)?),
             entry::BIRTH => {}

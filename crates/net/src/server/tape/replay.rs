@@ -5,7 +5,7 @@ use surefoot_wire::Value;
 use super::entry;
 use super::hashes::{Culprit, Hashes, UNKNOWN};
 use super::reel::Reel;
-use crate::recording::{Divergence, Malformed, RecordedMessages, Recording, RecordingError};
+use crate::recording::{DivergedValues, Divergence, Malformed, RecordedMessages, Recording, RecordingError};
 use crate::server::Server;
 use crate::server::world::{Live, World};
 use crate::{Protocol, Tick};
@@ -107,7 +107,7 @@ impl<I: Value> Replay<I> {
         let damaged = || RecordingError::Damaged(Tick(tick.0 - 1));
         let reel = tape.reel.as_mut().filter(|reel| !reel.is_malformed).ok_or_else(damaged)?;
         if let Some(kind) = reel.peek().and_then(|kind| protocol.rules.kind_names.get(usize::from(kind))) {
-            return Err(RecordingError::NotStepped(kind.clone(), *tick));
+            return Err(RecordingError::NotStepped { kind: kind.clone(), tick: *tick });
         }
         let mut input = reel.take(entry::END_TICK).ok_or_else(damaged)?;
         let culprit = self.hashes.compare(world, &mut input).map_err(|Malformed| damaged())?;
@@ -150,7 +150,8 @@ impl<I: Value> Replay<I> {
             let (word, mut words) = (word?, recorded.words.clone());
             words[word] = *simulated?.get(recorded.entity)?.words.get(word)?;
             let difference = schema?.first_difference(&recorded.words, &words)?;
-            Some((self.server.tick, recorded.entity, difference.left, difference.right))
+            let (tick, entity) = (self.server.tick, recorded.entity);
+            Some(DivergedValues { tick, entity, recorded: difference.left, simulated: difference.right })
         });
         let field = schema.zip(word).and_then(|(schema, word)| schema.names().nth(word)).map(str::to_owned);
         RecordingError::Diverged(Box::new(Divergence {
