@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use surefoot::net::{DivergedValues, Divergence, Ending, Playback, Recording, RecordingError, Replay, Tick};
@@ -96,6 +96,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         verdict: None,
     };
     if let Some(at) = args.at.filter(|at| *at > report.seconds) {
+        ensure!(recording.ending() != Ending::Damaged, "{}: it is damaged after tick {end}", args.file.display());
         return Err(wrong_usage(&format!("--at is {at}, but the recording lasts {:.2} s", report.seconds)));
     }
     let at = args.at.map(|seconds| start as f64 + seconds * f64::from(tick_rate));

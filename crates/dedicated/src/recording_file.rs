@@ -69,7 +69,7 @@ impl RecordingFile {
     }
 
     /// Ends the recording, and waits up to 10 s for the disk. An error says why the file is cut off.
-    pub fn finish(mut self, server: &mut Server<impl Value>) -> Result<(), Error> {
+    pub fn finish(self, server: &mut Server<impl Value>) -> Result<(), Error> {
         let has_overflowed = server.last_full_state().is_none();
         server.finish_recording();
         self.order(server);
