@@ -86,7 +86,7 @@ impl Game {
 
     pub(crate) fn frame(&mut self, now: Duration) {
         while let Some(event) = self.server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 self.server.spawn(RULES.things, Some(owner), &Thing::default()).ok();
             }
         }

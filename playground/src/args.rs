@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::Resource;
 use clap::value_parser;
-use surefoot_games::command_line::{COURSE, MapArgs, SETTINGS_HELP, flags};
+use surefoot_games::command_line::{COURSE, Choice, MapArgs, SETTINGS_HELP, flags};
 
 /// Surefoot's sample games in a window, with bots, on a server that others can join.
 #[derive(clap::Parser, Resource)]
@@ -54,19 +54,4 @@ pub(crate) struct Args {
     pub(crate) json: bool,
     #[command(flatten, next_help_heading = "2D maps")]
     pub(crate) map: MapArgs,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Choice {
-    Shooter,
-    Platformer,
-    Blobs,
-}
-
-impl Choice {
-    pub(crate) const ALL: [Self; 3] = [Self::Shooter, Self::Platformer, Self::Blobs];
-
-    pub(crate) fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
 }

@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
                 // Those that share a spawn and its wishes go different ways.
                 let command = |index: usize| {
                     let wish = wishes[index % CHARACTERS];
-                    let buttons = if wish.jump && stick > 0.0 { Buttons::JUMP } else { Buttons::empty() };
+                    let buttons = if wish.jump && stick > 0.0 { Buttons::JUMP } else { Buttons::NONE };
                     Command::new([0.0, stick], wish.yaw + (index / CHARACTERS * 37) as f32, 0.0, buttons)
                 };
                 let started = Instant::now();

@@ -35,7 +35,7 @@ pub fn enter(workload: &Workload) -> Result<Vec<Entrant<'_>>> {
 impl Contender for Ours<'_> {
     fn step(&mut self, character: usize, wish: Wish) -> Result<Stance> {
         let state = &mut self.states[character];
-        let buttons = if wish.jump { Buttons::JUMP } else { Buttons::empty() };
+        let buttons = if wish.jump { Buttons::JUMP } else { Buttons::NONE };
         let command = Command::new([0.0, 1.0], wish.yaw, 0.0, buttons);
         let mut step = || _ = std::hint::black_box(&self.motor.step(state, command, self.world));
         match self.caches.get_mut(character) {

@@ -53,7 +53,7 @@ impl Whim {
         }
         self.yaw += self.turn;
         self.pitch = 0.98 * self.pitch + self.random.random_range(-1.0..1.0);
-        let buttons = if self.once_in(3.0) { Buttons::JUMP } else { Buttons::empty() };
+        let buttons = if self.once_in(3.0) { Buttons::JUMP } else { Buttons::NONE };
         Command::new([0.0, 1.0], self.yaw, self.pitch, buttons)
     }
 

@@ -71,7 +71,7 @@ impl<'a> Host<'a> {
 
 fn admit(server: &mut Server<Command>, venue: &Venue) -> Result<()> {
     while let Some(event) = server.poll_event() {
-        if let ServerEvent::Joined(owner) = event {
+        if let ServerEvent::Joined { client: owner, .. } = event {
             server.spawn(venue.players.kind(), Some(owner), &Character::at(venue.home(owner)))?;
         }
     }

@@ -107,5 +107,5 @@ fn time_of(tick: u32) -> Duration {
 
 /// Without a delay, every baseline would be the snapshot just before.
 fn conditions() -> Conditions {
-    Conditions::new(Duration::from_millis(60), Duration::from_millis(5), 0.0)
+    Conditions::from_round_trip(Duration::from_millis(60), Duration::from_millis(5), 0.0)
 }

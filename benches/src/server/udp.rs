@@ -24,7 +24,7 @@ impl Udp {
     pub fn new(host: &mut Host) -> Result<Self> {
         ensure!(host.venue.clients().len() <= MAX_CLIENTS, "one UDP socket takes at most {MAX_CLIENTS} players");
         let key = Key::generate();
-        let admission = Admission::Tokens { key: key.clone(), public_address: None };
+        let admission = Admission::tokens(key.clone(), None);
         let listener = host.spend(Phase::Receive, |_| UdpServer::bind((Ipv4Addr::LOCALHOST, 0).into(), admission))?;
         let connect = |client| {
             let token = key.issue(client, listener.local_addr(), TOKEN_LIFE)?;

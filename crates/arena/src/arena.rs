@@ -5,8 +5,10 @@ use surefoot_collide::math;
 use surefoot_wire::Space;
 
 use crate::camera::framing;
+use crate::figures::hashed_point;
 use crate::walls::PUSHES;
-use crate::{ArenaSettings, Circle, Fingerprint, Grid, Hit, MassRules, Obstacle, Rect, SettingsError, State, Walls};
+use crate::{ArenaSettings, Circle, Fingerprint, Grid, Hit, MassRules, Obstacle, SettingsError, State, Walls};
+use surefoot_collide::Bounds2d;
 
 /// How many places a spawn is tried at.
 const SPAWN_TRIES: u32 = 32;
@@ -17,7 +19,7 @@ const POSITION_STEP: f32 = 1.0 / 128.0;
 #[derive(Clone, Debug)]
 pub struct Arena {
     rules: MassRules,
-    bounds: Rect,
+    bounds: Bounds2d,
     obstacles: Vec<Obstacle>,
     obstacle_grid: Grid<usize>,
 }
@@ -40,7 +42,7 @@ impl Arena {
     }
 
     /// Its edges.
-    pub fn bounds(&self) -> Rect {
+    pub fn bounds(&self) -> Bounds2d {
         self.bounds
     }
 
@@ -55,7 +57,7 @@ impl Arena {
     }
 
     /// What a player must be told of: all that its camera shows, all its pieces, and `interest_margin` around both.
-    pub fn interest<const PIECES: usize>(&self, player: &State<PIECES>) -> Option<Rect> {
+    pub fn interest<const PIECES: usize>(&self, player: &State<PIECES>) -> Option<Bounds2d> {
         let (view, pieces) = (framing(&self.rules, player)?.bounds(), self.rules.bounds(player)?);
         Some(view.union(pieces).grown(self.rules.settings.interest_margin))
     }
@@ -64,8 +66,8 @@ impl Arena {
     ///
     /// It tries 32 places. If none will do, ask again in a later tick or for less.
     pub fn spawn_point(&self, seed: u64, radius: f32, mut accept: impl FnMut(Circle) -> bool) -> Option<Vec2> {
-        let room = self.bounds.grown(-radius);
-        let mut places = (0..SPAWN_TRIES).map(|index| Circle::new(room.hashed_point(seed, index), radius));
+        let room = self.bounds.shrunk([radius; 2]);
+        let mut places = (0..SPAWN_TRIES).map(|index| Circle::new(hashed_point(room, seed, index), radius));
         places.find(|&circle| !self.overlaps(circle) && accept(circle)).map(|circle| circle.centre)
     }
 
@@ -87,14 +89,14 @@ impl Arena {
     }
 
     #[inline]
-    fn obstacles_near(&self, area: Rect) -> impl Iterator<Item = &Obstacle> {
+    fn obstacles_near(&self, area: Bounds2d) -> impl Iterator<Item = &Obstacle> {
         self.obstacle_grid.within(area).map(|(index, _)| &self.obstacles[index])
     }
 
     /// Each edge is a plane, with the room that is left to it.
     #[inline]
     fn edge_hit(&self, circle: Circle, motion: Vec2) -> Option<Hit> {
-        let room = self.bounds.grown(-circle.radius);
+        let room = self.bounds.shrunk([circle.radius; 2]);
         [Vec2::X, Vec2::Y].into_iter().fold(None, |first, axis| {
             let (edge, normal) = if motion.dot(axis) > 0.0 { (room.max, -axis) } else { (room.min, axis) };
             Hit::sooner(first, Hit::blocking((edge - circle.centre).dot(axis) / motion.dot(axis), normal, motion))
@@ -115,7 +117,7 @@ impl Walls for Arena {
 
     #[inline]
     fn push_out(&self, circle: Circle) -> Vec2 {
-        let room = self.bounds.grown(-circle.radius);
+        let room = self.bounds.shrunk([circle.radius; 2]);
         let mut circle = Circle { centre: room.nearest(circle.centre), ..circle };
         for _ in 0..if self.obstacles.is_empty() { 0 } else { PUSHES } {
             let start = circle.centre;
@@ -135,7 +137,7 @@ impl Walls for Arena {
     fn overlaps(&self, circle: Circle) -> bool {
         let is_too_large = 2.0 * circle.radius > self.bounds.size().min_element();
         is_too_large
-            || self.bounds.grown(-circle.radius).nearest(circle.centre) != circle.centre
+            || self.bounds.shrunk([circle.radius; 2]).nearest(circle.centre) != circle.centre
             || self.obstacles_near(circle.bounds()).any(|obstacle| obstacle.separation(circle).1 < 0.0)
     }
 }

@@ -1,7 +1,8 @@
 use glam::Vec2;
 use surefoot_collide::math;
 
-use crate::{ArenaSettings, MassRules, Rect, SettingsError, State};
+use crate::{ArenaSettings, MassRules, SettingsError, State};
+use surefoot_collide::Bounds2d;
 
 /// What a camera shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +18,8 @@ pub struct View {
 
 impl View {
     /// The part of the world that it shows.
-    pub fn bounds(&self) -> Rect {
-        Rect::around(self.centre, self.size)
+    pub fn bounds(&self) -> Bounds2d {
+        Bounds2d::around(self.centre, self.size)
     }
 
     /// Pixels to a unit, in a window of this size. A window of another shape crops the view, so that none sees further.
@@ -40,7 +41,7 @@ impl View {
 
     fn inside_world(settings: &ArenaSettings, centre: Vec2, zoom: f32) -> Self {
         let size = Vec2::new(settings.view_width, settings.view_height) / zoom;
-        Self { centre: settings.bounds().inset(size / 2.0).nearest(centre), zoom, size }
+        Self { centre: settings.bounds().shrunk(size / 2.0).nearest(centre), zoom, size }
     }
 }
 

@@ -1,5 +1,3 @@
-use surefoot_collide::math;
-
 use crate::{Command, Events, Motor, Sampler, State, View, Walls};
 
 /// Who decides how an entity moves.
@@ -7,7 +5,13 @@ use crate::{Command, Events, Motor, Sampler, State, View, Walls};
 #[non_exhaustive]
 pub enum Control {
     /// The player at this machine, whose pointer is resolved through the view. Keep both up to date.
-    Local(Box<Sampler>, View),
+    #[non_exhaustive]
+    Local {
+        /// What the devices are fed to.
+        sampler: Box<Sampler>,
+        /// What the player sees.
+        view: View,
+    },
     /// A bot, a replay, or a client as its server sees it. The command holds until it is replaced.
     Commanded(Command),
     /// Another machine, whose states are [received](Controller::receive). Nothing is simulated here.
@@ -26,6 +30,13 @@ pub struct Controller<const PIECES: usize = 1> {
     command: Command,
 }
 
+impl Control {
+    /// The player at this machine.
+    pub fn local(sampler: Sampler, view: View) -> Self {
+        Self::Local { sampler: Box::new(sampler), view }
+    }
+}
+
 impl<const PIECES: usize> Controller<PIECES> {
     /// A controller of an entity in this state.
     pub fn new(state: State<PIECES>, control: Control) -> Self {
@@ -35,7 +46,7 @@ impl<const PIECES: usize> Controller<PIECES> {
     /// Runs one tick, unless the entity is remote.
     pub fn tick(&mut self, motor: &Motor, walls: &(impl Walls + ?Sized)) -> Option<Events<PIECES>> {
         self.command = match &mut self.control {
-            Control::Local(sampler, view) => sampler.command(view, self.state.centre()),
+            Control::Local { sampler, view } => sampler.command(view, self.state.centre()),
             Control::Commanded(command) => command.sanitised(),
             Control::Remote => return None,
         };
@@ -60,15 +71,6 @@ impl<const PIECES: usize> Controller<PIECES> {
 
     /// The picture at this share, from 0 to 1, of the way from the state before to the last one.
     pub fn interpolated(&self, share: f32) -> State<PIECES> {
-        let (mut picture, back) = (self.state, 1.0 - math::max(0.0, math::min(1.0, share)));
-        for (piece, before) in picture.pieces.iter_mut().zip(&self.previous.pieces) {
-            if let (Some(piece), Some(before)) = (piece, before) {
-                piece.position += (before.position - piece.position) * back;
-                piece.mass += (before.mass - piece.mass) * back;
-            }
-        }
-        let turn = math::wrap_degrees(self.previous.facing - picture.facing);
-        picture.facing = math::wrap_degrees(picture.facing + turn * back);
-        picture
+        self.previous.interpolated(&self.state, share)
     }
 }

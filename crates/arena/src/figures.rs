@@ -1,5 +1,5 @@
 use glam::Vec2;
-use surefoot_collide::math;
+use surefoot_collide::{Bounds2d, math};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A disc, which is the shape of all that moves in an arena.
@@ -27,79 +27,16 @@ impl Circle {
 
     /// The smallest rectangle that holds it.
     #[inline]
-    pub fn bounds(self) -> Rect {
-        Rect::around(self.centre, Vec2::splat(2.0 * self.radius))
+    pub fn bounds(self) -> Bounds2d {
+        Bounds2d::around(self.centre, Vec2::splat(2.0 * self.radius))
     }
 }
 
-/// A rectangle along the axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Rect {
-    /// The top left corner.
-    pub min: Vec2,
-    /// The bottom right corner.
-    pub max: Vec2,
-}
-
-impl Rect {
-    /// A rectangle of this width and height about a point.
-    #[inline]
-    pub fn around(centre: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
-        let (centre, half) = (centre.into(), size.into() / 2.0);
-        Self { min: centre - half, max: centre + half }
-    }
-
-    /// Its middle.
-    #[inline]
-    pub fn centre(self) -> Vec2 {
-        self.min.midpoint(self.max)
-    }
-
-    /// Its width and height.
-    #[inline]
-    pub fn size(self) -> Vec2 {
-        self.max - self.min
-    }
-
-    /// With each side moved out by `margin`, or in if that is negative. An axis with no room shrinks to its middle.
-    #[inline]
-    #[must_use]
-    pub fn grown(self, margin: f32) -> Self {
-        self.inset(Vec2::splat(-margin))
-    }
-
-    /// Whether the two have a point in common.
-    #[inline]
-    pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
-    }
-
-    /// Its nearest point to `point`.
-    #[inline]
-    pub fn nearest(self, point: impl Into<Vec2>) -> Vec2 {
-        lesser(greater(point.into(), self.min), self.max)
-    }
-
-    #[inline]
-    pub(crate) fn inset(self, by: Vec2) -> Self {
-        Self { min: lesser(self.min + by, self.centre()), max: greater(self.max - by, self.centre()) }
-    }
-
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self { min: lesser(self.min, other.min), max: greater(self.max, other.max) }
-    }
-
-    /// One of a series of points that are spread evenly, and alike on every machine.
-    pub(crate) fn hashed_point(self, seed: u64, index: u32) -> Vec2 {
-        let hash = xxh3_64_with_seed(&index.to_le_bytes(), seed);
-        let share = Vec2::new((hash >> 40) as f32, (hash & 0xff_ffff) as f32) / (1 << 24) as f32;
-        self.nearest(self.min + self.size() * share)
-    }
-}
-
-#[inline]
-fn lesser(a: Vec2, b: Vec2) -> Vec2 {
-    Vec2::new(math::min(a.x, b.x), math::min(a.y, b.y))
+/// One of a series of points that are spread evenly over an area, and alike on every machine.
+pub(crate) fn hashed_point(area: Bounds2d, seed: u64, index: u32) -> Vec2 {
+    let hash = xxh3_64_with_seed(&index.to_le_bytes(), seed);
+    let share = Vec2::new((hash >> 40) as f32, (hash & 0xff_ffff) as f32) / (1 << 24) as f32;
+    area.nearest(area.min + area.size() * share)
 }
 
 #[inline]

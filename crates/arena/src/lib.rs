@@ -13,7 +13,7 @@
 //!     motor.step(&mut player, Command::default().pointing([300.0, 0.0]), &arena);
 //! }
 //! assert!((player.centre().x - 420.0).abs() < 0.01);
-//! # Ok::<(), surefoot_arena::SettingsError>(())
+//! # Ok::<(), surefoot_motion::SettingsError>(())
 //! ```
 //!
 //! | To | See |
@@ -48,7 +48,7 @@ pub use camera::{CameraRig, View};
 pub use command::Command;
 pub use controller::{Control, Controller};
 pub use events::Events;
-pub use figures::{Circle, Rect};
+pub use figures::Circle;
 pub use grid::Grid;
 pub use mass::MassRules;
 pub use motor::Motor;
@@ -56,7 +56,7 @@ pub use sampler::Sampler;
 pub use scatter::{Pellet, Revision, Scatter, ScatterError};
 pub use settings::{ArenaSettings, Feel};
 pub use state::{Piece, State};
-pub use surefoot_motion::{Buttons, Fingerprint, Layered, SettingsError};
+use surefoot_motion::{Buttons, Fingerprint, SettingsError};
 pub use walls::{Hit, Obstacle, Solids, Walls};
 
 /// Raised whenever the same state, command and walls give another result, or a pellet another place. It is part of

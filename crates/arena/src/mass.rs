@@ -1,7 +1,8 @@
 use surefoot_collide::math;
 use surefoot_motion::Layerable;
 
-use crate::{ArenaSettings, Circle, Piece, Rect, SettingsError, State};
+use crate::{ArenaSettings, Circle, Piece, SettingsError, State};
+use surefoot_collide::Bounds2d;
 
 /// How mass becomes size, speed and the right to eat. Draw with the same radius, or blobs will cover what they cannot
 /// eat.
@@ -41,8 +42,8 @@ impl MassRules {
     }
 
     /// The rectangle that holds all of a player's pieces, if it has any.
-    pub fn bounds<const PIECES: usize>(&self, player: &State<PIECES>) -> Option<Rect> {
-        player.iter().map(|(_, piece)| self.circle(piece).bounds()).reduce(Rect::union)
+    pub fn bounds<const PIECES: usize>(&self, player: &State<PIECES>) -> Option<Bounds2d> {
+        player.iter().map(|(_, piece)| self.circle(piece).bounds()).reduce(Bounds2d::union)
     }
 
     /// The share of the top speed that is left to this mass. Nothing is faster than the starting mass.

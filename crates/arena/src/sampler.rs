@@ -52,7 +52,7 @@ impl Sampler {
     /// The command for the next tick of a player whose [centre](crate::State::centre) is drawn at `centre`. A server
     /// has no window, so the pointer is resolved here, through the view.
     pub fn command(&mut self, view: &View, centre: impl Into<Vec2>) -> Command {
-        let intent = self.controls.command().intent(Buttons::empty());
+        let intent = self.controls.command().intent(Buttons::NONE);
         let offset = match self.pointer {
             Some(Pointer::Pixel { pixel, window }) => view.to_world(pixel, window) - centre.into(),
             Some(Pointer::Stick(stick)) => stick * (view.size.min_element() / 2.0),

@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 use surefoot_motion::__private::{Sources, settings};
 use surefoot_motion::Layerable;
 
-use crate::{Buttons, Fingerprint, Rect, SettingsError};
+use crate::{Buttons, Fingerprint, SettingsError};
+use surefoot_collide::Bounds2d;
 
 /// With more, an empty grid would take over 5 MiB.
 const MAX_CELLS_A_SIDE: f32 = 1024.0;
@@ -14,7 +15,7 @@ const MAX_CELLS_A_SIDE: f32 = 1024.0;
 pub enum Feel {
     /// Speeds up along the stick, and brakes without it.
     TopDown,
-    /// The stick turns with left and right, and thrusts with up and down. Friction acts only when coasting.
+    /// The stick turns with left and right, and thrusts with up and down. It brakes only when coasting.
     Thrust,
     /// Each piece heads for the pointer at once. A stick that is pushed takes the pointer's place.
     Blob,
@@ -28,28 +29,28 @@ settings! {
         feel: Feel = Feel::Blob;
         /// The top speed at the starting mass, in units a second.
         speed: f32 = 420.0, 0.0..=100000.0;
-        /// In units a second squared. A blob has no need of it.
+        /// How fast it gains speed, in units a second squared. A blob has no need of it.
         acceleration: f32 = 2400.0, 0.0..=10000000.0;
-        /// The braking when nothing is asked for, in units a second squared. A blob stops at once.
-        friction: f32 = 1800.0, 0.0..=10000000.0;
+        /// How fast it slows when nothing is asked for, in units a second squared. A blob stops at once.
+        braking: f32 = 1800.0, 0.0..=10000000.0;
         /// How fast the thrust feel turns, in degrees a second.
-        turn_rate: f32 = 229.183, 0.0..=100000.0;
+        turn_speed: f32 = 229.183, 0.0..=100000.0;
         /// Whether top-down faces the pointer and not its travel, and thrust turns to the pointer.
         faces_pointer: bool = false;
-        /// A blob that is this near to the pointer stands still.
+        /// A blob that is within this many units of the pointer stands still.
         pointer_dead_zone: f32 = 4.0, 0.0..=100000.0;
-        /// A blob that is this far from the pointer goes at full speed.
+        /// A blob that is this many units from the pointer goes at full speed.
         pointer_full_zone: f32 = 120.0, 0.001..=100000.0;
-        /// The gap kept from walls.
+        /// The gap kept from walls, in units.
         skin_width: f32 = 0.01, 0.00001..=10.0;
         /// Whether mass slows and decays in this feel, and can be split and ejected.
         feels_mass: bool = true;
 
-        /// Of a new player.
+        /// The mass of a new player.
         start_mass: f32 = 22.0, 0.125..=65536.0;
         /// No piece grows or merges beyond this.
         max_mass: f32 = 65536.0, 0.125..=65536.0;
-        /// The radius of a mass of 1.
+        /// The radius of a mass of 1, in units.
         radius_scale: f32 = 4.0, 0.001..=1000.0;
         /// The power of the mass that the radius grows by. At 0.5, area is mass.
         radius_exponent: f32 = 0.5, 0.0..=1.0;
@@ -90,13 +91,13 @@ settings! {
         /// What it is launched at, in units a second.
         eject_speed: f32 = 700.0, 0.0..=100000.0;
 
-        /// Of the world.
+        /// The world's width, in units.
         width: f32 = 4000.0, 1.0..=100000.0;
-        /// Of the world.
+        /// The world's height, in units.
         height: f32 = 4000.0, 1.0..=100000.0;
-        /// Of the world's middle.
+        /// The x of the world's middle, in units.
         centre_x: f32 = 0.0, -50000.0..=50000.0;
-        /// Of the world's middle.
+        /// The y of the world's middle, in units.
         centre_y: f32 = 0.0, -50000.0..=50000.0;
         /// The side of a grid's cell. Queries are quickest if a cell holds a few things.
         cell_size: f32 = 256.0, 0.01..=100000.0;
@@ -145,11 +146,11 @@ impl ArenaSettings {
 
     /// A ship that drifts, 32 units wide.
     pub fn thrust() -> Self {
-        Self { feel: Feel::Thrust, speed: 400.0, acceleration: 500.0, friction: 60.0, ..Self::top_down() }
+        Self { feel: Feel::Thrust, speed: 400.0, acceleration: 500.0, braking: 60.0, ..Self::top_down() }
     }
 
-    pub(crate) fn bounds(&self) -> Rect {
-        Rect::around([self.centre_x, self.centre_y], [self.width, self.height])
+    pub(crate) fn bounds(&self) -> Bounds2d {
+        Bounds2d::around([self.centre_x, self.centre_y], [self.width, self.height])
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {

@@ -1,4 +1,5 @@
 use glam::Vec2;
+use surefoot_collide::math;
 use surefoot_wire::Wire;
 
 use crate::Buttons;
@@ -66,7 +67,7 @@ impl<const PIECES: usize> State<PIECES> {
             facing: 0.0,
             frozen: false,
             feel: 0,
-            buttons: Buttons::empty(),
+            buttons: Buttons::NONE,
             since_decay: 0,
         }
     }
@@ -90,5 +91,22 @@ impl<const PIECES: usize> State<PIECES> {
         // Measured from the first piece, so that it is exact for a lone one.
         let first = pieces.next().map_or(Vec2::ZERO, |piece| piece.position);
         pieces.fold(first, |centre, piece| centre + (piece.position - first) * (piece.mass / mass))
+    }
+}
+
+impl<const PIECES: usize> State<PIECES> {
+    /// The picture at this share, from 0 to 1, of the way from this state to the `next`.
+    #[must_use]
+    pub fn interpolated(&self, next: &Self, share: f32) -> Self {
+        let (mut picture, back) = (*next, 1.0 - math::max(0.0, math::min(1.0, share)));
+        for (piece, before) in picture.pieces.iter_mut().zip(&self.pieces) {
+            if let (Some(piece), Some(before)) = (piece, before) {
+                piece.position += (before.position - piece.position) * back;
+                piece.mass += (before.mass - piece.mass) * back;
+            }
+        }
+        let turn = math::wrap_degrees(self.facing - picture.facing);
+        picture.facing = math::wrap_degrees(picture.facing + turn * back);
+        picture
     }
 }

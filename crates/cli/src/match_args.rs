@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use surefoot_games::command_line::{COURSE, MapArgs, is_2d, open_platformer_level, open_shooter_level, wrong_usage};
+use surefoot_games::command_line::{COURSE, Choice, MapArgs, open_platformer_level, open_shooter_level, wrong_usage};
 use surefoot_games::{AnyGame, Place, Recipe, Tuning};
-
-use crate::demo::choice::Choice;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The match")]
@@ -31,7 +29,7 @@ impl MatchArgs {
     /// A match that anyone with its level can join.
     pub(crate) fn open(&self) -> Result<(Recipe, AnyGame)> {
         let level = self.level.as_deref().unwrap_or(Path::new(COURSE));
-        let game = self.game.unwrap_or(if is_2d(level) { Choice::Platformer } else { Choice::Shooter });
+        let game = self.game.unwrap_or(Choice::of(level));
         if game != Choice::Platformer {
             self.map.refuse_any()?;
         }

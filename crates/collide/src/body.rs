@@ -121,6 +121,7 @@ impl Body {
     /// stays as it is.
     #[inline]
     #[must_use]
+    #[doc(hidden)]
     pub fn with_height(mut self, height: f32) -> Self {
         if self.polytope.is_none() {
             self.extent.y = math::max(2.0 * self.radius, height);
@@ -179,6 +180,7 @@ impl Body {
 
     /// A point deep inside it, in its own frame.
     #[inline]
+    #[doc(hidden)]
     pub fn centre(&self) -> Vec3 {
         self.polytope.as_ref().map_or(Vec3::Y * (self.extent.y / 2.0), |polytope| polytope.centre.as_vec3())
     }

@@ -40,7 +40,7 @@ impl Bounds {
 
     /// The space that this box passes through as it moves by `motion`.
     #[inline]
-    pub fn swept(self, motion: Vec3) -> Self {
+    pub(crate) fn swept(self, motion: Vec3) -> Self {
         self.union(self.moved(motion))
     }
 

@@ -27,6 +27,7 @@ pub struct Hit {
 impl Hit {
     /// The contact that a body has where this hit stops it, `gap` metres from the solid.
     #[inline]
+    #[doc(hidden)]
     pub fn contact(&self, gap: f32) -> Contact {
         let Self { point, normal, on_edge, solid, surface, .. } = *self;
         Contact { gap, point, normal, on_edge, solid, surface }
@@ -52,8 +53,9 @@ pub struct Contact {
 }
 
 impl Contact {
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn hit(&self, fraction: f32) -> Hit {
+    pub fn hit(&self, fraction: f32) -> Hit {
         let Self { point, normal, on_edge, solid, surface, .. } = *self;
         Hit { fraction, point, normal, on_edge, solid, surface }
     }

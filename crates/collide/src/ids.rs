@@ -1,4 +1,4 @@
-use std::ops::BitOr;
+use std::ops::{BitOr, Sub};
 
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,14 @@ impl BitOr for Layers {
 
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+impl Sub for Layers {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 }
 

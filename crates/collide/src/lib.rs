@@ -17,8 +17,7 @@
 //!
 //! A [`Scene`] adds time to a world: solids that come, move and go. A [`Crowd`] adds other characters.
 //!
-//! Controllers ask for many answers in one place, so they gather the triangles within reach once, into a [`Nearby`],
-//! from anything that implements [`Geometry`].
+//! Queries and controllers work on anything that implements [`Geometry`].
 //!
 //! The types whose names end in `2d`, such as [`World2d`], do the same in a plane.
 
@@ -56,25 +55,35 @@ mod world;
 pub use body::Body;
 pub use bounds::Bounds;
 pub use cache::Cache;
-pub use contact::{Contact, Contacts, Hit};
+pub use contact::{Contact, Hit};
 pub use crowd::Crowd;
 pub use error::ShapeError;
 pub use flat::FlatWorld;
 pub use geometry::{Gather, Geometry};
 pub use ids::{Layers, SolidId, Tag};
-pub use nearby::{Nearby, Ride};
 pub use planar::{
-    Body2d, Bounds2d, Contact2d, Gather2d, Geometry2d, Hit2d, Nearby2d, Obstacle2d, Path2d, Pose2d, Queries2d, Scene2d,
-    SceneAt2d, Shape2d, Solid2d, World2d,
+    Body2d, Bounds2d, Crowd2d, Gather2d, Geometry2d, Hit2d, Path2d, Pose2d, Queries2d, Scene2d, SceneAt2d, Shape2d,
+    Solid2d, World2d,
 };
-pub use planes::slide;
 pub use pose::Pose;
 pub use queries::Queries;
 pub use rotation::Rotation;
-pub use scene::{Course, Moment, Path, Scene, SceneAt};
+pub use scene::{Moment, Path, Scene, SceneAt};
 pub use shape::Shape;
 pub use solid::Solid;
 pub use world::World;
+
+use self::__private::{Contacts, Course, Nearby, slide};
+
+/// What the controllers of Surefoot's other crates are built on. It is no part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::contact::Contacts;
+    pub use crate::nearby::{Nearby, Ride};
+    pub use crate::planar::{Contact2d, Nearby2d, Obstacle2d};
+    pub use crate::planes::slide;
+    pub use crate::scene::Course;
+}
 
 /// How far from the origin geometry may lie, in metres along each axis.
 ///

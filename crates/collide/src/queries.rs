@@ -47,7 +47,9 @@ pub trait Queries: Geometry {
         }
     }
 
-    /// Where a body ends up when it is pushed clear of the solids by `skin` metres. See [`Nearby::depenetrate`].
+    /// Where a body ends up when it is pushed clear of the solids by `skin` metres.
+    ///
+    /// Gaps of three quarters of the skin are left alone. A body that does not fit stays, centred, where it is.
     fn depenetrate(&self, body: &Body, position: impl Into<Vec3>, skin: f32, layers: Layers) -> Vec3 {
         let position = position.into();
         if !(in_range(position) && (0.0..=body.height()).contains(&skin)) {

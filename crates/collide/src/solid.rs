@@ -7,6 +7,7 @@ use crate::shape::Form;
 use crate::{Layers, Path, Pose, Rotation, Shape, ShapeError, SolidId, Tag};
 
 /// A [`Shape`] placed in the world, with its layers and its surface.
+// Recordings hold its serde form, so a new field needs a default.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Solid {
     pub(crate) shape: Shape,

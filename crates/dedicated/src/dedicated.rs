@@ -59,7 +59,7 @@ impl Dedicated {
 
         let public_address = settings.public_address.or(fleet.as_ref().map(|fleet| fleet.public_address));
         let admission = if key.is_some() { "tokens" } else { "open" };
-        let door = key.map_or(Admission::Open, |key| Admission::Tokens { key, public_address });
+        let door = key.map_or(Admission::Open, |key| Admission::tokens(key, public_address));
         let mut listener = UdpServer::bind(settings.listen, door)?;
         let (address, metrics, (pulse, published)) =
             (listener.local_addr(), Metrics::new(), <(Pulse, Files)>::default());

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use surefoot::collide::{Solid, Solid2d};
 use surefoot::glam::{Vec2, Vec3};
-use surefoot::level::{Level, Level2d, Spawn};
+use surefoot::level::{Level, Level2d, Spawn, Spawn2d};
 use surefoot::net::Settings;
 
 use crate::blobs::Blobs;
@@ -64,7 +64,7 @@ struct Stored<'a> {
 #[serde(rename_all = "snake_case")]
 enum StoredPlace<'a> {
     Shooter { solids: Vec<(Cow<'a, str>, Cow<'a, Solid>)>, spawns: Vec<(Vec3, f32)> },
-    Platformer { solids: Cow<'a, [Solid2d]>, spawns: Cow<'a, [Vec2]>, scale: f32 },
+    Platformer { solids: Cow<'a, [Solid2d]>, spawns: Vec<Vec2>, scale: f32 },
     Blobs,
 }
 
@@ -111,9 +111,11 @@ impl Recipe {
                 solids: level.solids().map(|(name, solid)| (name.into(), Cow::Borrowed(solid))).collect(),
                 spawns: level.spawns().iter().map(|spawn| (spawn.position, spawn.yaw)).collect(),
             },
-            &Place::Platformer(ref level, scale) => {
-                StoredPlace::Platformer { solids: level.world().solids().into(), spawns: level.spawns().into(), scale }
-            }
+            &Place::Platformer(ref level, scale) => StoredPlace::Platformer {
+                solids: level.world().solids().into(),
+                spawns: level.spawns().iter().map(|spawn| spawn.feet).collect(),
+                scale,
+            },
             Place::Blobs => StoredPlace::Blobs,
         };
         place.check_size()?;
@@ -142,9 +144,10 @@ impl Recipe {
                 )?)
             }
             StoredPlace::Platformer { spawns, .. } if spawns.is_empty() => return Err(Error::NoSpawns2d),
-            StoredPlace::Platformer { solids, spawns, scale } => {
-                Place::Platformer(Level2d::from_solids(solids.into_owned(), spawns.into_owned())?, scale)
-            }
+            StoredPlace::Platformer { solids, spawns, scale } => Place::Platformer(
+                Level2d::from_solids(solids.into_owned(), spawns.into_iter().map(Spawn2d::new))?,
+                scale,
+            ),
             StoredPlace::Blobs => Place::Blobs,
         };
         Ok(Self { place, name: name.into_owned(), tuning: tuning.into_owned(), is_for_people })

@@ -19,7 +19,7 @@ struct Match {
 impl Match {
     /// Over a round trip of 150 ms, with 20 ms of jitter and 20% loss.
     fn new(game: &Blobs) -> Self {
-        let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
+        let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.2);
         let network = SimulatedNetwork::new(link, link, 1).unwrap();
         Self { host: game.host(), bots: Vec::new(), network, now: Duration::ZERO }
     }
@@ -149,7 +149,7 @@ fn a_client_is_sent_those_in_its_rectangle_and_not_those_far_from_it() {
             seen[1] += u32::from(if is_sent {
                 !area.grown(400.0).overlaps(bounds)
             } else {
-                area.grown(-300.0).overlaps(bounds)
+                area.shrunk([300.0; 2]).overlaps(bounds)
             });
             assert!(!server.is_relevant(ClientId(0), owned[1]));
         }

@@ -13,7 +13,7 @@ use surefoot_games::{Hosting, Linked, Playing, Tuning};
 
 /// Each guest joins a second after the last, from the packed world. Returns what the last one calls them all.
 fn names_after_joining<G: Linked>(game: &G, names: &[&str]) -> Vec<String> {
-    let link = Conditions::new(Duration::from_millis(80), Duration::from_millis(10), 0.2);
+    let link = Conditions::from_round_trip(Duration::from_millis(80), Duration::from_millis(10), 0.2);
     let (mut host, mut network) = (game.host(), SimulatedNetwork::new(link, link, 3).unwrap());
     let (mut register, copy) = (Register::new(game.names().unwrap()), G::unpack(&game.pack().unwrap()).unwrap());
     host.retune(&Tuning::default()).unwrap();

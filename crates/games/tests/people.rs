@@ -28,7 +28,7 @@ struct Party<G: Game> {
 
 impl<G: Game> Party<G> {
     fn of_one(game: G) -> Self {
-        let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(10), 0.05);
+        let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(10), 0.05);
         let (host, network) = (game.host(), SimulatedNetwork::new(link, link, 7).unwrap());
         let mut party = Self { game, host, people: Vec::new(), network, now: Duration::ZERO };
         party.host.retune(&Tuning::default()).unwrap();

@@ -12,7 +12,7 @@ use surefoot_games::{Game, Hosting, Playing};
 fn play(loss: f64, seconds: u64, mut watch: impl FnMut(&Shooter, &Host, &[Bot])) {
     let level = Level::course();
     let game = Shooter::new(&level, Movement::default(), Settings::default()).unwrap();
-    let link = Conditions::new(Duration::from_millis(150), Duration::ZERO, loss);
+    let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::ZERO, loss);
     let (mut network, mut host) = (SimulatedNetwork::new(link, link, 1).unwrap(), game.host());
     let mut bots: Vec<Bot> = (0..12).map(|seed| game.bot(seed)).collect();
     (0..12).for_each(|id| host.server.connect(ClientId(id)).unwrap());

@@ -158,7 +158,7 @@ fn serve<I: Value>(protocol: &Protocol<I>, mut tick: impl FnMut(&mut Server<I>, 
         }
         while server.next_tick(now) {
             let events = std::iter::from_fn(|| server.poll_event());
-            let joins = events.filter(|event| matches!(event, ServerEvent::Joined(_))).count();
+            let joins = events.filter(|event| matches!(event, ServerEvent::Joined { .. })).count();
             tick(&mut server, joins > 0)?;
         }
         while let Some(datagram) = server.poll_datagram(CLIENT) {

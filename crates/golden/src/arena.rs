@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result};
 use surefoot_arena::{
-    Arena, ArenaSettings, Buttons, Command, Events, MassRules, Motor, Obstacle, Piece, Scatter, Solids, State, Walls,
+    Arena, ArenaSettings, Command, Events, MassRules, Motor, Obstacle, Piece, Scatter, Solids, State, Walls,
 };
 use surefoot_collide::{Layers, Moment, Scene2d};
+use surefoot_motion::Buttons;
 
 use crate::dice::Dice;
 use crate::{TICK_RATE, Trace, planar};
@@ -24,7 +25,7 @@ pub(crate) fn feels(trace: &mut Trace) -> Result<()> {
     });
     let motor = Motor::new(&settings, TICK_RATE)?.with_feel(FEELS[0], &ArenaSettings::top_down())?;
     let motor = motor.with_feel(FEELS[1], &ArenaSettings::thrust())?.cycling_on(Buttons::ABILITY);
-    let obstacles = [Obstacle::circle([450.0, 250.0], 90.0)?, Obstacle::rect([-480.0, -200.0], [70.0, 400.0])?];
+    let obstacles = [Obstacle::circle([450.0, 250.0], 90.0)?, Obstacle::rectangle([-480.0, -200.0], [70.0, 400.0])?];
     let (arena, scene) = (Arena::new(&settings)?.with_obstacles(obstacles), Scene2d::new(planar::room()?, TICK_RATE)?);
     let (mut scatter, mut dice, mut lumps) = (Scatter::new(&settings)?, Dice::new(0), Vec::new());
     scatter.fill(&arena);

@@ -39,6 +39,6 @@ impl Dice {
 
     /// Each with its own odds.
     pub(crate) fn buttons(&mut self, odds: &[(Buttons, u32)]) -> Buttons {
-        odds.iter().fold(Buttons::empty(), |held, &(button, times)| held | button.when(self.one_in(times)))
+        odds.iter().fold(Buttons::NONE, |held, &(button, times)| held | button.when(self.one_in(times)))
     }
 }

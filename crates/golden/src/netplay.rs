@@ -41,7 +41,7 @@ pub(crate) fn predictions(trace: &mut Trace) -> Result<()> {
     settings.input_wait = Duration::from_millis(500);
     let mut protocol = Protocol::<Command>::new(settings)?;
     let kind = protocol.add_kind::<Character>("player")?;
-    let bad = Conditions::new(Duration::from_millis(120), Duration::from_millis(15), 0.1);
+    let bad = Conditions::from_round_trip(Duration::from_millis(120), Duration::from_millis(15), 0.1);
     let (mut server, mut network) = (Server::new(&protocol), SimulatedNetwork::new(bad, bad, 0)?);
     let mut clients = [0, 1, 2].map(|id| (ClientId(id), Client::new(&protocol), script(id)));
     clients.iter().try_for_each(|(id, ..)| server.connect(*id))?;
@@ -49,7 +49,7 @@ pub(crate) fn predictions(trace: &mut Trace) -> Result<()> {
     let (mut truths, mut predictions) = (BTreeMap::new(), BTreeMap::new());
     for now in (0..END + ROUND / 2).map(|frame| Duration::from_secs(frame) / TICK_RATE) {
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 server.spawn(kind, Some(owner), &Character::at(level.spawns()[owner.0 as usize].position))?;
             }
         }

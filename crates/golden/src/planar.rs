@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{Vec2, vec2};
 use surefoot_collide::{Geometry2d, Moment, Path2d, Pose2d, Scene2d, Shape2d, Solid2d, SolidId, World2d, math};
-use surefoot_level::{Level2d, Options2d};
+use surefoot_level::{Level2d, LoadOptions2d};
 use surefoot_motion::{
     BodyShape2d, Buttons, Character2d, Command2d, Controller2d, Events2d, Kinematic2d, Kinematic2dSettings, MotionMode,
     Platformer, PlatformerSettings, Switch2d,
@@ -54,7 +54,7 @@ pub(crate) fn kinematic(trace: &mut Trace) -> Result<()> {
             });
             let (controller, speed) = (Kinematic2d::new(settings, TICK_RATE)?, trace.nudged(140.0));
             roam(trace, 400, |me, command, world, _| {
-                me.velocity = command.intent(Buttons::empty()).movement * speed - up * 110.0;
+                me.velocity = command.intent(Buttons::NONE).movement * speed - up * 110.0;
                 controller.advance(me, world)
             })?;
         }
@@ -85,8 +85,8 @@ pub(crate) fn platformer(trace: &mut Trace) -> Result<()> {
 pub(crate) fn levels(trace: &mut Trace) -> Result<()> {
     let levels = [
         Level2d::course(),
-        Level2d::from_bytes("cave.tmx", include_bytes!("../levels/cave.tmx"), &Options2d::default())?,
-        Level2d::from_bytes("keep.ldtk", include_bytes!("../levels/keep.ldtk"), &Options2d::default())?,
+        Level2d::from_bytes("cave.tmx", include_bytes!("../levels/cave.tmx"), &LoadOptions2d::default())?,
+        Level2d::from_bytes("keep.ldtk", include_bytes!("../levels/keep.ldtk"), &LoadOptions2d::default())?,
     ];
     let mut settings = PlatformerSettings::agile();
     settings.run_speed = trace.nudged(settings.run_speed);
@@ -94,7 +94,7 @@ pub(crate) fn levels(trace: &mut Trace) -> Result<()> {
     for level in levels {
         ensure!(!level.spawns().is_empty(), "a level has no spawns");
         trace.add(&level.world().fingerprint());
-        trace.add_all(level.spawns().iter().copied());
+        trace.add_all(level.spawns().iter().map(|spawn| spawn.feet));
         trace.count("spawns", level.spawns().len() as u64);
         for (corners, radius) in level.world().solids().iter().flat_map(Solid2d::parts) {
             trace.add_all(corners.into_iter().map(|corner| corner.extend(radius)));
@@ -102,7 +102,7 @@ pub(crate) fn levels(trace: &mut Trace) -> Result<()> {
         }
 
         let scene = Scene2d::new(level.world().clone(), TICK_RATE)?;
-        for (seed, &feet) in (0..8).zip(level.spawns().iter().cycle()) {
+        for (seed, feet) in (0..8).zip(level.spawns().iter().map(|spawn| spawn.feet).cycle()) {
             let (mut me, mut player) = (Character2d::at(feet + UP * 12.0), Player::new(seed));
             for tick in 1..=400 {
                 let events = controller.step(&mut me, player.command(), &scene.at(Moment(tick)));
@@ -146,7 +146,7 @@ fn record(me: &Character2d, events: &Events2d, trace: &mut Trace) {
     trace.add(me);
     trace.add_all([events.landed, Some(events.stepped), Some(events.carried.x), Some(events.carried.y)]);
     trace.add(&events.crushed_by.map(SolidId::number));
-    for hit in events.hits() {
+    for hit in events.impacts() {
         trace.add(&[hit.solid.number(), hit.kind as u32]);
         trace.add(&[hit.point, hit.normal, Vec2::splat(hit.distance)]);
     }
@@ -166,7 +166,7 @@ struct Player {
 
 impl Player {
     fn new(seed: u64) -> Self {
-        Self { dice: Dice::new(seed), stick: Vec2::ZERO, held: Buttons::empty() }
+        Self { dice: Dice::new(seed), stick: Vec2::ZERO, held: Buttons::NONE }
     }
 
     fn command(&mut self) -> Command2d {

@@ -37,5 +37,5 @@ pub use error::{LoadError, LoadErrorKind};
 pub use level::Level;
 pub use names::Marks;
 pub use options::LoadOptions;
-pub use planar::{Contents, Item, ItemKind, ItemRole, Level2d, Options2d};
+pub use planar::{Contents, Item, ItemKind, ItemRole, Level2d, LoadOptions2d, Spawn2d};
 pub use spawn::Spawn;

@@ -5,10 +5,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use surefoot_wire::Wire;
 
 /// A set of the eight buttons in a command. In JSON it is a list of names, such as `["jump", "crouch"]`.
+///
+/// There will be no ninth. A game with more puts them in an input of its own, beside the command.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Wire)]
 pub struct Buttons(u8);
 
 impl Buttons {
+    /// No button.
+    pub const NONE: Self = Self(0);
     /// Jumps when pressed.
     pub const JUMP: Self = Self(1);
     /// Crouches while held.
@@ -28,11 +32,6 @@ impl Buttons {
 
     /// In the order of their bits.
     const NAMES: &[&str] = &["jump", "crouch", "sprint", "walk", "aim", "fire", "use", "ability"];
-
-    /// No button.
-    pub const fn empty() -> Self {
-        Self(0)
-    }
 
     /// The buttons whose bits are set.
     pub const fn from_bits(bits: u8) -> Self {
@@ -57,7 +56,7 @@ impl Buttons {
     /// These buttons if `held`, else none: `Buttons::JUMP.when(space) | Buttons::CROUCH.when(control)`.
     #[must_use]
     pub const fn when(self, held: bool) -> Self {
-        if held { self } else { Self::empty() }
+        if held { self } else { Self::NONE }
     }
 }
 
@@ -92,7 +91,7 @@ impl Serialize for Buttons {
 
 impl<'de> Deserialize<'de> for Buttons {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::<String>::deserialize(deserializer)?.iter().try_fold(Self::empty(), |buttons, name| {
+        Vec::<String>::deserialize(deserializer)?.iter().try_fold(Self::NONE, |buttons, name| {
             let bit = Self::NAMES.iter().position(|known| known == name);
             bit.map(|bit| buttons | Self(1 << bit)).ok_or_else(|| D::Error::unknown_variant(name, Self::NAMES))
         })

@@ -60,7 +60,7 @@ impl Command {
     /// The same look, with no movement and no button.
     #[inline]
     pub(crate) fn idle(self) -> Self {
-        Self { right: 0, forward: 0, buttons: Buttons::empty(), ..self }
+        Self { right: 0, forward: 0, buttons: Buttons::NONE, ..self }
     }
 
     /// What the command asks for, given the buttons that were held a tick before.

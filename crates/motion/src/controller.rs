@@ -68,32 +68,39 @@ pub struct Drive<'a> {
     pub dt: f32,
 }
 
-/// So that `Arc<dyn Controller>` serves where the controller is chosen at run time.
-impl<C: Controller + ?Sized> Controller for Arc<C> {
-    fn tick_rate(&self) -> u32 {
-        C::tick_rate(self)
-    }
+/// So that `Arc<dyn Controller>` and its like serve where the controller is chosen at run time.
+macro_rules! forward {
+    ($pointer:ident) => {
+        impl<C: Controller + ?Sized> Controller for $pointer<C> {
+            fn tick_rate(&self) -> u32 {
+                C::tick_rate(self)
+            }
 
-    fn drive(&self, character: &mut Character, tick: &Drive) -> Events {
-        C::drive(self, character, tick)
-    }
+            fn drive(&self, character: &mut Character, tick: &Drive) -> Events {
+                C::drive(self, character, tick)
+            }
 
-    fn activate(&self, character: &mut Character) {
-        C::activate(self, character);
-    }
+            fn activate(&self, character: &mut Character) {
+                C::activate(self, character);
+            }
 
-    fn body(&self, character: &Character) -> Option<Body> {
-        C::body(self, character)
-    }
+            fn body(&self, character: &Character) -> Option<Body> {
+                C::body(self, character)
+            }
 
-    fn fingerprint(&self) -> Fingerprint {
-        C::fingerprint(self)
-    }
+            fn fingerprint(&self) -> Fingerprint {
+                C::fingerprint(self)
+            }
 
-    fn step(&self, character: &mut Character, command: Command, world: &dyn Geometry) -> Events {
-        C::step(self, character, command, world)
-    }
+            fn step(&self, character: &mut Character, command: Command, world: &dyn Geometry) -> Events {
+                C::step(self, character, command, world)
+            }
+        }
+    };
 }
+
+forward!(Arc);
+forward!(Box);
 
 impl fmt::Debug for Drive<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -10,7 +10,7 @@
 //! let motor = FirstPerson::new(FirstPersonSettings::default(), 60)?;
 //! let mut player = Character::at([0.0, 0.0, 0.0]);
 //!
-//! let run_forward = Command::new([0.0, 1.0], 0.0, 0.0, Buttons::empty());
+//! let run_forward = Command::new([0.0, 1.0], 0.0, 0.0, Buttons::NONE);
 //! for _ in 0..60 {
 //!     motor.step(&mut player, run_forward, &FlatWorld::default());
 //! }
@@ -45,6 +45,7 @@ mod mover;
 mod planar;
 mod roster;
 mod rulebook;
+mod rulebook_settings;
 mod sampler;
 mod settings;
 mod stepper;
@@ -63,22 +64,22 @@ pub use look::{Look, LookSettings};
 pub use modes::{CrouchSlide, Flow, Ladder, Mode, Noclip, Swim};
 pub use motor::{Motor, Scales};
 pub use planar::{
-    BodyShape2d, Character2d, CharacterHit, Command2d, Controller2d, Drive2d, Events2d, Ground2d, HitKind, Intent2d,
+    BodyShape2d, Character2d, Command2d, Controller2d, Drive2d, Events2d, Ground2d, Impact2d, ImpactKind, Intent2d,
     Kinematic2d, Kinematic2dSettings, MotionMode, Platformer, PlatformerSettings, Stride, Switch2d,
 };
 pub use rulebook::{Modifier, Rulebook, Surface};
+pub use rulebook_settings::{ModeSettings, RulebookSettings};
 pub use sampler::{Action, Sampler, StickSettings, TouchLayout, Zone};
 pub use settings::{Describe, Fingerprint, Layerable, Layered, Setting, SettingsError};
 pub use stepper::Stepper;
 pub use switch::Switch;
 pub use third_person::{Orbit, OrbitSettings, ThirdPerson, ThirdPersonSettings};
 
-/// What `surefoot-arena` declares its settings with. It is no part of the API.
+/// What Surefoot's other crates declare their settings with. It is no part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::settings::{
-        Describe, Fields, Setting, Sources, check_range, deserialize, refusal, setting, settings, taken_name,
-        unknown_name,
+        Fields, Sources, check_range, deserialize, refusal, setting, settings, taken_name, unknown_name,
     };
 }
 

@@ -25,7 +25,7 @@ settings! {
 
 impl LookSettings {
     /// Refuses values that are out of range.
-    pub fn validate(&self) -> Result<(), SettingsError> {
+    pub(crate) fn validate(&self) -> Result<(), SettingsError> {
         self.check_ranges()?;
         check_pitch(self.min_pitch, self.max_pitch)
     }

@@ -17,7 +17,7 @@ pub(crate) struct Roster<C: ?Sized> {
 
 impl<C: ?Sized> Roster<C> {
     pub(crate) fn new(name: &str, tick_rate: u32, controller: Arc<C>) -> Self {
-        Self { entries: vec![(name.to_owned(), Tag::new(name), controller)], tick_rate, cycle: Buttons::empty() }
+        Self { entries: vec![(name.to_owned(), Tag::new(name), controller)], tick_rate, cycle: Buttons::NONE }
     }
 
     pub(crate) fn add(&mut self, name: &str, tick_rate: u32, controller: Arc<C>) -> Result<(), SettingsError> {

@@ -49,7 +49,7 @@ fn main() -> Result<(), Error> {
 
     for frame in 1..=120 {
         let now = Duration::from_secs(frame) / 60;
-        if let Some(ServerEvent::Joined(owner)) = server.poll_event() {
+        if let Some(ServerEvent::Joined { client: owner, .. }) = server.poll_event() {
             server.spawn(units, Some(owner), &unit(0.0, 1))?;
         }
         while server.next_tick(now) {}

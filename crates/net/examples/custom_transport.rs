@@ -27,7 +27,7 @@ fn serve(protocol: &Protocol<i8>, climbers: Kind<f32>, id: ClientId, pipe: Pipe)
         let now = start.elapsed();
         pipe.incoming.try_iter().for_each(|datagram| server.handle_datagram(now, id, &datagram));
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 server.spawn(climbers, Some(owner), &0.0)?;
             }
         }

@@ -25,7 +25,7 @@ pub enum Verdict {
 }
 
 /// The state of one connection over the last 5 to 10 seconds. It prints as a few sentences.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagnosis {
     /// The cause.
@@ -33,7 +33,7 @@ pub struct Diagnosis {
     /// What was measured.
     pub finding: String,
     /// What to do about it.
-    pub fix: &'static str,
+    pub fix: String,
 }
 
 /// How often something went wrong, out of how many chances.
@@ -107,7 +107,7 @@ impl Chart {
         } else {
             (Verdict::Healthy, "no correction is unexplained, inputs are on time and the budget suffices".to_owned())
         };
-        Diagnosis { verdict, finding, fix: verdict.fix() }
+        Diagnosis { verdict, finding, fix: verdict.fix().to_owned() }
     }
 }
 

@@ -6,7 +6,7 @@ use surefoot_wire::SchemaError;
 use crate::{ClientId, Entity, Tick};
 
 /// A call that was refused. What a peer sends never causes one: bad datagrams are counted and dropped.
-#[derive(Clone, Debug, thiserror::Error, PartialEq, Eq)]
+#[derive(Clone, Debug, thiserror::Error, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting is outside its range.

@@ -5,19 +5,41 @@ use crate::limits::MAX_EVENTS;
 use crate::{ClientId, Effect, Entity, Mismatch, Tick};
 
 /// Something that happened on a [`Server`](crate::Server).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ServerEvent {
     /// The client passed the handshake and its inputs are arriving. It can own entities now.
-    Joined(ClientId),
+    #[non_exhaustive]
+    Joined {
+        /// The client.
+        client: ClientId,
+    },
     /// A client that had joined is gone. The next call of `next_tick` despawns what it owned. Until then its entities
     /// can be read, or kept with [`set_owner`](crate::Server::set_owner).
-    Left(ClientId, Departure),
+    #[non_exhaustive]
+    Left {
+        /// The client.
+        client: ClientId,
+        /// Why.
+        departure: Departure,
+    },
     /// The client's protocol differs from the server's.
-    Refused(ClientId, Mismatch),
-    /// A field of the entity left its declared range, and others get the nearest value that fits. The text names the
-    /// field, the value and the range. It is not repeated while the entity stays outside.
-    OutOfRange(Entity, String),
+    #[non_exhaustive]
+    Refused {
+        /// The client.
+        client: ClientId,
+        /// What differs.
+        mismatch: Mismatch,
+    },
+    /// A field of the entity left its declared range, and others get the nearest value that fits. It is not
+    /// repeated while the entity stays outside.
+    #[non_exhaustive]
+    OutOfRange {
+        /// The entity.
+        entity: Entity,
+        /// Names the field, the value and the range.
+        message: String,
+    },
 }
 
 /// Why a client left.
@@ -31,18 +53,34 @@ pub enum Departure {
 }
 
 /// Something that happened on a [`Client`](crate::Client).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ClientEvent {
     /// The entity appeared, because it is new or came within interest: at once if this client owns it, and otherwise
     /// when interpolation reached it.
-    Spawned(Entity),
+    #[non_exhaustive]
+    Spawned {
+        /// The entity.
+        entity: Entity,
+    },
     /// The entity was destroyed, by the same timing.
-    Despawned(Entity),
+    #[non_exhaustive]
+    Despawned {
+        /// The entity.
+        entity: Entity,
+    },
     /// The entity left this client's interest. It may come back with `Spawned`; if it is destroyed first, nothing is said.
-    Hidden(Entity),
+    #[non_exhaustive]
+    Hidden {
+        /// The entity.
+        entity: Entity,
+    },
     /// The entity has another owner, or none.
-    OwnerChanged(Entity),
+    #[non_exhaustive]
+    OwnerChanged {
+        /// The entity.
+        entity: Entity,
+    },
     /// The server made this predicted spawn too. That is said even if it has been despawned since.
     #[non_exhaustive]
     Confirmed {
@@ -52,18 +90,26 @@ pub enum ClientEvent {
         entity: Entity,
     },
     /// The server did not make this predicted spawn. `Despawned` follows, unless that has been said.
-    Rejected(Entity),
+    #[non_exhaustive]
+    Rejected {
+        /// The entity.
+        entity: Entity,
+    },
     /// A replay showed that this effect did not happen.
     Cancelled(Effect),
     /// A prediction was wrong, and was replayed from the server's state.
     Corrected(Correction),
-    /// A field of an input left its declared range, and the nearest value that fits was used. The text names the
-    /// field, the value and the range. It is not repeated while inputs stay outside.
-    InputOutOfRange(String),
+    /// A field of an input left its declared range, and the nearest value that fits was used. It is not
+    /// repeated while inputs stay outside.
+    #[non_exhaustive]
+    InputOutOfRange {
+        /// Names the field, the value and the range.
+        message: String,
+    },
 }
 
 /// A prediction that differed from the server's state.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Correction {
     /// The entity that was predicted.
@@ -139,10 +185,10 @@ impl Events<ServerEvent> {
     pub(crate) fn announce(&mut self, event: ServerEvent) {
         #[cfg(feature = "tracing")]
         match &event {
-            ServerEvent::Joined(client) => tracing::info!(%client, "joined"),
-            ServerEvent::Left(client, departure) => tracing::info!(%client, ?departure, "left"),
-            ServerEvent::Refused(client, mismatch) => tracing::warn!(%client, %mismatch, "refused"),
-            ServerEvent::OutOfRange(entity, cause) => tracing::warn!(%entity, cause, "out of range"),
+            ServerEvent::Joined { client } => tracing::info!(%client, "joined"),
+            ServerEvent::Left { client, departure } => tracing::info!(%client, ?departure, "left"),
+            ServerEvent::Refused { client, mismatch } => tracing::warn!(%client, %mismatch, "refused"),
+            ServerEvent::OutOfRange { entity, message: cause } => tracing::warn!(%entity, cause, "out of range"),
         }
         self.push(event);
     }

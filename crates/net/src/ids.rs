@@ -1,5 +1,6 @@
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Add;
 
 use surefoot_wire::Wire;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -9,6 +10,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub struct Tick(#[wire(varint)] pub u64);
 
 /// Names a client. The transport chooses it; with connect tokens it is the id in the token.
+///
+/// Give tokens ids from 2: the Bevy and Godot bindings keep 0 and 1 for the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Wire)]
 pub struct ClientId(#[wire(varint)] pub u64);
 
@@ -29,7 +32,6 @@ pub struct Entity {
 pub(crate) struct Lineage(pub(crate) u32);
 
 /// A kind of entity whose state is a `T`, from [`Protocol::add_kind`](crate::Protocol::add_kind).
-#[derive(Debug)]
 pub struct Kind<T> {
     pub(crate) index: usize,
     /// Tells this kind from one at the same index of a different protocol.
@@ -74,7 +76,7 @@ impl Entity {
         self.generation >= Self::PROVISIONAL
     }
 
-    /// The entity as one number, for engines and scripts.
+    /// The entity as one number below 2⁵³, for engines and scripts. Its bits mean nothing else.
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation) << 16 | u64::from(self.index)
     }
@@ -101,11 +103,26 @@ impl<T> Clone for Kind<T> {
     }
 }
 
+impl<T> fmt::Debug for Kind<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Kind").field(&self.index).finish()
+    }
+}
+
 impl<T> Eq for Kind<T> {}
 
 impl<T> PartialEq for Kind<T> {
     fn eq(&self, other: &Self) -> bool {
         self.hash == other.hash
+    }
+}
+
+/// So many ticks later.
+impl Add<u64> for Tick {
+    type Output = Self;
+
+    fn add(self, ticks: u64) -> Self {
+        Self(self.0.saturating_add(ticks))
     }
 }
 

@@ -28,13 +28,13 @@
 //! let (mut server, mut client) = (Server::new(&protocol), Client::new(&protocol));
 //! let id = ClientId(1);
 //! server.connect(id)?;
-//! let bad = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
+//! let bad = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.2);
 //! let mut network = SimulatedNetwork::new(bad, bad, 7)?;
 //!
 //! for now in (0..300).map(|frame| Duration::from_secs(frame) / 60) {
 //!     network.exchange(now, &mut server, id, &mut client);
 //!     while let Some(event) = server.poll_event() {
-//!         if let ServerEvent::Joined(client) = event {
+//!         if let ServerEvent::Joined { client, .. } = event {
 //!             server.spawn(paddles, Some(client), &Paddle { height: 0.0 })?;
 //!         }
 //!     }
@@ -99,5 +99,6 @@ pub use server::{Past, Replay, Server};
 pub use settings::Settings;
 pub use stats::{ClientStats, Corrections, MessageStats, ServerStats, SnapshotBits, Traffic};
 pub use step::Step;
+/// For a game that depends on this crate alone.
 pub use surefoot_wire as wire;
 pub use terms::Mismatch;

@@ -51,7 +51,7 @@ pub struct Link {
 
 impl Conditions {
     /// One direction of a network with the given `round_trip`, and with `jitter` and `loss` (0 to 1) each way.
-    pub fn new(round_trip: Duration, jitter: Duration, loss: f64) -> Self {
+    pub fn from_round_trip(round_trip: Duration, jitter: Duration, loss: f64) -> Self {
         Self { delay: round_trip / 2, jitter, loss, ..Self::default() }
     }
 

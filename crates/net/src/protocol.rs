@@ -72,7 +72,7 @@ impl<I: Value> Protocol<I> {
         self.rules.add_kind(name, schema)
     }
 
-    /// Makes the handshake compare something else that the step depends on, such as "level" or "tunables". Up to 16.
+    /// Makes the handshake compare something else that the step depends on, such as "level" or "weapons". Up to 16.
     ///
     /// `contents` is hashed, so it can be a whole file or a hash that you already have.
     pub fn add_fingerprint(&mut self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {

@@ -10,7 +10,7 @@ use crate::limits::{
 };
 use crate::{Error, Reach, Tick};
 
-/// The numbers of a match. The handshake compares those down to [`upload`](Self::upload); each end has the
+/// The numbers of a match. The handshake compares those down to [`upload_budget`](Self::upload_budget); each end has the
 /// rest to itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -33,7 +33,7 @@ pub struct Settings {
     /// The largest message, 1 KiB to 16 MiB. A channel queues four times this for each peer. Default: 64 KiB.
     pub max_message: usize,
     /// The bytes a second at which a client sends messages, from 1,000. Default: 16 KiB.
-    pub upload: u32,
+    pub upload_budget: u32,
     /// The largest datagram to send, 256 to 1,200 bytes. Default: 1,200.
     pub max_datagram: usize,
     /// The silence after which a peer counts as gone, 2 to 120 s. Default: 15 s.
@@ -52,7 +52,8 @@ pub struct Settings {
     pub max_update_wait: Duration,
     /// Server: which entities a client can be sent. Default: [`Reach::Grid`].
     pub reach: Reach,
-    /// Server: how far the reach goes, above 0. Nearer entities are also updated more often. Default: 200.
+    /// Server: how far the reach goes, in the units of positions, above 0. Nearer entities are also updated more often.
+    /// Default: 200.
     pub interest_radius: f32,
     /// Server: how often each client's interest is worked out anew, up to 10 s. Default: 250 ms.
     pub interest_refresh: Duration,
@@ -64,7 +65,7 @@ pub struct Settings {
     pub interpolation_snapshots: f32,
     /// Client: how long a correction takes to fade from the picture, up to 1 s. Default: 100 ms.
     pub smoothing: Duration,
-    /// Client: a correction of position that is longer than this shows at once. Default: 2.
+    /// Client: a correction of position that is longer than this, in the units of positions, shows at once. Default: 2.
     pub snap_distance: f32,
 }
 
@@ -79,7 +80,7 @@ impl Default for Settings {
             input_wait: Duration::from_millis(100),
             max_extrapolation: Duration::from_millis(200),
             max_message: 64 << 10,
-            upload: 16 << 10,
+            upload_budget: 16 << 10,
             max_datagram: MAX_DATAGRAM,
             timeout: Duration::from_secs(15),
             max_clients: 1024,
@@ -99,6 +100,13 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The defaults, with what `change` sets.
+    pub fn with(change: impl FnOnce(&mut Self)) -> Self {
+        let mut settings = Self::default();
+        change(&mut settings);
+        settings
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check("tick_rate", self.tick_rate, 10..=240)?;
         check("ticks_per_snapshot", self.ticks_per_snapshot, 1..=self.tick_rate / 2)?;
@@ -113,7 +121,7 @@ impl Settings {
         let up_to = |seconds: u64| Duration::ZERO..=Duration::from_secs(seconds);
         check("max_extrapolation", self.max_extrapolation, up_to(1))?;
         check("max_message", self.max_message, 1 << 10..=16 << 20)?;
-        check("upload", self.upload, MIN_BYTE_RATE..=u32::MAX)?;
+        check("upload_budget", self.upload_budget, MIN_BYTE_RATE..=u32::MAX)?;
         check("budget", self.budget, MIN_BYTE_RATE..=u32::MAX)?;
         check("max_update_wait", self.max_update_wait, up_to(60))?;
         check("interest_radius", self.interest_radius, 1e-6..=1e12)?;

@@ -7,7 +7,7 @@ use crate::packet::Dropped;
 const MAX_NEW_CORRECTIONS: u64 = 256;
 
 /// Whole datagrams, before a transport adds its overhead.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Traffic {
     /// Datagrams that `poll_datagram` gave out.
@@ -27,7 +27,7 @@ pub struct Traffic {
 }
 
 /// Messages, on all channels together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MessageStats {
     /// Messages that were queued.
@@ -47,7 +47,7 @@ pub struct MessageStats {
 }
 
 /// Where the bits of snapshots went. The four sums add up to all snapshot datagrams.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SnapshotBits {
     /// Datagram headers and padding.
@@ -61,7 +61,7 @@ pub struct SnapshotBits {
 }
 
 /// What a [`Server`](crate::Server) has done since it started, for one client or for all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ServerStats {
     /// Sent is down, and received is up.
@@ -99,7 +99,7 @@ pub struct ServerStats {
 }
 
 /// Corrections, by [`Cause`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Corrections {
     /// See [`Cause::LateInput`].
@@ -111,7 +111,7 @@ pub struct Corrections {
 }
 
 /// What a [`Client`](crate::Client) has done since it started.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ClientStats {
     /// Sent is up, and received is down.

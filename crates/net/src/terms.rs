@@ -95,7 +95,7 @@ impl Terms {
         let limits = [
             ("max_extrapolation", format!("{} ms", settings.max_extrapolation.as_millis())),
             ("max_message", settings.max_message.to_string()),
-            ("upload", settings.upload.to_string()),
+            ("upload_budget", settings.upload_budget.to_string()),
         ];
         let fields = Vec::from(limits.map(|(name, value)| (name.to_owned(), value)));
         all.push(Term { fields: fields.clone(), ..Term::new("a limit".to_owned(), hash_of_fields(&fields), true) });

@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let now = start.elapsed();
         listener.receive(now, &mut server)?;
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(client) = event
+            if let ServerEvent::Joined { client, .. } = event
                 && server.is_connected(client)
             {
                 server.spawn(runners, Some(client), &Runner { character: Character::default(), stamina: 1.0 })?;

@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut dedicated = Dedicated::start(&settings, &mut server, b"course")?;
     while let Some(now) = dedicated.next_frame(&mut server)? {
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(client) = event
+            if let ServerEvent::Joined { client, .. } = event
                 && server.is_connected(client)
             {
                 server.spawn(players.kind(), Some(client), &Character::at(level.spawns()[0].position))?;

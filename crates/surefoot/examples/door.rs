@@ -21,13 +21,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let (mut server, mut client, id) = (Server::new(&protocol), Client::new(&protocol), ClientId(1));
     server.connect(id)?;
-    let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.05);
+    let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.05);
     let mut network = SimulatedNetwork::new(link, link, 1)?;
 
     for now in (0..360).map(|frame| Duration::from_secs(frame) / 60) {
         network.exchange(now, &mut server, id, &mut client);
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 server.spawn(host.kind(), Some(owner), &Character::at([0.0; 3]))?;
             }
         }
@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             host.send_changes(&mut server)?;
         }
         guest.receive_changes(&mut client)?;
-        while client.next_tick(now, |_| Command::new([0.0, 1.0], 0.0, 0.0, Buttons::empty())) {
+        while client.next_tick(now, |_| Command::new([0.0, 1.0], 0.0, 0.0, Buttons::NONE)) {
             guest.step_client(&mut client, |_, _, _, _| ());
         }
     }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use surefoot::Players2d;
-use surefoot::glam::Vec2;
 use surefoot::level::Level2d;
 use surefoot::motion::{Buttons, Character2d, Command2d, Platformer, PlatformerSettings};
 use surefoot::net::{Client, ClientId, Conditions, Protocol, Server, ServerEvent, Settings, SimulatedNetwork, Tick};
@@ -23,16 +22,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let controller = Platformer::new(PlatformerSettings::agile(), settings.tick_rate)?;
     let players = Players2d::new(&mut protocol, controller, level.world().clone())?;
     // A spawn is where the feet go, and a position is the centre.
-    let start = Character2d::at(level.spawns()[0] - Vec2::Y * 12.0);
+    let start = Character2d::at(level.spawns()[0].centre(24.0));
 
-    let bad = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
+    let bad = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.2);
     let (mut network, mut jumps) = (SimulatedNetwork::new(bad, bad, 1)?, 0);
     let (mut server, mut client) = (Server::new(&protocol), Client::new(&protocol));
     server.connect(ClientId(1))?;
     for now in (0..600).map(|frame| Duration::from_secs(frame) / 60) {
         network.exchange(now, &mut server, ClientId(1), &mut client);
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 server.spawn(players.kind(), Some(owner), &start)?;
             }
         }

@@ -22,14 +22,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let (mut server, mut client, id) = (Server::new(&protocol), Client::new(&protocol), ClientId(1));
     server.connect(id)?;
-    let bad = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
+    let bad = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.2);
     let mut network = SimulatedNetwork::new(bad, bad, 1)?;
 
     let mut jumps = 0;
     for now in (0..600).map(|frame| Duration::from_secs(frame) / 60) {
         network.exchange(now, &mut server, id, &mut client);
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 server.spawn(players.kind(), Some(owner), &Character::at(level.spawns()[0].position))?;
             }
         }

@@ -42,13 +42,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     });
     let mut clients: Vec<_> = (0..CLIENTS).map(|id| (ClientId(id), Client::new(&protocol))).collect();
     clients.iter().try_for_each(|(id, _)| server.connect(*id))?;
-    let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.0);
+    let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.0);
     let mut network = SimulatedNetwork::new(link, link, 1)?;
 
     let (mut in_sight, mut missing) = (0, 0);
     for now in (0..SECONDS * 60).map(|frame| Duration::from_secs(frame) / 60) {
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 server.spawn(kind, Some(owner), &spawn()?)?;
             }
         }

@@ -83,4 +83,6 @@ mod manual {
     struct Servers;
     #[doc = include_str!("../../../docs/settings.md")]
     struct Settings;
+    #[doc = include_str!("../../../docs/tutorial.md")]
+    struct Tutorial;
 }

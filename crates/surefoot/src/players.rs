@@ -1,8 +1,8 @@
 //! Where movement meets netcode.
 
 use surefoot_collide::{Body, Bounds, Crowd, Layers, Moment, Queries, Scene, World};
-use surefoot_motion::{Character, Command, Controller, Events};
-use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step, Tick};
+use surefoot_motion::{Character, Command, Controller, Events, Look};
+use surefoot_net::{Channel, Client, Delivery, Direction, Entity, Error, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::Value;
 
 use crate::SetupError;
@@ -26,17 +26,19 @@ const FEELERS: f32 = 1.0;
 pub struct Players<C> {
     pub(crate) changes: Changes<Scene, C>,
     kind: Kind<Character>,
+    turns: Channel<(Entity, Look)>,
     form_crowd: bool,
     caches: Caches,
 }
 
 impl<C: Controller> Players<C> {
-    /// Adds the kind `player` to a protocol, with fingerprints of the controller and the world, and the channel
-    /// `player changes`.
+    /// Adds the kind `player` to a protocol, with fingerprints of the controller and the world, and the channels
+    /// `player changes` and `player turns`.
     pub fn new(protocol: &mut Protocol<impl Value>, controller: C, world: World) -> Result<Self, SetupError> {
         let scene = Scene::new(world, protocol.settings().tick_rate)?;
         let (changes, kind) = Changes::new(protocol, controller, scene)?;
-        Ok(Self { changes, kind, form_crowd: false, caches: Caches::default() })
+        let turns = protocol.add_channel("player turns", Direction::ToClient, Delivery::Ordered)?;
+        Ok(Self { changes, kind, turns, form_crowd: false, caches: Caches::default() })
     }
 
     /// Lets the players meet each other, which a controller with `blocked_by_characters` needs. Nobody can predict another
@@ -49,6 +51,17 @@ impl<C: Controller> Players<C> {
     /// The kind of entity, for spawning and drawing.
     pub fn kind(&self) -> Kind<Character> {
         self.kind
+    }
+
+    /// Server: turns the view of the client that owns a player, as after a spawn or a teleport. Setting the character's
+    /// `look` cannot, since each command says where it looks.
+    pub fn turn_view(&self, server: &mut Server<impl Value>, player: Entity, look: Look) -> Result<(), Error> {
+        server.owner(player).map_or(Ok(()), |owner| server.send(self.turns, owner, &(player, look)))
+    }
+
+    /// Client: the turns that have come, in order. Set your sampler's `look` to each. One can come before its entity.
+    pub fn turned_views(&self, client: &mut Client<impl Value>) -> Vec<(Entity, Look)> {
+        client.receive(self.turns)
     }
 
     /// Steps every player on the server. Call it once in each tick.
@@ -174,7 +187,7 @@ impl<C: Controller> Players<C> {
 }
 
 /// No two living entities share their lowest 16 bits.
-fn number(entity: Entity) -> u16 {
+pub(crate) fn number(entity: Entity) -> u16 {
     entity.to_bits() as u16
 }
 

@@ -1,16 +1,21 @@
 //! Where 2D movement meets netcode.
 
 use glam::Vec2;
-use surefoot_collide::{Bounds, Bounds2d, Moment, Scene2d, World2d};
+use surefoot_collide::{Body2d, Bounds, Bounds2d, Crowd2d, Layers, Moment, Queries2d, Scene2d, World2d};
 use surefoot_motion::{Character2d, Command2d, Controller2d, Events2d};
-use surefoot_net::{Client, Kind, Protocol, Server, Step, Tick};
+use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::{Space, Value};
 
 use crate::SetupError;
 use crate::changes::Changes;
+use crate::players::number;
+
+/// A client sees others where they were a little while ago, and so may bump into one who is this many times its own size
+/// away on the server.
+const MISJUDGED: f32 = 10.0;
 
 /// 2D characters as a predicted kind of entity. It is used like [`Players`](crate::Players), with a [`Command2d`] in the
-/// game's input. The characters pass through each other.
+/// game's input.
 ///
 /// The defaults of the netcode's [`Settings`](surefoot_net::Settings) are for metres. In a game of pixels, set these:
 ///
@@ -23,6 +28,7 @@ use crate::changes::Changes;
 pub struct Players2d<C> {
     pub(crate) changes: Changes<Scene2d, C>,
     kind: Kind<Character2d>,
+    form_crowd: bool,
 }
 
 impl<C: Controller2d> Players2d<C> {
@@ -32,7 +38,14 @@ impl<C: Controller2d> Players2d<C> {
         let settings = *protocol.settings();
         world.bounds().map_or(Ok(()), |bounds| check_fit(bounds, settings.space))?;
         let (changes, kind) = Changes::new(protocol, controller, Scene2d::new(world, settings.tick_rate)?)?;
-        Ok(Self { changes, kind })
+        Ok(Self { changes, kind, form_crowd: false })
+    }
+
+    /// Lets the players meet each other, which a controller with `blocked_by_characters` needs. Nobody can predict another
+    /// player, so corrections near one count as interference.
+    #[must_use]
+    pub fn in_crowd(self) -> Self {
+        Self { form_crowd: true, ..self }
     }
 
     /// The kind of entity, for spawning and drawing.
@@ -60,17 +73,24 @@ impl<C: Controller2d> Players2d<C> {
         mut after: impl FnMut(&mut S, &I, &Events2d, &Step),
     ) {
         self.changes.feed.begin_steps(server);
-        let (doubts, mut misinformed) = (self.changes.feed.doubts(server), Vec::new());
+        let characters = server.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
+        let mut crowd = self.crowd(characters, server.tick());
+        let (doubts, mut disturbed) = (self.changes.feed.doubts(server), Vec::new());
         server.step(kind, |state, input, step| {
             let character = character_in(state);
             let before = *character;
-            let events = self.step(character, *input.as_ref(), step);
-            if doubts.concern(step, || self.felt(&before, character.position, step)) {
-                misinformed.push(step.entity);
+            let events = self.step_among(&crowd, character, *input.as_ref(), step);
+            if doubts.concern(step, || self.felt(&before, character.position, step))
+                || crowd.as_ref().is_some_and(|crowd| self.is_near_another(crowd, character, step))
+            {
+                disturbed.push(step.entity);
             }
             after(state, input, &events, step);
+            if let Some(crowd) = &mut crowd {
+                self.put(crowd, step.entity, character_in(state), step.tick);
+            }
         });
-        misinformed.into_iter().for_each(|entity| server.note_interference(entity));
+        disturbed.into_iter().for_each(|entity| server.note_interference(entity));
     }
 
     /// Predicts this client's players. Call it once in each tick. In `after`, put effects behind [`Step::once`].
@@ -90,22 +110,56 @@ impl<C: Controller2d> Players2d<C> {
         character_in: impl Fn(&mut S) -> &mut Character2d,
         mut after: impl FnMut(&mut S, &I, &Events2d, &Step),
     ) {
+        let characters = client.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
+        let crowd = self.crowd(characters, client.tick());
         client.step(kind, |state, input, step| {
-            let events = self.step(character_in(state), *input.as_ref(), step);
+            let events = self.step_among(&crowd, character_in(state), *input.as_ref(), step);
             after(state, input, &events, step);
         });
     }
 
-    fn step(&self, character: &mut Character2d, command: Command2d, step: &Step) -> Events2d {
-        let Tick(tick) = step.tick;
-        self.controller_at(step.tick).step(character, command, &self.scene().at(Moment(tick)))
+    fn step_among(
+        &self,
+        crowd: &Option<Crowd2d>,
+        character: &mut Character2d,
+        command: Command2d,
+        step: &Step,
+    ) -> Events2d {
+        let (controller, world) = (self.controller_at(step.tick), self.scene().at(Moment(step.tick.0)));
+        match crowd {
+            Some(crowd) => controller.step(character, command, &crowd.around(number(step.entity).into(), world)),
+            None => controller.step(character, command, &world),
+        }
+    }
+
+    fn crowd(&self, players: impl Iterator<Item = (Entity, Character2d)>, tick: Tick) -> Option<Crowd2d> {
+        let mut crowd = self.form_crowd.then(Crowd2d::default)?;
+        players.for_each(|(entity, character)| self.put(&mut crowd, entity, &character, tick));
+        Some(crowd)
+    }
+
+    fn put(&self, crowd: &mut Crowd2d, entity: Entity, character: &Character2d, tick: Tick) {
+        match self.controller_at(tick).body(character).filter(|_| !character.disabled) {
+            Some(body) => crowd.put(number(entity).into(), body, character.position),
+            None => crowd.remove(number(entity).into()),
+        }
+    }
+
+    fn is_near_another(&self, crowd: &Crowd2d, character: &Character2d, step: &Step) -> bool {
+        let others = crowd.around(number(step.entity).into(), ());
+        Body2d::circle(MISJUDGED * self.size(character, step))
+            .is_ok_and(|disc| others.overlaps(&disc, character.position, Layers::CHARACTERS))
+    }
+
+    fn size(&self, character: &Character2d, step: &Step) -> f32 {
+        self.controller_at(step.tick).body(character).map_or(0.0, |body| body.size().max_element())
     }
 
     /// Units are the game's own, so the body's size stands in for how far steps and the ground are felt for.
     fn felt(&self, before: &Character2d, arrival: Vec2, step: &Step) -> Bounds {
-        let size = self.controller_at(step.tick).body(before).map_or(0.0, |body| body.size().max_element());
         let [from, to] = [before.position, arrival].map(|position| position.extend(0.0));
-        Bounds { min: from.min(to), max: from.max(to) }.grown(1.5 * size + before.velocity.length() * step.dt)
+        Bounds { min: from.min(to), max: from.max(to) }
+            .grown(1.5 * self.size(before, step) + before.velocity.length() * step.dt)
     }
 }
 

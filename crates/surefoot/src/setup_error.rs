@@ -47,7 +47,7 @@ pub enum SetupError {
     Scene(#[from] ShapeError),
     /// The protocol has no room, or has players already.
     #[error(transparent)]
-    Protocol(#[from] surefoot_net::Error),
+    Net(#[from] surefoot_net::Error),
 }
 
 /// Code for a space that holds a world, with room around it to jump and fall.

@@ -37,7 +37,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut client = Client::new(&protocol);
     let mut socket = UdpClient::connect_open(listener.local_addr())?;
-    let bad = Conditions::new(Duration::from_millis(100), Duration::from_millis(10), 0.1);
+    let bad = Conditions::from_round_trip(Duration::from_millis(100), Duration::from_millis(10), 0.1);
     socket.simulate(bad, bad, 1)?;
 
     let start = Instant::now();
@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         listener.receive(now, &mut server)?;
         while let Some(event) = server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 server.spawn(players, Some(owner), &Player::default())?;
             }
         }

@@ -9,7 +9,7 @@ use surefoot_net::{Client, Conditions, Link};
 use crate::framing::{body_start, is_well_framed};
 use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
 use crate::stopwatch::Stopwatch;
-use crate::{Error, Token, TransportStats};
+use crate::{CloseReason, Error, Token, TransportStats};
 
 /// Carries a [`Client`]'s datagrams over a UDP socket of its own. Dropping it tells the server goodbye.
 pub struct UdpClient {
@@ -101,9 +101,9 @@ impl UdpClient {
         }
     }
 
-    /// Why the transport's connection ended, in words, once it has.
-    pub fn close_reason(&self) -> Option<String> {
-        self.netcode.disconnect_reason().map(|reason| reason.to_string())
+    /// Why the transport's connection ended, once it has.
+    pub fn close_reason(&self) -> Option<CloseReason> {
+        self.netcode.disconnect_reason().map(CloseReason::of)
     }
 
     /// The counters so far. They are taken at the socket, so they leave out what a simulated link lost on the way up.

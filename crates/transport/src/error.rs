@@ -20,9 +20,9 @@ pub enum Error {
     /// A certificate or its key cannot be used.
     #[error("bad certificate: {0}")]
     Certificate(String),
-    /// The conditions of a simulated link are out of range.
+    /// The netcode refused something, such as the conditions of a simulated link.
     #[error(transparent)]
-    Conditions(#[from] surefoot_net::Error),
+    Net(#[from] surefoot_net::Error),
 }
 
 impl Error {

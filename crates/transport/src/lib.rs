@@ -32,6 +32,7 @@
 //! see `UdpServer::accept_browsers`.
 
 mod client;
+mod close_reason;
 mod error;
 mod framing;
 mod porter;
@@ -45,6 +46,7 @@ mod token;
 mod web;
 
 pub use client::UdpClient;
+pub use close_reason::CloseReason;
 pub use error::Error;
 pub use server::{Admission, UdpServer};
 pub use stats::TransportStats;

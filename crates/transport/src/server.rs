@@ -20,13 +20,22 @@ const SILENCE: Duration = Duration::from_millis(100);
 pub enum Admission {
     /// Anyone, under any id, and an eavesdropper can read the traffic. For development and trusted networks.
     Open,
-    /// Those with a [`Token`](crate::Token) from `key`.
+    /// Those with a [`Token`](crate::Token) from `key`. [`Admission::tokens`] makes it.
+    #[non_exhaustive]
     Tokens {
         /// The key that tokens are issued with.
         key: Key,
-        /// The address that tokens name, where that is not the bound one: behind a NAT, or bound to `0.0.0.0`.
+        /// The address that tokens name, if not the bound one.
         public_address: Option<SocketAddr>,
     },
+}
+
+impl Admission {
+    /// Admits those with a token from `key`. Give the address that tokens name, where that is not the bound one: behind a
+    /// NAT, or bound to `0.0.0.0`.
+    pub fn tokens(key: Key, public_address: Option<SocketAddr>) -> Self {
+        Self::Tokens { key, public_address }
+    }
 }
 
 /// Carries a [`Server`]'s datagrams over one UDP socket, for up to 1,024 clients. Dropping it tells them goodbye.
@@ -43,6 +52,7 @@ pub struct UdpServer {
 
 impl UdpServer {
     /// The most clients that it carries over UDP at one time.
+    #[doc(hidden)]
     pub const MAX_CLIENTS: usize = 1024;
 
     /// Listens on `address`. Port 0 takes any free port.

@@ -1,7 +1,7 @@
 /// What a transport has carried. Bytes are those of UDP payloads: IPv4 and UDP add 28 to each packet.
 ///
 /// Of browsers it counts only what was `rejected`, which is their tokens, and the `send_failures`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TransportStats {
     /// Packets sent, with the transport's own handshake and keep-alives.
@@ -14,7 +14,7 @@ pub struct TransportStats {
     pub bytes_received: u64,
     /// The sent packets that carried a datagram of the netcode.
     pub datagrams_sent: u64,
-    /// The bytes that the transport added to those datagrams.
+    /// The bytes that the transport added to those datagrams: 18 each for the first 256, then 19, and 20 after 65,536.
     pub overhead_bytes: u64,
     /// Received packets that were dropped as malformed, forged or repeated.
     pub rejected: u64,
@@ -23,11 +23,6 @@ pub struct TransportStats {
 }
 
 impl TransportStats {
-    /// The mean bytes added to a datagram: 18 for the first 256, then 19, and 20 after 65,536.
-    pub fn overhead_per_datagram(&self) -> f64 {
-        self.overhead_bytes as f64 / self.datagrams_sent.max(1) as f64
-    }
-
     pub(crate) fn count_datagram(&mut self, datagram: &[u8], packet: &[u8]) {
         self.datagrams_sent += 1;
         self.overhead_bytes += (packet.len() - datagram.len()) as u64;

@@ -66,6 +66,7 @@ impl<'a> BitWriter<'a> {
     /// Does a [`write`](Self::write), and then adds the first `count` bits of what another writer has `written`, or as
     /// many as there are. It is fastest if that goes on for 16 bytes.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn write_and_copy(&mut self, value: u32, bits: u32, written: &[u8], count: usize) {
         let bits = bits.min(32);
         let lead_bits = self.pending_bits + bits;

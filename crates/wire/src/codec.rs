@@ -105,6 +105,7 @@ impl Codec {
 
     /// Zeroes the `others_only` fields of `words`.
     #[inline]
+    #[doc(hidden)]
     pub fn hide_from_owner(&self, words: &mut [u32]) {
         for &word in &self.others_only_words {
             words[word] = 0;
@@ -113,6 +114,7 @@ impl Codec {
 
     /// The first `position` field, with a z of 0 in 2D. `None` if there is none, or it is absent from this value.
     #[inline]
+    #[doc(hidden)]
     pub fn position(&self, words: &[u32]) -> Option<Vec3> {
         let mut position = [0.0; 3];
         for (axis, &word) in position.iter_mut().zip(&self.position_words) {
@@ -166,6 +168,7 @@ impl Codec {
     }
 
     /// Zeroes each float of `words` that is infinite or NaN, as suits a value from a peer who is not trusted.
+    #[doc(hidden)]
     pub fn zero_non_finite(&self, words: &mut [u32]) {
         for (leaf, word) in self.schema.leaves.iter().zip(words) {
             if leaf.scalar == Scalar::Float && !f32::from_bits(*word).is_finite() {

@@ -82,5 +82,6 @@ pub use schema::{Difference, Schema};
 pub use space::Space;
 pub use surefoot_derive::Wire;
 pub use text::Text;
+#[doc(hidden)]
 pub use throttle::Throttle;
 pub use types::Wire;

@@ -52,7 +52,7 @@ fn main() -> Result {
     }
     app.add_plugins((SurefootPlugins, rules));
 
-    let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(10), 0.05);
+    let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(10), 0.05);
     match role.as_str() {
         "server" => app.world_mut().trigger(StartServer::udp(address)),
         "host" => app.world_mut().trigger(StartServer::udp(address).with_local_player()),

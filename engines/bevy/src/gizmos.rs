@@ -156,7 +156,7 @@ fn draw_contacts(
     for impact in steps.read().flat_map(|step| step.events.impacts()) {
         pen.arrow(impact.point, impact.point + impact.normal * 0.5, ORANGE_RED);
     }
-    for hit in steps_2d.read().flat_map(|step| step.events.hits()) {
+    for hit in steps_2d.read().flat_map(|step| step.events.impacts()) {
         pen.arrow_2d(flipped(hit.point), flipped(hit.point + hit.normal * 12.0), ORANGE_RED);
     }
 }

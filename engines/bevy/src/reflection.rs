@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 use bevy::reflect::reflect_remote;
 use serde::{Deserialize, Serialize};
-use surefoot::{arena, motion};
+use surefoot::{arena, collide, motion};
 
 /// A field that is left out keeps its default when a value is built by reflection.
 macro_rules! mirrors {
@@ -40,7 +40,7 @@ macro_rules! opaque {
 #[derive(Clone, Debug)]
 pub(crate) struct ClientId(pub u64);
 
-opaque!(motion::ShapeKind, motion::BodyShape2d, motion::MotionMode, motion::Buttons, arena::Feel);
+opaque!(motion::ShapeKind, motion::BodyShape2d, motion::MotionMode, motion::Buttons, arena::Feel, collide::Layers);
 
 mirrors! {
     motion::Character {
@@ -56,15 +56,15 @@ mirrors! {
         max_air_wish_speed air_friction gravity jump_height coyote_time jump_buffer hop_speed_scale top_speed radius
         height crouch_height crouch_time step_height slope_limit skin_width launch_scale: f32;
         auto_hop keep_platform_velocity blocked_by_characters: bool;
-        layers: u32;
+        #[reflect(remote = Layers)] layers: collide::Layers;
     }
     motion::ThirdPersonSettings {
-        walk_speed run_speed crouch_speed acceleration braking air_control turn_speed jump_height coyote_time
+        walk_speed sprint_speed crouch_speed acceleration braking air_control turn_speed jump_height coyote_time
         jump_buffer gravity top_speed radius height crouch_height crouch_time step_height slope_limit skin_width
         launch_scale: f32;
         strafe_lock keep_platform_velocity blocked_by_characters: bool;
         air_jumps: u8;
-        layers: u32;
+        #[reflect(remote = Layers)] layers: collide::Layers;
     }
     motion::KinematicSettings {
         radius height slope_limit step_height skin_width gravity top_speed launch_speed: f32;
@@ -72,14 +72,15 @@ mirrors! {
         points: Vec<[f32; 3]>;
         offset: Option<[f32; 3]>;
         keep_platform_velocity blocked_by_characters: bool;
-        layers: u32;
+        #[reflect(remote = Layers)] layers: collide::Layers;
         #[reflect(remote = ShapeKind)] shape: motion::ShapeKind;
     }
     motion::Kinematic2dSettings {
         up: [f32; 2];
         max_slope_angle ground_snap_distance step_height skin_width: f32;
         max_slides max_recoveries: u8;
-        layers: u32;
+        blocked_by_characters: bool;
+        #[reflect(remote = Layers)] layers: collide::Layers;
         #[reflect(remote = BodyShape2d)] shape: motion::BodyShape2d;
         #[reflect(remote = MotionMode)] motion_mode: motion::MotionMode;
     }
@@ -89,12 +90,12 @@ mirrors! {
         max_fall_speed jump_height jump_cut coyote_time jump_buffer wall_slide_speed wall_jump_speed wall_jump_time:
         f32;
         max_slides max_recoveries: u8;
-        layers: u32;
-        keep_platform_velocity: bool;
+        #[reflect(remote = Layers)] layers: collide::Layers;
+        keep_platform_velocity blocked_by_characters: bool;
         #[reflect(remote = BodyShape2d)] shape: motion::BodyShape2d;
     }
     arena::ArenaSettings {
-        speed acceleration friction turn_rate pointer_dead_zone pointer_full_zone skin_width start_mass max_mass
+        speed acceleration braking turn_speed pointer_dead_zone pointer_full_zone skin_width start_mass max_mass
         radius_scale radius_exponent speed_exponent speed_floor eat_ratio eat_reach decay_rate decay_above split_mass
         split_speed launch_drag merge_time push_speed eject_mass eject_cost ejected_mass eject_speed width height
         centre_x centre_y cell_size pellet_mass view_width view_height zoom_radius min_zoom max_zoom interest_margin
@@ -117,6 +118,6 @@ mirrors! {
     motion::OrbitSettings {
         arm_length aim_length margin shoulder pivot_height min_pitch max_pitch follow_rate arm_rate field_of_view:
         f32;
-        layers: u32;
+        #[reflect(remote = Layers)] layers: collide::Layers;
     }
 }

@@ -50,11 +50,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         socket.receive(now, &mut server)?;
         while let Some(event) = server.poll_event() {
             match event {
-                ServerEvent::Joined(client) => {
+                ServerEvent::Joined { client, .. } => {
                     let soldier = Soldier { character: Character::default(), ammo: 300, title: "Rusty".try_into()? };
                     server.spawn(soldiers, Some(client), &soldier)?;
                 }
-                ServerEvent::Left(..) => return Ok(()),
+                ServerEvent::Left { .. } => return Ok(()),
                 _ => {}
             }
         }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use godot::global::Error;
 use godot::prelude::*;
-use surefoot::arena::{Arena, Circle, Grid, MassRules, Rect, Revision, Scatter};
+use surefoot::arena::{Arena, Circle, Grid, MassRules, Revision, Scatter};
+use surefoot::collide::Bounds2d;
 
 use crate::placement::Across;
 use crate::report::{logged, report};
@@ -170,6 +171,6 @@ impl SurefootPellets {
     }
 }
 
-fn rect(area: Rect2) -> Rect {
-    Rect::around(area.center().across(), area.size.across().abs())
+fn rect(area: Rect2) -> Bounds2d {
+    Bounds2d::around(area.center().across(), area.size.across().abs())
 }

@@ -45,10 +45,10 @@ export interface Events2d {
   /** How far its platform moved it. */
   readonly carried: Vec2;
   readonly crushedBy?: number;
-  readonly hits: readonly CharacterHit[];
+  readonly impacts: readonly Impact2d[];
 }
 
-export interface CharacterHit {
+export interface Impact2d {
   readonly solid: number;
   readonly surface: string;
   readonly kind: "ground" | "wall" | "ceiling";
@@ -63,7 +63,7 @@ const QUIET_2D: Events2d = frozen({
   wallSlid: false,
   stepped: 0,
   carried: { x: 0, y: 0 },
-  hits: [],
+  impacts: [],
 });
 
 /** @internal */

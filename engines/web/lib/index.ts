@@ -16,7 +16,7 @@ export { Character2d, Command2d, type Ground2d } from "./character2d.js";
 export { type Controller, type ControllerOptions, FirstPerson, Kinematic, Switch, ThirdPerson } from "./controllers.js";
 export { type Controller2d, Kinematic2d, Platformer, type Stride, Switch2d } from "./controllers2d.js";
 export { Controls, type ControlsOptions, type DeviceEvent, type DeviceSink } from "./controls.js";
-export type { CharacterHit, Events, Events2d, Impact, TriggerEvent } from "./events.js";
+export type { Impact2d, Events, Events2d, Impact, TriggerEvent } from "./events.js";
 export type { WasmSource } from "./module.js";
 export { init } from "./native.js";
 export { Client, type ClientOptions } from "./net/client.js";

@@ -1,9 +1,11 @@
 //! The arena's controller, its camera and its pellets.
 
 use serde::{Deserialize, Serialize};
-use surefoot::arena::{self, ArenaSettings, Buttons, CameraRig, Command, Motor, Obstacle, Rect, Scatter, State};
+use surefoot::arena::{self, ArenaSettings, CameraRig, Command, Motor, Obstacle, Scatter, State};
+use surefoot::collide::Bounds2d;
 use surefoot::collide::Layers;
 use surefoot::glam::Vec2;
+use surefoot::motion::Buttons;
 use surefoot::wire::Wire;
 use wasm_bindgen::prelude::*;
 
@@ -93,7 +95,7 @@ impl Arena {
         let settings: ArenaSettings = layered(settings)?;
         let obstacles = read::<Vec<Block>>(obstacles)?.into_iter().map(|block| match (block.radius, block.size) {
             (Some(radius), None) => Ok(Obstacle::circle(block.centre, radius)?),
-            (None, Some(size)) => Ok(Obstacle::rect(block.centre, size)?),
+            (None, Some(size)) => Ok(Obstacle::rectangle(block.centre, size)?),
             _ => Err("an obstacle needs either a `radius` or a `size`".into()),
         });
         let arena = arena::Arena::new(&settings)?.with_obstacles(obstacles.collect::<Outcome<Vec<_>>>()?);
@@ -202,7 +204,7 @@ impl Pellets {
     }
 
     pub fn within(&self, x: f32, y: f32, width: f32, height: f32) -> Outcome<JsValue> {
-        let pellets = self.0.grid().within(Rect::around([x, y], [width, height])).map(|(pellet, circle)| Pellet {
+        let pellets = self.0.grid().within(Bounds2d::around([x, y], [width, height])).map(|(pellet, circle)| Pellet {
             index: pellet.index(),
             position: circle.centre.into(),
             radius: circle.radius,

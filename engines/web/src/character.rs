@@ -160,7 +160,7 @@ pub fn command(right: f32, forward: f32, yaw: f32, pitch: f32, buttons: u8) -> V
 
 #[wasm_bindgen]
 pub fn show_command(words: &[u32]) -> Outcome<JsValue> {
-    let intent = load::<Command>(words)?.intent(Buttons::empty());
+    let intent = load::<Command>(words)?.intent(Buttons::NONE);
     show(&Wish { movement: intent.movement.into(), look: intent.look.into(), buttons: intent.held.bits() })
 }
 

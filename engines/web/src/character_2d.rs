@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use surefoot::collide::{SolidId, Tag};
-use surefoot::motion::{Buttons, Character2d, Command, Command2d, Events2d, HitKind};
+use surefoot::motion::{Buttons, Character2d, Command, Command2d, Events2d, ImpactKind};
 use surefoot::wire::Wire;
 use wasm_bindgen::prelude::*;
 
@@ -46,7 +46,7 @@ struct Happened {
     stepped: f32,
     carried: Xy,
     crushed_by: Option<SolidId>,
-    hits: Vec<Hit>,
+    impacts: Vec<Hit>,
 }
 
 #[derive(Serialize)]
@@ -128,22 +128,22 @@ pub fn flatten_command(words: &[u32]) -> Outcome<Vec<u32>> {
 
 #[wasm_bindgen]
 pub fn show_command_2d(words: &[u32]) -> Outcome<JsValue> {
-    let intent = load::<Command2d>(words)?.intent(Buttons::empty());
+    let intent = load::<Command2d>(words)?.intent(Buttons::NONE);
     show(&Wish { movement: intent.movement.into(), buttons: intent.held.bits() })
 }
 
 /// A tick with none costs no object.
 pub(crate) fn show_events(events: &Events2d) -> Outcome<JsValue> {
     let Events2d { jumped, wall_jumped, wall_slid, landed, stepped, carried, crushed_by, .. } = *events;
-    let hits = events.hits().iter().map(|hit| {
+    let impacts = events.impacts().iter().map(|hit| {
         let kind = match hit.kind {
-            HitKind::Ground => "ground",
-            HitKind::Ceiling => "ceiling",
+            ImpactKind::Ground => "ground",
+            ImpactKind::Ceiling => "ceiling",
             _ => "wall",
         };
         Hit { solid: hit.solid, surface: hit.surface, kind, point: hit.point.into(), normal: hit.normal.into() }
     });
-    let (carried, hits) = (carried.into(), hits.collect());
-    let happened = Happened { jumped, wall_jumped, wall_slid, landed, stepped, carried, crushed_by, hits };
+    let (carried, impacts) = (carried.into(), impacts.collect());
+    let happened = Happened { jumped, wall_jumped, wall_slid, landed, stepped, carried, crushed_by, impacts };
     show(&(*events != Events2d::default()).then_some(happened))
 }

@@ -1,12 +1,10 @@
 //! What a controller is made from. It is kept, because a server may send other settings in mid-match.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
-use surefoot::motion::{Buttons, CrouchSlide, Ladder, Layerable, Mode, Modifier, Noclip, Rulebook, Surface, Swim};
+use surefoot::motion::{Buttons, Layerable, Rulebook, RulebookSettings};
 
-use crate::values::{Outcome, Refusal, layered};
+use crate::values::{Outcome, layered};
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,29 +15,12 @@ pub(crate) struct Recipe {
     #[serde(default)]
     settings: Value,
     #[serde(default)]
-    rules: Rules,
+    rules: RulebookSettings,
     /// Of a switch.
     #[serde(default)]
     pub(crate) members: Vec<(String, Recipe)>,
     #[serde(default)]
     pub(crate) cycle: u8,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Rules {
-    surfaces: BTreeMap<String, Surface>,
-    modifiers: BTreeMap<String, Modifier>,
-    modes: Modes,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Modes {
-    ladder: Option<Ladder>,
-    swim: Option<Swim>,
-    noclip: Option<Noclip>,
-    slide: Option<CrouchSlide>,
 }
 
 impl Recipe {
@@ -62,24 +43,8 @@ impl Recipe {
     }
 
     pub(crate) fn rulebook(&self) -> Outcome<Rulebook> {
-        let (mut rulebook, Rules { surfaces, modifiers, modes }) = (Rulebook::default(), self.rules.clone());
-        for (name, surface) in surfaces {
-            rulebook.add_surface(&name, surface).map_err(|cause| Refusal::from(cause).of(&name))?;
-        }
-        for (name, modifier) in modifiers {
-            rulebook.add_modifier(&name, modifier).map_err(|cause| Refusal::from(cause).of(&name))?;
-        }
-        add_mode(&mut rulebook, "ladder", modes.ladder)?;
-        add_mode(&mut rulebook, "swim", modes.swim)?;
-        add_mode(&mut rulebook, "noclip", modes.noclip)?;
-        add_mode(&mut rulebook, "slide", modes.slide)?;
-        Ok(rulebook)
+        Ok(Rulebook::new(&self.rules)?)
     }
-}
-
-fn add_mode(rulebook: &mut Rulebook, name: &str, mode: Option<impl Mode + 'static>) -> Outcome {
-    let added = mode.map(|mode| rulebook.add_mode(name, mode)).transpose();
-    added.map(drop).map_err(|cause| Refusal::from(cause).of(name))
 }
 
 /// Both dimensions' switches have the same calls, and no trait.

@@ -4,11 +4,12 @@ use anyhow::{Context, Result};
 use surefoot::level::{Level, Level2d};
 use surefoot_games::Tuning;
 use surefoot_games::blobs::Blobs;
-use surefoot_games::command_line::{COURSE, is_2d, open_platformer_level, open_shooter_level, wrong_usage};
+use surefoot_games::command_line::{COURSE, open_platformer_level, open_shooter_level, wrong_usage};
 use surefoot_games::platformer::Platforms;
 use surefoot_games::shooter::Shooter;
 
-use crate::args::{Args, Choice};
+use crate::args::Args;
+use surefoot_games::command_line::Choice;
 
 /// All three games. The first to be played has the command line's level, and the others their own.
 pub(crate) struct Games {
@@ -20,7 +21,7 @@ pub(crate) struct Games {
 
 impl Games {
     pub(super) fn open(args: &Args, tuning: &Tuning) -> Result<Self> {
-        let first = args.game.unwrap_or(if is_2d(&args.level) { Choice::Platformer } else { Choice::Shooter });
+        let first = args.game.unwrap_or(Choice::of(&args.level));
         let (mut level, mut map) = (Level::course(), (Level2d::course(), 1.0));
         match first {
             Choice::Shooter => level = open_shooter_level(&args.level, args.scale)?,

@@ -28,7 +28,8 @@ use self::seat::{PictureOf, Seat, Seated};
 use self::server::{Server, Serving};
 use self::theatre::Theatre;
 use self::worker::Worker;
-use crate::args::{Args, Choice};
+use crate::args::Args;
+use surefoot_games::command_line::Choice;
 
 const USUAL_PORT: u16 = 5760;
 

@@ -99,6 +99,6 @@ impl<G: Game> Seated for Seat<G> {
     }
 
     fn status(&mut self) -> (Status, Option<String>) {
-        (self.person.client().status().clone(), self.socket.close_reason())
+        (self.person.client().status().clone(), self.socket.close_reason().map(|reason| reason.to_string()))
     }
 }

@@ -5,9 +5,9 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, Ui};
 
 use super::{ACCENT, DOUBTFUL, MARGIN, PANEL_TOP, caption, card, card_at, timeline};
-use crate::args::Choice;
 use crate::controls::Toggles;
 use crate::session::{Picture, Session, Shown};
+use surefoot_games::command_line::Choice;
 
 const SHOOTER: &[(&str, &str)] = &[
     ("WASD", "move"),

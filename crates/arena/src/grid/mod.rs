@@ -8,7 +8,8 @@ use std::hash::Hash;
 
 use self::cells::{Cells, Seat};
 use self::tier::Tier;
-use crate::{Circle, Rect};
+use crate::Circle;
+use surefoot_collide::Bounds2d;
 
 /// Finds the circles near a place, among very many. [`Arena::grid`](crate::Arena::grid) makes one.
 ///
@@ -27,7 +28,7 @@ pub struct Grid<Id> {
 }
 
 impl<Id: Copy + Eq + Hash> Grid<Id> {
-    pub(crate) fn over(bounds: Rect, cell_size: f32) -> Self {
+    pub(crate) fn over(bounds: Bounds2d, cell_size: f32) -> Self {
         let tiers = Tier::all(bounds, cell_size);
         Self { cells: Cells::new(tiers.iter().map(Tier::cells).sum()), tiers, seats: HashMap::new(), most_held: 0 }
     }
@@ -93,12 +94,12 @@ impl<Id: Copy + Eq + Hash> Grid<Id> {
 
     /// All that touch this rectangle.
     #[inline]
-    pub fn within(&self, area: Rect) -> impl Iterator<Item = (Id, Circle)> {
+    pub fn within(&self, area: Bounds2d) -> impl Iterator<Item = (Id, Circle)> {
         self.near(area).filter(move |(_, other)| other.overlaps(Circle::new(area.nearest(other.centre), 0.0)))
     }
 
     #[inline]
-    fn near(&self, area: Rect) -> impl Iterator<Item = (Id, Circle)> {
+    fn near(&self, area: Bounds2d) -> impl Iterator<Item = (Id, Circle)> {
         let cells = self.tiers.iter().filter(|tier| tier.count > 0).flat_map(move |tier| tier.cells_near(area));
         cells.flat_map(|cell| self.cells.contents(cell))
     }

@@ -1,7 +1,7 @@
 use glam::{UVec2, Vec2};
 use surefoot_collide::math;
 
-use crate::Rect;
+use surefoot_collide::Bounds2d;
 
 /// How many times wider each tier's cells are than those of the one before.
 const COARSER: f32 = 4.0;
@@ -21,7 +21,7 @@ pub(super) struct Tier {
 }
 
 impl Tier {
-    pub(super) fn all(bounds: Rect, cell_size: f32) -> Vec<Self> {
+    pub(super) fn all(bounds: Bounds2d, cell_size: f32) -> Vec<Self> {
         let tier = |cell_size: f32, first_cell| {
             let across = (bounds.size() / cell_size).ceil().as_uvec2().max(UVec2::ONE);
             Self { origin: bounds.min, cell_size, across, first_cell, count: 0, reach: 0.0 }
@@ -66,7 +66,7 @@ impl Tier {
     }
 
     #[inline]
-    pub(super) fn cells_near(&self, area: Rect) -> impl Iterator<Item = u32> {
+    pub(super) fn cells_near(&self, area: Bounds2d) -> impl Iterator<Item = u32> {
         let reach = self.reach + self.cell_size * SLACK;
         let (from, to) = (self.coordinates(area.min - reach), self.coordinates(area.max + reach));
         let rows = (from.y..to.y + 1).map(|row| self.first_cell + row * self.across.x);

@@ -12,9 +12,10 @@ use self::feels::Entry;
 use crate::figures::finite_or_zero;
 use crate::walls::slide;
 use crate::{
-    ArenaSettings, Buttons, Command, Events, Fingerprint, Hit, MassRules, Piece, Rect, SIMULATION_REVISION,
-    SettingsError, State, Walls,
+    ArenaSettings, Buttons, Command, Events, Fingerprint, Hit, MassRules, Piece, SIMULATION_REVISION, SettingsError,
+    State, Walls,
 };
+use surefoot_collide::Bounds2d;
 
 /// A launch ends when it would carry less far than this share of the piece's radius.
 const SPENT_LAUNCH: f32 = 0.01;
@@ -42,7 +43,7 @@ impl Motor {
         Ok(Self {
             rules: MassRules::new(settings)?,
             feels: vec![Entry { name: "default".to_owned(), settings: settings.clone() }],
-            cycle: Buttons::empty(),
+            cycle: Buttons::NONE,
             tick_rate: tick_rate as u16,
             dt,
             launch_kept: math::exp(-settings.launch_drag * dt),
@@ -107,7 +108,7 @@ impl Motor {
     /// A state's fields are open to the game, and to whatever a peer sends.
     #[inline]
     fn make_legal(&self, piece: &mut Piece) {
-        let within = |most: f32, vector| Rect::around(Vec2::ZERO, [2.0 * most; 2]).nearest(finite_or_zero(vector));
+        let within = |most: f32, vector| Bounds2d::around(Vec2::ZERO, [2.0 * most; 2]).nearest(finite_or_zero(vector));
         piece.position = within(MAX_COORDINATE, piece.position);
         piece.velocity = within(MAX_SPEED, piece.velocity);
         piece.launch = within(MAX_SPEED, piece.launch);

@@ -24,7 +24,7 @@ impl Motor {
 
     fn run<const PIECES: usize>(&self, feel: &ArenaSettings, player: &mut State<PIECES>, command: Command) {
         let (stick, mut travel) = (command.movement(), Vec2::ZERO);
-        let rate = if stick == Vec2::ZERO { feel.friction } else { feel.acceleration };
+        let rate = if stick == Vec2::ZERO { feel.braking } else { feel.acceleration };
         for piece in player.pieces.iter_mut().flatten() {
             piece.velocity = approach(piece.velocity, stick * self.top_speed(feel, piece), rate * self.dt);
             travel += piece.velocity;
@@ -34,7 +34,7 @@ impl Motor {
     }
 
     fn thrust<const PIECES: usize>(&self, feel: &ArenaSettings, player: &mut State<PIECES>, command: Command) {
-        let (stick, most) = (command.axes(), feel.turn_rate * self.dt);
+        let (stick, most) = (command.axes(), feel.turn_speed * self.dt);
         let turn = match command.direction().filter(|_| feel.faces_pointer) {
             Some(aim) => math::wrap_degrees(aim - player.facing).clamp(-most, most),
             None => stick.x * most,
@@ -43,10 +43,10 @@ impl Motor {
         let gain = heading(player.facing) * (-stick.y * feel.acceleration * self.dt);
         for piece in player.pieces.iter_mut().flatten() {
             piece.velocity = if stick.y == 0.0 {
-                approach(piece.velocity, Vec2::ZERO, feel.friction * self.dt)
+                approach(piece.velocity, Vec2::ZERO, feel.braking * self.dt)
             } else {
                 // Speed that came from elsewhere is not cut at once, but thrust cannot add to it.
-                let excess = piece.velocity.length() - feel.friction * self.dt;
+                let excess = piece.velocity.length() - feel.braking * self.dt;
                 (piece.velocity + gain).clamp_length_max(math::max(self.top_speed(feel, piece), excess))
             };
         }

@@ -6,7 +6,9 @@ mod slots;
 use surefoot_wire::{ReadError, Wire};
 
 use self::slots::Slots;
-use crate::{ArenaSettings, Circle, Grid, MassRules, Piece, Rect, SettingsError, Walls};
+use crate::figures::hashed_point;
+use crate::{ArenaSettings, Circle, Grid, MassRules, Piece, SettingsError, Walls};
+use surefoot_collide::Bounds2d;
 
 /// Names one pellet. Its place is a hash of its seed and its index, so this is all that a peer needs to be sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Wire)]
@@ -56,7 +58,7 @@ pub enum ScatterError {
 pub struct Scatter {
     slots: Slots,
     grid: Grid<Pellet>,
-    area: Rect,
+    area: Bounds2d,
     mass: f32,
     radius: f32,
     wanted: u32,
@@ -76,7 +78,7 @@ impl Scatter {
             // Room for an old field beside a new one.
             slots: Slots::new(2 * settings.pellets),
             grid: Grid::over(bounds, settings.cell_size),
-            area: bounds.grown(-rules.radius(mass)),
+            area: bounds.shrunk([rules.radius(mass); 2]),
             mass,
             radius: rules.radius(mass),
             wanted: settings.pellets,
@@ -138,7 +140,7 @@ impl Scatter {
     /// A pellet's place and mass, to draw it or to pass to [`MassRules::can_eat`].
     #[inline]
     pub fn piece(&self, pellet: Pellet) -> Piece {
-        Piece::new(self.area.hashed_point(pellet.seed.into(), pellet.index), self.mass)
+        Piece::new(hashed_point(self.area, pellet.seed.into(), pellet.index), self.mass)
     }
 
     /// The pellets by their places.

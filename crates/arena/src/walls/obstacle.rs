@@ -4,7 +4,8 @@ use surefoot_collide::MAX_COORDINATE;
 use surefoot_motion::__private::check_range;
 
 use crate::figures::greater;
-use crate::{Circle, Hit, Rect, SettingsError};
+use crate::{Circle, Hit, SettingsError};
+use surefoot_collide::Bounds2d;
 
 /// Something solid that stands in an [`Arena`](crate::Arena).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -22,13 +23,13 @@ impl Obstacle {
     }
 
     /// A box along the axes, of this width and height.
-    pub fn rect(centre: impl Into<Vec2>, size: impl Into<Vec2>) -> Result<Self, SettingsError> {
+    pub fn rectangle(centre: impl Into<Vec2>, size: impl Into<Vec2>) -> Result<Self, SettingsError> {
         Self { centre: centre.into().into(), half_size: (size.into() / 2.0).into(), radius: 0.0 }.checked()
     }
 
     /// The smallest rectangle that holds it.
-    pub fn bounds(&self) -> Rect {
-        Rect::around(self.centre, 2.0 * (Vec2::from(self.half_size) + self.radius))
+    pub fn bounds(&self) -> Bounds2d {
+        Bounds2d::around(self.centre, 2.0 * (Vec2::from(self.half_size) + self.radius))
     }
 
     /// Its disc, unless it is a box.

@@ -1,5 +1,6 @@
 use glam::Vec2;
-use surefoot_collide::{Body2d, Geometry2d, Layers, Nearby2d, Queries2d};
+use surefoot_collide::__private::Nearby2d;
+use surefoot_collide::{Body2d, Geometry2d, Layers, Queries2d};
 
 use super::{PUSHES, closes};
 use crate::{Circle, Hit, Walls};

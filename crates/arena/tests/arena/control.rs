@@ -66,10 +66,10 @@ fn a_tap_between_two_ticks_is_kept_and_forward_is_up() {
 
 #[test]
 fn a_commanded_entity_repeats_a_local_one_and_a_remote_one_only_shows_it() {
-    let (motor, mut sampler) = (motor(&ArenaSettings::blob()), Box::<Sampler>::default());
+    let (motor, mut sampler) = (motor(&ArenaSettings::blob()), Sampler::default());
     sampler.point_at([1900.0, 540.0], WINDOW);
     sampler.controls.tap("Space");
-    let controls = [Control::Local(sampler, camera().view()), Control::Commanded(Command::default()), Control::Remote];
+    let controls = [Control::local(sampler, camera().view()), Control::Commanded(Command::default()), Control::Remote];
     let [mut local, mut commanded, mut remote] = controls.map(|control| Controller::new(blob(100.0), control));
     for _ in 0..30 {
         let (before, events) = (local.state, local.tick(&motor, &()));

@@ -20,7 +20,7 @@ fn top_down_speeds_up_brakes_and_faces_its_travel() {
 }
 
 #[test]
-fn thrust_turns_at_its_rate_and_has_friction_only_when_coasting() {
+fn thrust_turns_at_its_rate_and_brakes_only_when_coasting() {
     let motor = motor(&ArenaSettings::thrust());
     let mut player: State = motor.spawn(Vec2::ZERO);
     run(&motor, &mut player, moving([1.0, 0.0]), &(), 30);

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use surefoot_arena::{Circle, Rect};
+use surefoot_arena::Circle;
+use surefoot_collide::Bounds2d;
 
 use crate::*;
 
@@ -23,7 +24,7 @@ fn queries_agree_with_a_search_of_everything_through_moves_and_removals() {
             }
             assert_eq!((grid.len(), grid.get(id)), (all.len(), all.get(&id).copied()));
             if turn % 10 == 0 {
-                let (probe, area) = (circle(rng), Rect::around(point(rng, 2600.0), point(rng, 900.0).abs()));
+                let (probe, area) = (circle(rng), Bounds2d::around(point(rng, 2600.0), point(rng, 900.0).abs()));
                 let search = |test: &dyn Fn(Circle) -> bool| -> Vec<u32> {
                     all.iter().filter(|(_, other)| test(**other)).map(|(id, _)| *id).collect()
                 };

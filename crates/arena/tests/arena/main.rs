@@ -14,7 +14,8 @@ mod walls;
 use glam::Vec2;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot_arena::{Arena, ArenaSettings, Buttons, Command, Motor, Obstacle, State, Walls};
+use surefoot_arena::{Arena, ArenaSettings, Command, Motor, Obstacle, State, Walls};
+use surefoot_motion::Buttons;
 
 const SPLIT: Buttons = Buttons::JUMP;
 const EJECT: Buttons = Buttons::USE;
@@ -59,7 +60,7 @@ fn switching_motor(settings: &ArenaSettings) -> Motor {
 
 fn cluttered(settings: &ArenaSettings, rng: &mut Pcg32) -> Arena {
     let obstacles = (0..40).map(|index| match (point(rng, 1900.0), point(rng, 200.0).abs()) {
-        (centre, size) if index % 2 == 0 => Obstacle::rect(centre, size).unwrap(),
+        (centre, size) if index % 2 == 0 => Obstacle::rectangle(centre, size).unwrap(),
         (centre, size) => Obstacle::circle(centre, size.x / 2.0).unwrap(),
     });
     Arena::new(settings).unwrap().with_obstacles(obstacles)
@@ -73,9 +74,7 @@ fn random_commands(rng: &mut Pcg32, ticks: usize) -> Vec<Command> {
             wish = pointing(point(rng, 400.0)).moving(if rng.random() { point(rng, 1.5) } else { Vec2::ZERO });
         }
         let buttons = [(SPLIT, 90), (EJECT, 60), (Buttons::ABILITY, 200)];
-        wish.holding(
-            buttons.iter().fold(Buttons::empty(), |all, (one, odds)| all | one.when(rng.random_ratio(1, *odds))),
-        )
+        wish.holding(buttons.iter().fold(Buttons::NONE, |all, (one, odds)| all | one.when(rng.random_ratio(1, *odds))))
     };
     (0..ticks).map(next).collect()
 }

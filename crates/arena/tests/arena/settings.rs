@@ -1,4 +1,5 @@
-use surefoot_arena::{CameraRig, Feel, Layered, Scatter};
+use surefoot_arena::{CameraRig, Feel, Scatter};
+use surefoot_motion::Layered;
 
 use crate::*;
 
@@ -9,10 +10,10 @@ fn refusal(json: &str) -> String {
 #[test]
 fn each_layer_overrides_the_one_before_and_a_preset_lies_under_all() {
     let mut arguments = ["--arena-speed", "3", "--port=1", "--arena-preset=thrust"].map(Into::into).to_vec();
-    let layers = Layered::new().json("arena.json", r#"{"speed": 1, "friction": 1, "pellets": 5.0}"#).unwrap();
-    let layers = layers.environment([("SUREFOOT_ARENA_SPEED", "2"), ("SUREFOOT_ARENA_FRICTION", "2")]).unwrap();
+    let layers = Layered::new().json("arena.json", r#"{"speed": 1, "braking": 1, "pellets": 5.0}"#).unwrap();
+    let layers = layers.environment([("SUREFOOT_ARENA_SPEED", "2"), ("SUREFOOT_ARENA_BRAKING", "2")]).unwrap();
     let settings: ArenaSettings = layers.flags(&mut arguments).unwrap().finish().unwrap();
-    assert_eq!((settings.feel, settings.speed, settings.friction, settings.pellets), (Feel::Thrust, 3.0, 2.0, 5));
+    assert_eq!((settings.feel, settings.speed, settings.braking, settings.pellets), (Feel::Thrust, 3.0, 2.0, 5));
     assert_eq!(arguments, ["--port=1"]);
 }
 
@@ -29,7 +30,7 @@ fn a_refusal_names_the_place_the_field_the_value_and_the_range() {
     let bad = ArenaSettings::with(|settings| settings.width = f32::NAN);
     assert!(Arena::new(&bad).is_err() && Motor::new(&bad, 60).is_err() && Scatter::new(&bad).is_err());
     assert!(CameraRig::new(&bad).is_err() && Motor::new(&ArenaSettings::blob(), 0).is_err());
-    assert!(Obstacle::rect([0.0, 0.0], [1.0, -1.0]).is_err() && Obstacle::circle([f32::NAN, 0.0], 1.0).is_err());
+    assert!(Obstacle::rectangle([0.0, 0.0], [1.0, -1.0]).is_err() && Obstacle::circle([f32::NAN, 0.0], 1.0).is_err());
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_player_slides_along_the_edge_and_rests_in_the_corner() {
 
 #[test]
 fn the_seams_of_a_row_of_boxes_and_the_curve_of_a_disc_stop_nothing() {
-    let row = arena_with((-40..40).map(|x| Obstacle::rect([x as f32 * 32.0, 50.0], [32.0; 2]).unwrap()));
+    let row = arena_with((-40..40).map(|x| Obstacle::rectangle([x as f32 * 32.0, 50.0], [32.0; 2]).unwrap()));
     let (motor, mut player) = (motor(&ArenaSettings::blob()), blob(22.0));
     run(&motor, &mut player, pointing([500.0, 500.0]), &row, 180);
     assert_near(player.centre().x, 3.0 * 420.0 * 0.5f32.sqrt(), 1.0);
@@ -34,7 +34,7 @@ fn the_seams_of_a_row_of_boxes_and_the_curve_of_a_disc_stop_nothing() {
 
 #[test]
 fn growth_is_moved_out_of_the_walls_again() {
-    let (arena, motor) = (arena_with(Obstacle::rect([0.0, 0.0], [100.0; 2])), motor(&ArenaSettings::blob()));
+    let (arena, motor) = (arena_with(Obstacle::rectangle([0.0, 0.0], [100.0; 2])), motor(&ArenaSettings::blob()));
     for (start, end) in [(1980.0, 1960.0), (70.0, 90.0)] {
         let mut player: State = motor.spawn([start, 0.0]);
         motor.rules().feed(player.pieces[0].as_mut().unwrap(), 78.0);
@@ -69,7 +69,7 @@ fn nothing_tunnels_or_overlaps_in_random_scenes() {
 
 #[test]
 fn no_split_push_or_ejected_lump_crosses_a_wall_of_no_thickness() {
-    let (arena, motor) = (arena_with(Obstacle::rect([300.0, 0.0], [0.0, 4000.0])), motor(&ArenaSettings::blob()));
+    let (arena, motor) = (arena_with(Obstacle::rectangle([300.0, 0.0], [0.0, 4000.0])), motor(&ArenaSettings::blob()));
     let (mut player, mut lumps) = (blob(4000.0), 0);
     for tick in 0..900 {
         let command = pointing([900.0, 0.0]).holding(SPLIT.when(tick % 100 == 50) | EJECT.when(tick % 100 == 99));
@@ -85,7 +85,7 @@ fn the_solids_of_a_world_block_as_the_same_obstacles_do() {
     for seed in 0..30 {
         let rng = &mut rng(seed);
         let boxes: Vec<_> = (0..40).map(|_| (point(rng, 1700.0), point(rng, 200.0).abs() + 1.0)).collect();
-        let arena = arena_with(boxes.iter().map(|&(centre, size)| Obstacle::rect(centre, size).unwrap()));
+        let arena = arena_with(boxes.iter().map(|&(centre, size)| Obstacle::rectangle(centre, size).unwrap()));
         let solids = boxes.iter().map(|&(centre, size)| Solid2d::new(Shape2d::rectangle(size).unwrap()).at(centre));
         let world = World2d::new(solids).unwrap();
         let [solid, ignored] = [Layers::ALL, Layers::NONE].map(|layers| (arena_with([]), Solids::new(&world, layers)));

@@ -11,6 +11,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use surefoot::net;
+use surefoot::transport::CloseReason;
 use surefoot_games::command_line::wrong_usage;
 use surefoot_games::{AnyGame, Game, Playing, Recipe};
 
@@ -118,10 +119,8 @@ fn check_joined<G: Game>(members: &mut [Member<G>], args: &Args) -> Result<()> {
     let cause = match (refusal, absent.first().map(|member| member.socket.close_reason())) {
         (_, None) => return Ok(()),
         (Some(refusal), _) => refusal,
-        (None, Some(Some(reason))) if reason.contains("denied") => "the server is full".to_owned(),
-        (None, Some(Some(reason))) if reason.contains("by server") => {
-            "the server is full of browsers, or has stopped".to_owned()
-        }
+        (None, Some(Some(CloseReason::Full))) => "the server is full".to_owned(),
+        (None, Some(Some(CloseReason::Dismissed))) => "the server is full of browsers, or has stopped".to_owned(),
         _ if args.has_tokens() => {
             "no answer: the server is down, or the token is expired, forged, used or for another address".to_owned()
         }

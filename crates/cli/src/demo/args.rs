@@ -4,16 +4,14 @@ use std::time::Duration;
 use clap::value_parser;
 use surefoot::net::{Conditions, Settings};
 use surefoot_games::command_line::flags::{self, number};
-use surefoot_games::command_line::{COURSE, SETTINGS_HELP};
-
-use super::choice::Choice;
+use surefoot_games::command_line::{COURSE, Choice, SETTINGS_HELP};
 
 #[derive(clap::Parser)]
 #[command(allow_negative_numbers = true, after_help = SETTINGS_HELP)]
 pub(crate) struct Args {
-    /// The game to play
-    #[arg(long, value_enum, default_value_t = Choice::Shooter)]
-    pub(super) game: Choice,
+    /// The game to play [default: the one that the level is for]
+    #[arg(long, value_enum)]
+    pub(super) game: Option<Choice>,
     /// An .obj, .gltf, .glb or .map file, a .tmx or .ldtk file for the platformer, or `course` for the game's built-in course
     #[arg(long, value_name = "FILE", default_value = COURSE)]
     pub(super) level: PathBuf,

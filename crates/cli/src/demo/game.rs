@@ -1,7 +1,7 @@
 //! What the demo needs of a game, besides running it.
 //!
 //! A game is a module with a [`Listing`], whose `run` opens the level and calls `play` with a [`Referee`]. It has one
-//! line in each of `Choice` and `Choice::listing`, and its own flags are flattened into `Args`.
+//! line in each of `Choice` and `choice::listing`, and its own flags are flattened into `Args`.
 
 use std::path::Path;
 

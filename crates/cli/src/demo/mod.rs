@@ -2,7 +2,7 @@
 
 mod args;
 mod blobs;
-pub(crate) mod choice;
+mod choice;
 mod game;
 mod network;
 mod platformer;
@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use surefoot::dedicated::RecordingFile;
+use surefoot_games::command_line::Choice;
 use surefoot_games::{Game, Hosting, Place, Playing, Tuning};
 
 pub(crate) use self::args::Args;
@@ -30,8 +31,9 @@ use crate::match_args::recipe_of;
 const JOIN_LIMIT: Duration = Duration::from_secs(30);
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    args.game.check_flags(env::args_os())?;
-    (args.game.listing().run)(args)
+    let game = args.game.unwrap_or(Choice::of(&args.level));
+    choice::check_flags(game, env::args_os())?;
+    (choice::listing(game).run)(args)
 }
 
 /// Plays a match and reports on it.

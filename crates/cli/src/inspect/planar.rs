@@ -69,7 +69,7 @@ impl<'a> Report<'a> {
             levels_left_out: &contents.levels_left_out,
             bounds: [level.bounds().min, level.bounds().max].map(Into::into),
             spawns: level.spawns().len(),
-            spawn_points: level.spawns().iter().map(|&feet| SpawnPoint { position: feet.into() }).collect(),
+            spawn_points: level.spawns().iter().map(|spawn| SpawnPoint { position: spawn.feet.into() }).collect(),
             fingerprint: format!("{:016x}", level.world().fingerprint()),
             taken: rows(true),
             not_taken: rows(false),

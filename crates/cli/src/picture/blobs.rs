@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use surefoot::arena::{Circle, Rect};
+use surefoot::arena::Circle;
+use surefoot::collide::Bounds2d;
 use surefoot::glam::{Vec2, Vec3, Vec3Swizzles};
 use surefoot_games::blobs::{Blobs, Host};
 use tiny_skia::{PathBuilder, Pixmap};
@@ -26,7 +27,8 @@ pub(crate) fn save_blobs(game: &Blobs, host: &Host, paths: &[PlayerPath], file: 
         let centre = project(circle.centre);
         PathBuilder::from_circle(centre.x, centre.y, circle.radius * frame.pixels_per_unit)
     };
-    let block = |Rect { min, max }| polyline([min, min.with_x(max.x), max, max.with_x(min.x)].into_iter().map(project));
+    let block =
+        |Bounds2d { min, max }| polyline([min, min.with_x(max.x), max, max.with_x(min.x)].into_iter().map(project));
 
     let mut canvas = Pixmap::new(frame.width as u32, frame.height as u32).expect("a frame has an area");
     canvas.fill(colour(shading::VOID));

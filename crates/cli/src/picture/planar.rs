@@ -20,7 +20,7 @@ pub(super) fn draw(level: &Level2d, paths: &[Vec<Vec<Vec2>>]) -> Pixmap {
     level.world().solids().iter().for_each(|solid| draw_solid(&mut canvas, &frame, solid));
     let mut keys = vec![("solid", SOLID), ("one-way", ONE_WAY), ("moving", MOVING)];
     if paths.is_empty() {
-        level.spawns().iter().for_each(|&feet| draw_spawn(&mut canvas, frame.project_2d(feet)));
+        level.spawns().iter().for_each(|spawn| draw_spawn(&mut canvas, frame.project_2d(spawn.feet)));
         keys.push(("spawn", SPAWN));
     }
     for (player, lives) in paths.iter().enumerate() {
@@ -36,7 +36,7 @@ pub(super) fn draw(level: &Level2d, paths: &[Vec<Vec<Vec2>>]) -> Pixmap {
 }
 
 pub(super) fn frame_around(level: &Level2d) -> Frame {
-    let (bounds, spawns) = (level.bounds(), level.spawns().iter().copied());
+    let (bounds, spawns) = (level.bounds(), level.spawns().iter().map(|spawn| spawn.feet));
     Frame::between(spawns.clone().fold(bounds.min, Vec2::min) - Vec2::Y * HEADROOM, spawns.fold(bounds.max, Vec2::max))
 }
 

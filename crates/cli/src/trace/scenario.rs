@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use surefoot::collide::MAX_COORDINATE;
 use surefoot::glam::Vec3;
-use surefoot::motion::{
-    Character, CrouchSlide, Ladder, Layerable, Layered, Mode, Modifier, Noclip, Rulebook, Surface, Swim,
-};
+use surefoot::motion::{Character, Layerable, Layered, ModeSettings, Modifier, Rulebook, RulebookSettings, Surface};
 
 use super::scene::LevelSource;
 
@@ -52,20 +50,11 @@ pub(super) struct Scenario<Step> {
     #[serde(default)]
     modifiers: BTreeMap<String, Modifier>,
     #[serde(default)]
-    modes: Modes,
+    modes: ModeSettings,
     pub(super) level: LevelSource,
     #[serde(default)]
     pub(super) start: Start,
     pub(super) script: Vec<Step>,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Modes {
-    ladder: Option<Ladder>,
-    swim: Option<Swim>,
-    noclip: Option<Noclip>,
-    slide: Option<CrouchSlide>,
 }
 
 #[derive(Default, Deserialize)]
@@ -91,26 +80,11 @@ impl<Step> Scenario<Step> {
     }
 
     pub(super) fn rulebook(&self) -> Result<Rulebook> {
-        let (mut rulebook, Modes { ladder, swim, noclip, slide }) = (Rulebook::default(), self.modes.clone());
-        for (name, surface) in &self.surfaces {
-            rulebook.add_surface(name, surface.clone()).with_context(|| format!("surfaces.{}", name.escape_debug()))?;
-        }
-        for (name, modifier) in &self.modifiers {
-            rulebook
-                .add_modifier(name, modifier.clone())
-                .with_context(|| format!("modifiers.{}", name.escape_debug()))?;
-        }
-        add_mode(&mut rulebook, "ladder", ladder)?;
-        add_mode(&mut rulebook, "swim", swim)?;
-        add_mode(&mut rulebook, "noclip", noclip)?;
-        add_mode(&mut rulebook, "slide", slide)?;
-        Ok(rulebook)
+        let mut rules = RulebookSettings::default();
+        (rules.surfaces, rules.modifiers, rules.modes) =
+            (self.surfaces.clone(), self.modifiers.clone(), self.modes.clone());
+        Ok(Rulebook::new(&rules)?)
     }
-}
-
-fn add_mode(rulebook: &mut Rulebook, name: &str, mode: Option<impl Mode + 'static>) -> Result<()> {
-    mode.map(|mode| rulebook.add_mode(name, mode)).transpose().with_context(|| format!("modes.{name}"))?;
-    Ok(())
 }
 
 impl Start {

@@ -143,7 +143,7 @@ fn a_flag_or_a_level_of_another_game_is_wrong_usage() {
         ("--platformer slow.json", "--platformer is for --game platformer, not shooter"),
         ("--platformer-gravity 9", "--platformer-gravity is for --game platformer"),
         ("--solid rock", "--solid is for --game platformer"),
-        ("--level floor.tmx", "floor.tmx is a 2D level, for --game platformer"),
+        ("--game shooter --level floor.tmx", "floor.tmx is a 2D level, for --game platformer"),
     ] {
         demo_with(&[], flags).assert_refused(2, message);
     }

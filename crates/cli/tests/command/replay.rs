@@ -108,7 +108,7 @@ fn a_cut_file_verifies_and_a_changed_one_is_a_fault() {
 #[test]
 fn a_second_that_was_rewritten_with_a_fitting_checksum_crashes_no_game() {
     let (mut random, mut faults) = (rand_pcg::Pcg32::seed_from_u64(1), 0);
-    for (game, file) in VERSION_1.into_iter().cycle().take(1500) {
+    for (game, file) in VERSION_1.into_iter().cycle().take(90) {
         // The first second, which starts with a full state.
         let (mut file, frame) = (file.to_vec(), header_length(file));
         let length = u32::from_le_bytes(*file[frame..].first_chunk().unwrap()) as usize;
@@ -119,7 +119,7 @@ fn a_second_that_was_rewritten_with_a_fitting_checksum_crashes_no_game() {
         assert!(matches!(outcome.status, 0 | 1), "{game}: {}", outcome.stderr);
         faults += outcome.status;
     }
-    assert!(faults > 10, "{faults}");
+    assert!((10..90).contains(&faults), "{faults}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn report(file: impl AsRef<[u8]>, variables: &[(&str, &str)], flags: &str) -> Va
 #[test]
 fn lower_speeds_slow_the_bots_and_both_ends_still_agree() {
     let speed = |flags| report("", &[], flags)["distance_per_client_second"].as_f64().unwrap();
-    let (usual, slow) = (speed(""), speed("--fps-run-speed 1 --tps-walk-speed=1 --tps-run-speed=1"));
+    let (usual, slow) = (speed(""), speed("--fps-run-speed 1 --tps-walk-speed=1 --tps-sprint-speed=1"));
     assert!(slow > 0.3 && slow < usual / 2.0, "{slow} against {usual}");
 }
 

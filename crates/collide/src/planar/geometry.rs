@@ -152,3 +152,8 @@ impl<G: Geometry2d + ?Sized> Geometry2d for &G {
         (**self).gather(gather);
     }
 }
+
+/// Empty space.
+impl Geometry2d for () {
+    fn gather(&self, _: &mut Gather2d) {}
+}

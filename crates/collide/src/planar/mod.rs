@@ -4,6 +4,8 @@
 //! which every query is one of a point against a convex outline.
 
 mod body;
+mod bounds;
+mod crowd;
 mod geometry;
 mod nearby;
 mod obstacle;
@@ -18,11 +20,13 @@ mod tiles;
 mod world;
 
 pub use self::body::Body2d;
+pub use self::bounds::Bounds2d;
+pub use self::crowd::Crowd2d;
 pub use self::geometry::{Gather2d, Geometry2d};
 pub use self::nearby::Nearby2d;
 pub use self::obstacle::{Contact2d, Obstacle2d};
 pub use self::path::Path2d;
-pub use self::pose::{Bounds2d, Pose2d};
+pub use self::pose::Pose2d;
 pub use self::queries::{Hit2d, Queries2d};
 pub use self::scene::{Scene2d, SceneAt2d};
 pub use self::shape::Shape2d;

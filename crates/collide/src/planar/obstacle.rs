@@ -23,7 +23,7 @@ pub(super) struct Corner {
     pub(super) origin: DVec2,
 }
 
-/// One convex part of a solid, as the body of a [`Nearby2d`](crate::Nearby2d) meets it. Points are the body's centre.
+/// One convex part of a solid, as the body of a [`Nearby2d`](super::Nearby2d) meets it. Points are the body's centre.
 #[derive(Clone, Copy, Debug)]
 pub struct Obstacle2d<'a> {
     pub(super) part: &'a GrownPart,

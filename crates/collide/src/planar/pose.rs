@@ -1,7 +1,7 @@
 use glam::{DVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Bounds, Pose, Rotation, math};
+use crate::{Pose, Rotation, math};
 
 /// Where something is in the plane, and how it is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -10,15 +10,6 @@ pub struct Pose2d {
     pub position: Vec2,
     /// About its origin, in degrees from +X towards +Y. That is clockwise where Y is down.
     pub angle: f32,
-}
-
-/// A rectangle along the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds2d {
-    /// The corner with the lowest coordinates.
-    pub min: Vec2,
-    /// The corner with the highest coordinates.
-    pub max: Vec2,
 }
 
 /// A pose, ready for use.
@@ -49,31 +40,6 @@ impl Pose2d {
     pub(super) fn from_space(pose: Pose) -> Self {
         let axis = pose.rotation * Vec3::X;
         Self { position: pose.position.truncate(), angle: math::atan2(axis.y, axis.x) }
-    }
-}
-
-impl Bounds2d {
-    /// The smallest that holds both.
-    #[inline]
-    pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    /// With every side moved out by `margin`.
-    #[inline]
-    pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-
-    #[inline]
-    pub(super) fn of_points(points: impl IntoIterator<Item = Vec2>) -> Self {
-        let empty = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
-        points.into_iter().fold(empty, |bounds, point| bounds.union(Self { min: point, max: point }))
-    }
-
-    #[inline]
-    pub(super) fn in_space(self) -> Bounds {
-        Bounds { min: self.min.extend(0.0), max: self.max.extend(0.0) }
     }
 }
 

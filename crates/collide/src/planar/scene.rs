@@ -43,6 +43,7 @@ impl Scene2d {
     }
 
     /// Like [`add`](Self::add), under the id that another scene gave the solid. Ids may be skipped, but must rise.
+    #[doc(hidden)]
     pub fn add_as(&mut self, id: SolidId, solid: &Solid2d, moment: Moment) -> Result<(), ShapeError> {
         self.0.add(id, solid, moment.0)
     }
@@ -85,6 +86,7 @@ impl SceneAt2d<'_> {
     }
 
     /// Where a solid goes from here if nothing changes it again, if it exists now. Its plane is that of z = 0.
+    #[doc(hidden)]
     pub fn course(&self, solid: SolidId) -> Option<Course> {
         self.timeline.course(solid, self.tick)
     }

@@ -98,6 +98,10 @@ impl Shape2d {
         self.0.iter().map(scaled).collect::<Result<_, _>>().map(Self)
     }
 
+    pub(super) fn of_body(Body2d { half, radius }: Body2d) -> Result<Self, ShapeError> {
+        Self::convex(corners(-half, half), radius)
+    }
+
     fn convex(points: Vec<Vec2>, radius: f32) -> Result<Self, ShapeError> {
         Ok(Self([Outline::new(points, radius)?].into()))
     }

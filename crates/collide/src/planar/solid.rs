@@ -6,6 +6,7 @@ use super::{Bounds2d, Path2d, Pose2d, Shape2d, refusal};
 use crate::{Layers, MAX_COORDINATE, ShapeError, SolidId, Tag};
 
 /// A [`Shape2d`] placed in the world.
+// Recordings hold its serde form, so a new field needs a default.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Solid2d {
     pub(super) shape: Shape2d,

@@ -44,7 +44,7 @@ pub(super) fn check_count(parts: usize) -> Result<(), ShapeError> {
 
 impl World2d {
     /// The most convex parts that a world holds. A tile map takes far fewer than it has cells.
-    pub const MAX_PARTS: usize = 1 << 22;
+    pub(crate) const MAX_PARTS: usize = 1 << 22;
 
     /// A world of these solids, whose ids count from 0 in this order.
     pub fn new(solids: impl IntoIterator<Item = Solid2d>) -> Result<Self, ShapeError> {

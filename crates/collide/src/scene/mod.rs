@@ -48,6 +48,7 @@ pub struct SceneAt<'a> {
 
 impl Scene {
     /// The most solids that may have been added or moved, counting those removed in the last four seconds.
+    #[doc(hidden)]
     pub const MAX_CHANGING: usize = timeline::MAX_CHANGING;
 
     /// A scene of `tick_rate` ticks a second, from 10 to 1,000. The world's solids set out on their paths at moment 0.
@@ -79,6 +80,7 @@ impl Scene {
     }
 
     /// Like [`add`](Self::add), under the id that another scene gave the solid. Ids may be skipped, but must rise.
+    #[doc(hidden)]
     pub fn add_as(&mut self, id: SolidId, solid: &Solid, moment: Moment) -> Result<(), ShapeError> {
         self.0.add(id, solid, moment.0)
     }
@@ -122,6 +124,7 @@ impl SceneAt<'_> {
     }
 
     /// Where a solid goes from here if nothing changes it again, if it exists now.
+    #[doc(hidden)]
     pub fn course(&self, solid: SolidId) -> Option<Course> {
         self.timeline.course(solid, self.tick)
     }

@@ -33,7 +33,7 @@ const FILLING: u32 = u32::MAX;
 
 impl World {
     /// The most triangles and other pieces that a world holds.
-    pub const MAX_PIECES: usize = 1 << 25;
+    pub(crate) const MAX_PIECES: usize = 1 << 25;
 
     /// A world of these solids, whose ids count from 0 in this order.
     pub fn new(solids: impl IntoIterator<Item = Solid>) -> Result<Self, ShapeError> {
@@ -110,6 +110,7 @@ impl World {
 
     /// Like [`ray`](Self::ray), as if there were only the solids for which `exists` holds.
     // Not generic, so that its code for each instruction set is compiled here and not in every caller.
+    #[doc(hidden)]
     pub fn ray_among(
         &self,
         origin: Vec3,
@@ -145,6 +146,7 @@ impl World {
 
     /// Whether [`ray_among`](Self::ray_among) would find nothing between any of these pairs of points. It stops at the first
     /// such pair, and is several times faster than asking for each if they lie close together.
+    #[doc(hidden)]
     pub fn is_any_clear(
         &self,
         pairs: impl IntoIterator<Item = (Vec3, Vec3)>,

@@ -1,7 +1,8 @@
 use glam::{DVec3, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot_collide::{Body, Cache, Contacts, Layers, Nearby, Queries, Rotation, Shape, Solid, World};
+use surefoot_collide::__private::{Contacts, Nearby};
+use surefoot_collide::{Body, Cache, Layers, Queries, Rotation, Shape, Solid, World};
 
 use crate::oracle::{Obstacle, least, minimum};
 

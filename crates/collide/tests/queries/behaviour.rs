@@ -1,7 +1,6 @@
 use glam::Vec3;
-use surefoot_collide::{
-    Body, Contacts, FlatWorld, Geometry, Layers, Nearby, Queries, Rotation, Shape, Solid, SolidId, Tag, World,
-};
+use surefoot_collide::__private::{Contacts, Nearby};
+use surefoot_collide::{Body, FlatWorld, Geometry, Layers, Queries, Rotation, Shape, Solid, SolidId, Tag, World};
 
 fn player() -> Body {
     Body::capsule(0.35, 1.8).unwrap()

@@ -131,7 +131,8 @@ fn another_engines_moving_body_carries_what_is_on_it() {
             gather.add_moving(SolidId::new(7), &Solid2d::new(Shape2d::circle(10.0).unwrap()), before, now);
         }
     }
-    let (mut nearby, top) = (Nearby2d::new(&Wheel, Layers::ALL, Body2d::circle(2.0).unwrap()), DVec2::NEG_Y * 10.0);
+    let (mut nearby, top) =
+        (__private::Nearby2d::new(&Wheel, Layers::ALL, Body2d::circle(2.0).unwrap()), DVec2::NEG_Y * 10.0);
     nearby.cover(top, top, 1.0);
     let wheel = nearby.obstacles().next().unwrap();
     assert!(wheel.is_mover() && wheel.carry(top).abs_diff_eq(DVec2::new(13.0, 10.0), 1e-4));

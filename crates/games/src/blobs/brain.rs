@@ -2,9 +2,10 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use surefoot::arena::{Buttons, Circle, Command, Feel, Piece, Scatter, State, Walls};
+use surefoot::arena::{Circle, Command, Feel, Piece, Scatter, State, Walls};
 use surefoot::collide::math;
 use surefoot::glam::Vec2;
+use surefoot::motion::Buttons;
 
 use super::{Blobs, PIECES};
 
@@ -40,7 +41,7 @@ pub(super) struct Brain {
 
 impl Brain {
     pub(super) fn new(seed: u64) -> Self {
-        Self { rng: Pcg32::seed_from_u64(seed), ticks_to_look: 0, pointer: Vec2::X, press: Buttons::empty() }
+        Self { rng: Pcg32::seed_from_u64(seed), ticks_to_look: 0, pointer: Vec2::X, press: Buttons::NONE }
     }
 
     pub(super) fn wants_to_look(&self) -> bool {
@@ -57,7 +58,7 @@ impl Brain {
             |target: Vec2| largest.position - centre + (target - largest.position).normalize_or(Vec2::X) * far;
 
         (self.pointer, self.press) = if let Some(way) = sight.escape(largest) {
-            (way * far, Buttons::empty())
+            (way * far, Buttons::NONE)
         } else if let Some(prey) = sight.prey(largest) {
             let pounces = count < MOST_PIECES && sight.is_within_a_split(largest, prey);
             (
@@ -65,7 +66,7 @@ impl Brain {
                 if pounces { settings.split_buttons } else { settings.eject_buttons.when(has_whim) },
             )
         } else if sight.me.iter().filter(|(_, piece)| piece.merges_in == 0).count() == count && count > 1 {
-            (Vec2::ZERO, Buttons::empty())
+            (Vec2::ZERO, Buttons::NONE)
         } else {
             let heading = self.pointer.normalize_or_zero();
             let food = sight.food(largest, heading).unwrap_or_else(|| self.anywhere(sight));

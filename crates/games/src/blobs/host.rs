@@ -42,7 +42,7 @@ impl Hosting<Input> for Host {
     fn update(&mut self, now: Duration) -> Result<(), Error> {
         while let Some(event) = self.server.poll_event() {
             // One may have joined and left again since the last frame.
-            if let ServerEvent::Joined(client) = event
+            if let ServerEvent::Joined { client, .. } = event
                 && self.server.clients().any(|joined| joined == client)
             {
                 let player = Player { state: self.newcomer(), digested: Meals::default() };

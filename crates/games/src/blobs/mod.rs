@@ -19,9 +19,10 @@ mod retuning;
 mod seat;
 mod stomach;
 
-use surefoot::arena::{Arena, ArenaSettings, Motor, Obstacle, Piece, Scatter, SettingsError};
+use surefoot::arena::{Arena, ArenaSettings, Motor, Obstacle, Piece, Scatter};
 use surefoot::glam::Vec2;
 use surefoot::motion::Sampler;
+use surefoot::motion::SettingsError;
 use surefoot::net::{Channel, Delivery, Direction, Kind, Protocol, Reach, Settings};
 
 pub use self::bot::Bot;
@@ -155,6 +156,6 @@ fn with_rocks(arena: Arena) -> Result<Arena, SettingsError> {
     let (unit, at) = (size.min_element() / 40.0, |place: Vec2| centre + place * size / 4.0);
     let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
     let rocks = corners.map(|corner| Obstacle::circle(at(corner.into()), unit));
-    let bars = [Vec2::X, -Vec2::X].map(|side| Obstacle::rect(at(side / 2.0), [unit / 2.0, 4.0 * unit]));
+    let bars = [Vec2::X, -Vec2::X].map(|side| Obstacle::rectangle(at(side / 2.0), [unit / 2.0, 4.0 * unit]));
     Ok(arena.with_obstacles(rocks.into_iter().chain(bars).collect::<Result<Vec<_>, _>>()?))
 }

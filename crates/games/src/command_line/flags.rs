@@ -31,7 +31,11 @@ pub fn loss(text: &str) -> Result<f64, String> {
 
 /// One direction of a link, from the values of the three flags above.
 pub fn link(round_trip: f64, jitter: f64, loss: f64) -> Conditions {
-    Conditions::new(Duration::from_secs_f64(round_trip / 1e3), Duration::from_secs_f64(jitter / 1e3), loss / 100.0)
+    Conditions::from_round_trip(
+        Duration::from_secs_f64(round_trip / 1e3),
+        Duration::from_secs_f64(jitter / 1e3),
+        loss / 100.0,
+    )
 }
 
 /// The length of a match.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use surefoot::level::{Level, Level2d, LoadError, LoadErrorKind, LoadOptions, Options2d};
+use surefoot::level::{Level, Level2d, LoadError, LoadErrorKind, LoadOptions, LoadOptions2d};
 
 use super::wrong_usage;
 use crate::platformer::scale_of;
@@ -52,7 +52,7 @@ pub fn open_level_2d(level: &Path, args: &MapArgs) -> Result<Level2d> {
     if level == Path::new(COURSE_2D) {
         return args.refuse_any().map(|()| Level2d::course());
     }
-    let mut options = Options2d::default();
+    let mut options = LoadOptions2d::default();
     MapArgs { solid: options.solid, one_way: options.one_way, spawn: options.spawn, ldtk_level: options.level } =
         args.clone();
     Level2d::load(level, &options).map_err(refusal)

@@ -1,5 +1,6 @@
 //! What the programs that run the games share of their command lines.
 
+mod choice;
 pub mod flags;
 mod levels;
 mod recordings;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 
+pub use self::choice::Choice;
 pub use self::levels::{COURSE, MapArgs, is_2d, open_level, open_level_2d, open_platformer_level, open_shooter_level};
 pub use self::recordings::open_recording;
 pub use self::settings::{Filed, SETTINGS_HELP, blame, load_settings, save_settings, take_settings_flags};

@@ -29,7 +29,7 @@ impl Hosting<Command2d> for Host {
     fn update(&mut self, now: Duration) -> Result<(), Error> {
         while let Some(event) = self.server.poll_event() {
             // One may have joined and left again since the last frame.
-            if let ServerEvent::Joined(owner) = event
+            if let ServerEvent::Joined { client: owner, .. } = event
                 && self.server.clients().any(|joined| joined == owner)
             {
                 let player = self.fresh_player();
@@ -98,7 +98,7 @@ impl Host {
 
     fn fresh_player(&mut self) -> Character2d {
         let (spawns, body) = (self.game.level.spawns(), self.game.players.controller().body(&Character2d::default()));
-        let feet = spawns[self.spawned % spawns.len()];
+        let feet = spawns[self.spawned % spawns.len()].feet;
         self.spawned += 1;
         Character2d::at(feet - Vec2::Y * (body.map_or(0.0, |body| body.size().y / 2.0) + self.game.scaled.skin_width))
     }

@@ -131,6 +131,6 @@ impl Game for Platforms {
 }
 
 fn limits(level: &Level2d, movement: &Movement) -> Bounds2d {
-    let spawns = level.spawns().iter().map(|&feet| Bounds2d { min: feet, max: feet });
+    let spawns = level.spawns().iter().map(|spawn| Bounds2d { min: spawn.feet, max: spawn.feet });
     spawns.fold(level.bounds(), Bounds2d::union).grown(movement.scaled().jump_height + FALL_LIMIT * movement.tile())
 }

@@ -117,11 +117,11 @@ impl Brain {
         // A hop from a standstill goes nowhere.
         let jump = Buttons::JUMP.when(me.is_grounded() && me.velocity.length() > 5.0 && self.random.random_bool(0.5));
         match self.gait {
-            Gait::Run => (Vec2::Y, Buttons::empty()),
+            Gait::Run => (Vec2::Y, Buttons::NONE),
             Gait::Sprint => (Vec2::Y, Buttons::SPRINT),
-            Gait::Ride => (Vec2::new(self.random.random_range(-0.2..0.2), 0.05), Buttons::empty()),
+            Gait::Ride => (Vec2::new(self.random.random_range(-0.2..0.2), 0.05), Buttons::NONE),
             Gait::Crouch => (Vec2::Y, Buttons::CROUCH),
-            Gait::Strafe(side) => (Vec2::new(side, 0.6), Buttons::empty()),
+            Gait::Strafe(side) => (Vec2::new(side, 0.6), Buttons::NONE),
             Gait::Hop => (Vec2::new(self.random.random_range(-0.3..0.3), 1.0), jump),
             Gait::CrouchJump => (Vec2::Y, jump | Buttons::CROUCH.when(!me.is_grounded())),
         }

@@ -105,6 +105,6 @@ impl Plan {
 
 /// A command that goes the same way through the world, while it looks elsewhere.
 fn looking(command: Command, look: Look) -> Command {
-    let way = command.intent(Buttons::empty()).direction();
+    let way = command.intent(Buttons::NONE).direction();
     Command::new([way.dot(look.right()), way.dot(look.forward_flat())], look.yaw(), look.pitch(), command.buttons())
 }

@@ -37,7 +37,7 @@ impl Hosting<Input> for Host {
         self.outcomes.clear();
         while let Some(event) = self.server.poll_event() {
             // One may have joined and left again since the last frame.
-            if let ServerEvent::Joined(owner) = event
+            if let ServerEvent::Joined { client: owner, .. } = event
                 && self.server.clients().any(|joined| joined == owner)
             {
                 let player = self.fresh_player();

@@ -1,12 +1,10 @@
 //! How the players move, and what the tags of a level mean.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use surefoot::collide::Tag;
 use surefoot::motion::{
-    Buttons, CrouchSlide, FirstPerson, FirstPersonSettings, Ladder, Modifier, Rulebook, SettingsError, Surface, Swim,
-    Switch, ThirdPerson, ThirdPersonSettings,
+    Buttons, CrouchSlide, FirstPerson, FirstPersonSettings, Ladder, Modifier, Rulebook, RulebookSettings,
+    SettingsError, Surface, Swim, Switch, ThirdPerson, ThirdPersonSettings,
 };
 
 pub(super) const THIRD_PERSON: &str = "third_person";
@@ -27,35 +25,10 @@ pub struct Movement {
     pub third_person: ThirdPersonSettings,
 }
 
-/// What the rulebook holds, under the keys that a scenario has for it.
-#[derive(Serialize)]
-struct Rules {
-    surfaces: BTreeMap<&'static str, Surface>,
-    modifiers: BTreeMap<&'static str, Modifier>,
-    modes: Modes,
-}
-
-#[derive(Default, Serialize)]
-struct Modes {
-    ladder: Ladder,
-    swim: Swim,
-    slide: CrouchSlide,
-}
-
 impl Movement {
     /// The surfaces, modifiers and modes of both controllers.
     pub fn rulebook() -> Result<Rulebook, SettingsError> {
-        let (Rules { surfaces, modifiers, modes }, mut rulebook) = (rules(), Rulebook::default());
-        for (name, surface) in surfaces {
-            rulebook.add_surface(name, surface)?;
-        }
-        for (name, modifier) in modifiers {
-            rulebook.add_modifier(name, modifier)?;
-        }
-        rulebook.add_mode("ladder", modes.ladder)?;
-        rulebook.add_mode("swim", modes.swim)?;
-        rulebook.add_mode("slide", modes.slide)?;
-        Ok(rulebook)
+        Rulebook::new(&rules())
     }
 
     /// The same, as the `surfaces`, `modifiers` and `modes` of a scenario for `surefoot trace`.
@@ -70,13 +43,15 @@ impl Movement {
     }
 }
 
-fn rules() -> Rules {
+fn rules() -> RulebookSettings {
     let ice = Surface::with(|ice| (ice.friction, ice.acceleration) = (0.1, 0.2));
     let mud = Surface::with(|mud| (mud.speed, mud.jump) = (0.5, 0.5));
     let launcher = Modifier::with(|launcher| launcher.impulse = [0.0, 14.0, 0.0]);
-    Rules {
-        surfaces: [("ice", ice), ("mud", mud)].into(),
-        modifiers: [("launcher", launcher)].into(),
-        modes: Modes::default(),
-    }
+    let mut rules = RulebookSettings::default();
+    rules.surfaces = [("ice".into(), ice), ("mud".into(), mud)].into();
+    rules.modifiers = [("launcher".into(), launcher)].into();
+    rules.modes.ladder = Some(Ladder::default());
+    rules.modes.swim = Some(Swim::default());
+    rules.modes.slide = Some(CrouchSlide::default());
+    rules
 }

@@ -108,7 +108,7 @@ impl Pilot for Hands {
         // A respawn starts in first person, and is changed back.
         let was_third_person = mem::replace(&mut self.is_third_person, game.is_third_person(me));
         let changes_back = self.face_as_spawned(game, me.position) && was_third_person && !self.is_third_person;
-        let wish = self.sampler.command().intent(Buttons::empty());
+        let wish = self.sampler.command().intent(Buttons::NONE);
         let triggers = [(ROCKET, Weapon::Bazooka), (Buttons::FIRE, Weapon::Rifle)].into_iter();
         let mut pulled = triggers.filter(|(button, _)| wish.held.contains(*button)).map(|(_, weapon)| weapon);
         let trigger = pulled.find(|weapon| arms.is_ready(*weapon, tick));

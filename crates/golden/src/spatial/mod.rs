@@ -186,7 +186,7 @@ fn robot(shape: ShapeKind, trace: &Trace) -> Result<Kinematic> {
 }
 
 fn steer(robot: &Kinematic, me: &mut Character, command: Command) {
-    robot.set_velocity(me, me.rotation() * command.intent(Buttons::empty()).direction() * 5.0);
+    robot.set_velocity(me, me.rotation() * command.intent(Buttons::NONE).direction() * 5.0);
     if command.buttons().contains(Buttons::JUMP) {
         robot.jump(me, 5.5);
     }

@@ -8,7 +8,7 @@ use surefoot_collide::{Bounds2d, Solid2d, World2d};
 use super::draft::Draft;
 use super::folder::Folder;
 use super::marks::Rules;
-use super::{Contents, Options2d, course, ldtk, spawn, tmx};
+use super::{Contents, LoadOptions2d, course, ldtk, spawn, tmx};
 use crate::LoadErrorKind::{BadOption, Empty, TooLarge, Unsupported};
 use crate::error::Fault;
 use crate::{LoadError, file, limits};
@@ -17,9 +17,29 @@ use crate::{LoadError, file, limits};
 #[derive(Clone, Debug)]
 pub struct Level2d {
     world: World2d,
-    spawns: Vec<Vec2>,
+    spawns: Vec<Spawn2d>,
     bounds: Bounds2d,
     contents: Contents,
+}
+
+/// Where a 2D player starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spawn2d {
+    /// The middle of the player's lower side, in pixels. A character's position is its [`centre`](Self::centre).
+    pub feet: Vec2,
+}
+
+impl Spawn2d {
+    /// A spawn with the feet here.
+    pub fn new(feet: impl Into<Vec2>) -> Self {
+        Self { feet: feet.into() }
+    }
+
+    /// The position of a character of this height that stands here, where +Y is down.
+    pub fn centre(&self, height: f32) -> Vec2 {
+        self.feet - Vec2::Y * (height / 2.0)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +60,7 @@ impl Format {
 
 impl Level2d {
     /// Reads a Tiled `.tmx` map or an `.ldtk` project, and the tilesets, templates or levels that it names.
-    pub fn load(path: impl AsRef<Path>, options: &Options2d) -> Result<Self, LoadError> {
+    pub fn load(path: impl AsRef<Path>, options: &LoadOptions2d) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let read = || {
             let (format, mut budget) = (Format::of(path)?, limits::MAP_BYTES.budget());
@@ -53,7 +73,7 @@ impl Level2d {
     /// Reads a map without touching the disk, so it must hold its own tilesets or levels.
     ///
     /// The extension of `name` gives the format, and errors quote it.
-    pub fn from_bytes(name: &str, bytes: &[u8], options: &Options2d) -> Result<Self, LoadError> {
+    pub fn from_bytes(name: &str, bytes: &[u8], options: &LoadOptions2d) -> Result<Self, LoadError> {
         let read = || {
             let mut budget = limits::MAP_BYTES.budget();
             budget.spend(bytes.len() as u64)?;
@@ -62,17 +82,17 @@ impl Level2d {
         read().map_err(|fault| fault.in_file(name))
     }
 
-    /// Makes a level of solids, and of the points where players' feet start. With no `spawns` it finds some, as it does
+    /// Makes a level of solids, and of the places where players start. With no `spawns` it finds some, as it does
     /// for a map.
     pub fn from_solids(
         solids: impl IntoIterator<Item = Solid2d>,
-        spawns: impl IntoIterator<Item = Vec2>,
+        spawns: impl IntoIterator<Item = Spawn2d>,
     ) -> Result<Self, LoadError> {
         let refuse = |fault: Fault| fault.in_file("level");
         let world = World2d::new(solids).map_err(|error| refuse(TooLarge.because(error)))?;
         let bounds = world.bounds().ok_or_else(|| refuse(Empty.because("nothing in it collides")))?;
-        let spawns: Vec<_> = spawns.into_iter().filter(|spawn| spawn.is_finite()).collect();
-        let spawns = if spawns.is_empty() { spawn::find(&world, &[bounds]) } else { spawns };
+        let spawns: Vec<_> = spawns.into_iter().filter(|spawn| spawn.feet.is_finite()).collect();
+        let spawns = if spawns.is_empty() { at_feet(spawn::find(&world, &[bounds])) } else { spawns };
         Ok(Self { world, spawns, bounds, contents: Contents::default() })
     }
 
@@ -92,9 +112,9 @@ impl Level2d {
         self.world
     }
 
-    /// Where players' **feet** start: the map's own points, or else up to 32 found on its ground. Empty if there is
+    /// Where players start: the map's own points, or else up to 32 found on its ground. Empty if there is
     /// nowhere to stand.
-    pub fn spawns(&self) -> &[Vec2] {
+    pub fn spawns(&self) -> &[Spawn2d] {
         &self.spawns
     }
 
@@ -108,7 +128,7 @@ impl Level2d {
         &self.contents
     }
 
-    fn read(format: Format, bytes: &[u8], folder: Folder, options: &Options2d) -> Result<Self, Fault> {
+    fn read(format: Format, bytes: &[u8], folder: Folder, options: &LoadOptions2d) -> Result<Self, Fault> {
         file::refuse_placeholder(bytes)?;
         let (mut rules, mut draft) = (Rules::new(options), Draft::new());
         match (format, options.level.as_deref()) {
@@ -130,7 +150,11 @@ impl Level2d {
         let nothing = || Empty.because("nothing in it collides, so name what is solid").and(contents.summary());
         let bounds = world.bounds().ok_or_else(nothing)?;
         let rooms = if draft.rooms.is_empty() { vec![bounds] } else { draft.rooms };
-        let spawns = if draft.spawns.is_empty() { spawn::find(&world, &rooms) } else { draft.spawns };
+        let spawns = at_feet(if draft.spawns.is_empty() { spawn::find(&world, &rooms) } else { draft.spawns });
         Ok(Self { world, spawns, bounds, contents })
     }
+}
+
+fn at_feet(points: Vec<Vec2>) -> Vec<Spawn2d> {
+    points.into_iter().map(Spawn2d::new).collect()
 }

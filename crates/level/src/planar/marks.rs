@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use surefoot_collide::Tag;
 
 use super::words::Words;
-use super::{ItemRole, Options2d};
+use super::{ItemRole, LoadOptions2d};
 use crate::LoadErrorKind::BadOption;
 use crate::error::{Fault, excerpt};
 use crate::names;
@@ -25,7 +25,7 @@ pub(super) enum Claim {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Marks {
+pub(super) struct Labels {
     pub(super) claim: Option<Claim>,
     pub(super) one_way: Option<bool>,
     pub(super) spawn: bool,
@@ -46,7 +46,7 @@ impl Blocking {
     }
 }
 
-impl Marks {
+impl Labels {
     /// These marks, with `outer`'s where they are silent.
     pub(super) fn or(self, outer: Self) -> Self {
         Self {
@@ -79,12 +79,12 @@ impl Marks {
 
 /// The conventions and the options together.
 pub(super) struct Rules<'a> {
-    options: &'a Options2d,
+    options: &'a LoadOptions2d,
     matched: BTreeSet<(&'static str, &'a str)>,
 }
 
 impl<'a> Rules<'a> {
-    pub(super) fn new(options: &'a Options2d) -> Self {
+    pub(super) fn new(options: &'a LoadOptions2d) -> Self {
         Self { options, matched: BTreeSet::new() }
     }
 
@@ -94,9 +94,9 @@ impl<'a> Rules<'a> {
     }
 
     /// `names` and `properties` come in order of priority.
-    pub(super) fn marks(&mut self, names: &[&str], properties: &[(&str, &str)]) -> Marks {
+    pub(super) fn marks(&mut self, names: &[&str], properties: &[(&str, &str)]) -> Labels {
         let by_properties = properties.iter().map(|&(name, value)| property_marks(name, value));
-        let usual = by_properties.chain(names.iter().map(|name| name_marks(name))).fold(Marks::default(), Marks::or);
+        let usual = by_properties.chain(names.iter().map(|name| name_marks(name))).fold(Labels::default(), Labels::or);
 
         let set = properties.iter().filter(|(_, value)| truth(value) == Some(true)).map(|&(name, _)| name);
         let known_as: Vec<_> = names.iter().copied().chain(set).filter(|name| !name.is_empty()).collect();
@@ -106,7 +106,7 @@ impl<'a> Rules<'a> {
             self.matched.extend(&hits);
             !hits.is_empty()
         });
-        Marks {
+        Labels {
             claim: if solid || one_way { Some(Claim::Named) } else { usual.claim.and_then(|c| self.by_convention(c)) },
             one_way: if one_way { Some(true) } else { usual.one_way },
             spawn: if self.options.spawn.is_some() { spawn } else { usual.spawn && !solid && !one_way },
@@ -115,7 +115,7 @@ impl<'a> Rules<'a> {
     }
 
     /// A layer called `Player` holds other things too, so by convention only its nameless objects are spawns.
-    pub(super) fn is_spawn_by_layer(&self, layer: Marks, is_nameless: bool) -> bool {
+    pub(super) fn is_spawn_by_layer(&self, layer: Labels, is_nameless: bool) -> bool {
         layer.spawn && (is_nameless || self.options.spawn.is_some())
     }
 
@@ -129,12 +129,12 @@ impl<'a> Rules<'a> {
     }
 
     fn lists(&self) -> [(&'static str, &'a [String]); 3] {
-        let Options2d { solid, one_way, spawn, .. } = self.options;
+        let LoadOptions2d { solid, one_way, spawn, .. } = self.options;
         [("solid", solid), ("one-way", one_way), ("spawn", spawn.as_slice())]
     }
 }
 
-fn name_marks(name: &str) -> Marks {
+fn name_marks(name: &str) -> Labels {
     let words = Words::of(name);
     let claim = if words.say_passable() {
         Some(Claim::Passable)
@@ -143,7 +143,7 @@ fn name_marks(name: &str) -> Marks {
     } else {
         words.say_terrain().then_some(Claim::Terrain)
     };
-    Marks {
+    Labels {
         claim,
         one_way: words.say_one_way().then_some(true),
         spawn: words.say_spawn(),
@@ -152,7 +152,7 @@ fn name_marks(name: &str) -> Marks {
     }
 }
 
-fn property_marks(name: &str, value: &str) -> Marks {
+fn property_marks(name: &str, value: &str) -> Labels {
     let (words, truth) = (Words::of(name), truth(value));
     let blocks = |blocks| if blocks { Claim::Declared } else { Claim::Passable };
     let (claim, one_way) = match words.letters() {
@@ -164,7 +164,7 @@ fn property_marks(name: &str, value: &str) -> Marks {
         _ if words.say_only_collision() => (truth.map(blocks), None),
         _ => (None, None),
     };
-    Marks { claim, one_way, ..Marks::default() }
+    Labels { claim, one_way, ..Labels::default() }
 }
 
 /// Maps from before Tiled had typed properties spell these in several ways.

@@ -14,5 +14,5 @@ mod tmx;
 mod words;
 
 pub use contents::{Contents, Item, ItemKind, ItemRole};
-pub use level::Level2d;
-pub use options::Options2d;
+pub use level::{Level2d, Spawn2d};
+pub use options::LoadOptions2d;

@@ -6,7 +6,7 @@
 /// or its group. Case does not count. One that matches nothing is an error.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Options2d {
+pub struct LoadOptions2d {
     /// What blocks. If there are any, nothing else does, but for [`one_way`](Self::one_way).
     pub solid: Vec<String>,
     /// What blocks only from above, besides what the map marks so.
@@ -17,7 +17,7 @@ pub struct Options2d {
     pub level: Option<String>,
 }
 
-impl Options2d {
+impl LoadOptions2d {
     /// These options with one more [`solid`](Self::solid) name.
     #[must_use]
     pub fn with_solid(mut self, name: impl Into<String>) -> Self {

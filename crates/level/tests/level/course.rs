@@ -9,7 +9,7 @@ const NORTH: f32 = 0.0;
 const EAST: f32 = -90.0;
 const SOUTH: f32 = 180.0;
 const FORWARD: [f32; 2] = [0.0, 1.0];
-const NO_BUTTONS: Buttons = Buttons::empty();
+const NO_BUTTONS: Buttons = Buttons::NONE;
 
 /// The state after each tick of a run from rest.
 fn play(start: Vec3, seconds: u32, mut input: impl FnMut(&Character) -> Command) -> Vec<Character> {

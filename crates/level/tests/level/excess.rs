@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 
 use surefoot_level::LoadErrorKind::{Empty, Malformed, TooLarge};
-use surefoot_level::{Level, Level2d, LoadError, LoadOptions, Options2d};
+use surefoot_level::{Level, Level2d, LoadError, LoadOptions, LoadOptions2d};
 
 use crate::{assert_refused, load};
 
@@ -11,7 +11,7 @@ const FLOOR: &str = "v -40 0 -40\nv -40 0 40\nv 40 0 40\nv 40 0 -40\nf 1 2 3 4\n
 const TMX: &str = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">"#;
 
 fn load_2d(name: &str, text: String) -> Result<Level2d, LoadError> {
-    Level2d::from_bytes(name, text.as_bytes(), &Options2d::default())
+    Level2d::from_bytes(name, text.as_bytes(), &LoadOptions2d::default())
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_file_past_the_limit_is_refused_unread_whether_it_is_the_level_or_is_named_b
         assert_refused(Level::load(path(name), &LoadOptions::default()), TooLarge, &[name, "1073741824 bytes"]);
     }
     for (name, culprit) in [("a.tmx", "a.tmx"), ("a.ldtk", "a.ldtk"), ("tsx.tmx", "a.tsx"), ("tx.tmx", "a.tx")] {
-        assert_refused(Level2d::load(path(name), &Options2d::default()), TooLarge, &[culprit, "268435456 bytes"]);
+        assert_refused(Level2d::load(path(name), &LoadOptions2d::default()), TooLarge, &[culprit, "268435456 bytes"]);
     }
 }
 

@@ -92,7 +92,7 @@ fn play(level: &Level, start: Vec3, command: Command, ticks: u64) -> Vec<Charact
 }
 
 fn run(yaw: f32) -> Command {
-    Command::new([0.0, 1.0], yaw, 0.0, Buttons::empty())
+    Command::new([0.0, 1.0], yaw, 0.0, Buttons::NONE)
 }
 
 #[test]

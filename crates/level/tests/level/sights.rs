@@ -36,7 +36,7 @@ fn live_and_bare(start: Vec3, script: &[(f32, Command)]) -> [Vec<Character>; 2] 
 }
 
 fn run(seconds: f32, yaw: f32) -> (f32, Command) {
-    (seconds, Command::new([0.0, 1.0], yaw, 0.0, Buttons::empty()))
+    (seconds, Command::new([0.0, 1.0], yaw, 0.0, Buttons::NONE))
 }
 
 fn wait(seconds: f32) -> (f32, Command) {

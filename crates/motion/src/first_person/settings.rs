@@ -1,4 +1,4 @@
-use surefoot_collide::math;
+use surefoot_collide::{Layers, math};
 
 use crate::SettingsError;
 use crate::motor::{Chassis, capsule, chassis};
@@ -60,7 +60,7 @@ settings! {
         /// Whether the velocity of a platform or a conveyor is kept on leaving it.
         keep_platform_velocity: bool = true;
         /// A bit for each layer whose solids block the character, and whose triggers notice it.
-        layers: u32 = u32::MAX;
+        layers: Layers = Layers::ALL;
         /// Whether the other characters of a crowd block it.
         blocked_by_characters: bool = false;
     }

@@ -37,12 +37,12 @@ pub struct Kinematic {
 impl Kinematic {
     /// A controller that runs `tick_rate` ticks a second, from 10 to 1,000, with the shape that its settings describe.
     pub fn new(settings: KinematicSettings, tick_rate: u32) -> Result<Self, SettingsError> {
-        Self::with_body(settings.body()?, settings, tick_rate)
+        Self::from_body(settings.body()?, settings, tick_rate)
     }
 
     /// A controller for this body, such as one [from an entity's colliders](Body::from_solids). The settings for the
     /// shape are not used.
-    pub fn with_body(body: Body, settings: KinematicSettings, tick_rate: u32) -> Result<Self, SettingsError> {
+    pub fn from_body(body: Body, settings: KinematicSettings, tick_rate: u32) -> Result<Self, SettingsError> {
         Ok(Self { chassis: settings.chassis(body, tick_rate)?, settings })
     }
 

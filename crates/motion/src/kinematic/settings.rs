@@ -1,6 +1,6 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use surefoot_collide::{Body, Shape, Solid};
+use surefoot_collide::{Body, Layers, Shape, Solid};
 
 use crate::SettingsError;
 use crate::motor::{Chassis, chassis};
@@ -53,7 +53,7 @@ settings! {
         /// Whether the velocity of a platform or a conveyor is kept on leaving it.
         keep_platform_velocity: bool = true;
         /// A bit for each layer whose solids block the character, and whose triggers notice it.
-        layers: u32 = u32::MAX;
+        layers: Layers = Layers::ALL;
         /// Whether the other characters of a crowd block it.
         blocked_by_characters: bool = false;
     }

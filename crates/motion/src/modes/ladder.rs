@@ -50,7 +50,7 @@ impl Ladder {
     /// A ladder that moves away is further off by a tick of its speed.
     fn reach(&self, motor: &mut Motor, grip: Grip) -> Option<Contact> {
         let reach = REACH + math::max(0.0, grip.carried.dot(grip.inward)) * motor.dt();
-        motor.sweep(grip.inward * reach).filter(|rung| self.is_rung(rung))
+        motor.sweep(grip.inward * reach).map(|rung| rung.contact(0.0)).filter(|rung| self.is_rung(rung))
     }
 
     /// The hands run out of ladder while the round base is still below its top, and a slow climb would fall back.

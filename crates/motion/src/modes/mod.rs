@@ -55,6 +55,7 @@ pub trait Mode: Send + Sync {
 
 /// What a [`Mode`] wants after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Flow {
     /// It takes the next tick too.
     Stay,

@@ -13,7 +13,7 @@ settings! {
         /// How quickly the velocity goes to the wished one, as a rate per second.
         response: f32 = 12.0, 0.0..=1000.0;
         /// Buttons that turn it on and off. Any client can press any button, so leave this empty in a public match.
-        toggle: Buttons = Buttons::empty();
+        toggle: Buttons = Buttons::NONE;
     }
 }
 

@@ -1,4 +1,5 @@
-use surefoot_collide::{Body, Contacts, Layers};
+use surefoot_collide::__private::Contacts;
+use surefoot_collide::{Body, Layers};
 
 use crate::mover::Rules;
 use crate::settings::{check_range, require};
@@ -73,9 +74,8 @@ impl Chassis {
 }
 
 /// The layers that block a character, from the two settings that decide it.
-pub(crate) fn blocking_layers(layers: u32, blocked_by_characters: bool) -> Layers {
-    let characters = Layers::CHARACTERS.bits();
-    Layers::from_bits(if blocked_by_characters { layers | characters } else { layers & !characters })
+pub(crate) fn blocking_layers(layers: Layers, blocked_by_characters: bool) -> Layers {
+    if blocked_by_characters { layers | Layers::CHARACTERS } else { layers - Layers::CHARACTERS }
 }
 
 pub(crate) fn capsule(radius: f32, height: f32) -> Result<Body, SettingsError> {

@@ -140,9 +140,9 @@ impl Motor<'_> {
         self.mover.velocity_of(solid, point, self.dt)
     }
 
-    /// What the body would touch if it moved by `motion`, of up to 100 m.
-    pub fn sweep(&mut self, motion: Vec3) -> Option<Contact> {
-        self.mover.trace(within_reach(motion)?).map(|(_, contact)| contact)
+    /// What the body would hit if it moved by `motion`, of up to 100 m. The free share ends a skin's width before it.
+    pub fn sweep(&mut self, motion: Vec3) -> Option<Hit> {
+        self.mover.trace(within_reach(motion)?).map(|(fraction, contact)| contact.hit(fraction))
     }
 
     /// The first solid on the way from a point, for up to 100 m. The probe is a ball 2 cm wide.

@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use surefoot_collide::{Body, Contacts, Nearby, Tag, math};
+use surefoot_collide::__private::{Contacts, Nearby};
+use surefoot_collide::{Body, Tag, math};
 
 use super::{Chassis, Motor, Scales};
 use crate::character::MAX_TRIGGERS;

@@ -1,7 +1,8 @@
 //! Turning a character to a new up.
 
 use glam::Vec3;
-use surefoot_collide::{Body, Nearby, Queries};
+use surefoot_collide::__private::Nearby;
+use surefoot_collide::{Body, Queries};
 
 use super::Motor;
 use crate::character::Orientation;

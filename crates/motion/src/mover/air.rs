@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use surefoot_collide::{Contact, math, slide};
+use surefoot_collide::__private::slide;
+use surefoot_collide::{Contact, math};
 
 use super::footing::Arrival;
 use super::tolerance::{ALONG_WALL, MAX_SLIDES, UPRIGHT};

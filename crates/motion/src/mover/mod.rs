@@ -11,7 +11,8 @@ mod walk;
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use surefoot_collide::{Body, Contact, Contacts, Geometry, Layers, Nearby, Tag, math};
+use surefoot_collide::__private::{Contacts, Nearby};
+use surefoot_collide::{Body, Contact, Geometry, Layers, Tag, math};
 
 use self::footing::{Arrival, Footing};
 use self::tolerance::{CONTACT_CLEARANCE, MAX_SLIDES, SLOPE_SLACK, SWEEP_SKIN};
@@ -265,5 +266,5 @@ fn slide_along(motion: Vec3, contacts: &[Contact]) -> Vec3 {
     }
     let mut normals = ArrayVec::<Vec3, { 8 + MAX_SLIDES }>::new();
     normals.extend(contacts.iter().map(|contact| contact.normal));
-    surefoot_collide::slide(motion, &normals)
+    surefoot_collide::__private::slide(motion, &normals)
 }

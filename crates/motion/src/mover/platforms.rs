@@ -1,7 +1,8 @@
 //! Living with solids that move.
 
 use glam::Vec3;
-use surefoot_collide::{Contact, Rotation, SolidId, math, slide};
+use surefoot_collide::__private::slide;
+use surefoot_collide::{Contact, Rotation, SolidId, math};
 
 use super::tolerance::UPRIGHT;
 use super::{Mover, level};

@@ -70,32 +70,39 @@ pub struct Drive2d<'a> {
     pub dt: f32,
 }
 
-/// So that `Arc<dyn Controller2d>` serves where the controller is chosen at run time.
-impl<C: Controller2d + ?Sized> Controller2d for Arc<C> {
-    fn tick_rate(&self) -> u32 {
-        C::tick_rate(self)
-    }
+/// So that `Arc<dyn Controller2d>` and its like serve where the controller is chosen at run time.
+macro_rules! forward {
+    ($pointer:ident) => {
+        impl<C: Controller2d + ?Sized> Controller2d for $pointer<C> {
+            fn tick_rate(&self) -> u32 {
+                C::tick_rate(self)
+            }
 
-    fn drive(&self, character: &mut Character2d, tick: &Drive2d) -> Events2d {
-        C::drive(self, character, tick)
-    }
+            fn drive(&self, character: &mut Character2d, tick: &Drive2d) -> Events2d {
+                C::drive(self, character, tick)
+            }
 
-    fn activate(&self, character: &mut Character2d) {
-        C::activate(self, character);
-    }
+            fn activate(&self, character: &mut Character2d) {
+                C::activate(self, character);
+            }
 
-    fn body(&self, character: &Character2d) -> Option<Body2d> {
-        C::body(self, character)
-    }
+            fn body(&self, character: &Character2d) -> Option<Body2d> {
+                C::body(self, character)
+            }
 
-    fn fingerprint(&self) -> Fingerprint {
-        C::fingerprint(self)
-    }
+            fn fingerprint(&self) -> Fingerprint {
+                C::fingerprint(self)
+            }
 
-    fn step(&self, character: &mut Character2d, command: Command2d, world: &dyn Geometry2d) -> Events2d {
-        C::step(self, character, command, world)
-    }
+            fn step(&self, character: &mut Character2d, command: Command2d, world: &dyn Geometry2d) -> Events2d {
+                C::step(self, character, command, world)
+            }
+        }
+    };
 }
+
+forward!(Arc);
+forward!(Box);
 
 impl fmt::Debug for Drive2d<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

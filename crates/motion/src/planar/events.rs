@@ -12,7 +12,7 @@ pub struct Events2d {
     pub wall_jumped: bool,
     /// Whether a wall slowed its fall.
     pub wall_slid: bool,
-    /// If it landed, how fast it was falling.
+    /// If it landed, how fast it was falling, in units a second.
     pub landed: Option<f32>,
     /// How far it stepped up.
     pub stepped: f32,
@@ -20,19 +20,19 @@ pub struct Events2d {
     pub carried: Vec2,
     /// A moving solid that left it no room. It stays out of the still solids, and the moving one passes through it.
     pub crushed_by: Option<SolidId>,
-    pub(super) hits: ArrayVec<CharacterHit, 8>,
+    pub(super) impacts: ArrayVec<Impact2d, 8>,
 }
 
 /// Something that a 2D character ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct CharacterHit {
+pub struct Impact2d {
     /// The solid.
     pub solid: SolidId,
     /// What it is made of.
     pub surface: Tag,
     /// What it counts as.
-    pub kind: HitKind,
+    pub kind: ImpactKind,
     /// Where they touched, in the world.
     pub point: Vec2,
     /// The unit direction from the solid to the character.
@@ -43,7 +43,8 @@ pub struct CharacterHit {
 
 /// What a surface is to a character, by the angle between its normal and up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HitKind {
+#[non_exhaustive]
+pub enum ImpactKind {
     /// Within the slope limit of up, or the corner of a step.
     Ground,
     /// Neither of the others. In the free mode, everything.
@@ -54,7 +55,7 @@ pub enum HitKind {
 
 impl Events2d {
     /// The first eight things that it ran into, in order. Each is reported on every tick that the push lasts.
-    pub fn hits(&self) -> &[CharacterHit] {
-        &self.hits
+    pub fn impacts(&self) -> &[Impact2d] {
+        &self.impacts
     }
 }

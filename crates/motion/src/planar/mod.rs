@@ -13,7 +13,7 @@ mod switch;
 pub use self::character::{Character2d, Ground2d};
 pub use self::command::{Command2d, Intent2d};
 pub use self::controller::{Controller2d, Drive2d};
-pub use self::events::{CharacterHit, Events2d, HitKind};
+pub use self::events::{Events2d, Impact2d, ImpactKind};
 pub use self::kinematic::Kinematic2d;
 pub use self::platformer::{Platformer, Stride};
 pub use self::settings::{BodyShape2d, Kinematic2dSettings, MotionMode, PlatformerSettings};

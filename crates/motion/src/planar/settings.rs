@@ -4,6 +4,7 @@ use surefoot_collide::{Body2d, Layers, ShapeError, math};
 
 use super::mover::Rules;
 use crate::SettingsError;
+use crate::motor::blocking_layers;
 use crate::settings::{Layerable, Sources, check_range, require, settings};
 
 /// The shape of a 2D character. In JSON it reads `{"box": {"size": [12, 24]}}`.
@@ -63,18 +64,20 @@ macro_rules! settings_2d {
                 up: [f32; 2] = [0.0, -1.0];
                 /// The steepest slope that is ground, in degrees.
                 max_slope_angle: f32 = 45.0, 0.0..=85.0;
-                /// The longest drop that it is kept on the ground over, besides what slopes account for.
+                /// The longest drop that it is kept on the ground over, in units, besides what slopes account for.
                 ground_snap_distance: f32 = 1.0, 0.0..=10_000.0;
-                /// The highest step that is walked up, from the floor to its top.
+                /// The highest step that is walked up, in units from the floor to its top.
                 step_height: f32 = 0.0, 0.0..=10_000.0;
-                /// The gap kept from solids. It should be several steps of an `f32` wide where the level lies.
+                /// The gap kept from solids, in units. It should be several steps of an `f32` wide where the level lies.
                 skin_width: f32 = 0.1, 0.0001..=100.0;
                 /// The most surfaces that one tick's move slides along.
                 max_slides: u8 = 4, 1.0..=32.0;
                 /// The most pushes out of overlaps in one tick.
                 max_recoveries: u8 = 3, 0.0..=32.0;
-                /// A bit for each layer whose solids block it.
-                layers: u32 = u32::MAX;
+                /// The layers whose solids block it, a bit for each.
+                layers: Layers = Layers::ALL;
+                /// Whether other characters block it, where the world has them in a crowd.
+                blocked_by_characters: bool = false;
                 $($own)*
             }
         }
@@ -96,7 +99,7 @@ macro_rules! settings_2d {
                     skin: self.skin_width.into(),
                     slides: self.max_slides,
                     recoveries: self.max_recoveries,
-                    layers: Layers::from_bits(self.layers),
+                    layers: blocking_layers(self.layers, self.blocked_by_characters),
                     tick_rate,
                 })
             }
@@ -124,31 +127,31 @@ settings_2d! {
 settings_2d! {
     /// Every number of the platformer, in the game's own units and seconds. The defaults suit tiles of 16.
     pub struct PlatformerSettings {
-        /// The speed of a full stick, across up.
+        /// The speed of a full stick, across up, in units a second.
         run_speed: f32 = 150.0, 0.0..=100_000.0;
-        /// How fast it gains speed. With 0 it has it at once.
+        /// How fast it gains speed, in units a second squared. With 0 it has it at once.
         acceleration: f32 = 0.0, 0.0..=10_000_000.0;
-        /// How fast it loses speed or turns round. With 0 it does at once.
+        /// How fast it loses speed or turns round, in units a second squared. With 0 it does at once.
         braking: f32 = 0.0, 0.0..=10_000_000.0;
         /// The share of both that it has in the air.
         air_control: f32 = 1.0, 0.0..=1.0;
-        /// The pull against up. It is a size, and never negative.
+        /// The pull against up, in units a second squared. It is a size, and never negative.
         gravity: f32 = 1200.0, 0.0..=1_000_000.0;
-        /// It falls no faster than this.
+        /// It falls no faster than this, in units a second.
         max_fall_speed: f32 = 1200.0, 0.0..=100_000.0;
-        /// How high a jump goes while its button is held.
+        /// How high a jump goes while its button is held, in units.
         jump_height: f32 = 64.0, 0.0..=100_000.0;
         /// The share of its upward speed that is left when the button is let go. With 1 all jumps are alike.
         jump_cut: f32 = 1.0, 0.0..=1.0;
-        /// How long after leaving the ground or a wall it can still jump.
+        /// For how many seconds after leaving the ground or a wall it can still jump.
         coyote_time: f32 = 0.1, 0.0..=2.0;
-        /// How long before landing a press still counts.
+        /// For how many seconds before landing a press still counts.
         jump_buffer: f32 = 0.1, 0.0..=2.0;
-        /// It falls no faster than this while it pushes against a wall. With 0 walls do not slow it.
+        /// It falls at most this many units a second while it pushes against a wall. With 0 walls do not slow it.
         wall_slide_speed: f32 = 0.0, 0.0..=100_000.0;
-        /// The speed away from the wall of a jump off one. With 0 there is no such jump.
+        /// The speed away from the wall of a jump off one, in units a second. With 0 there is no such jump.
         wall_jump_speed: f32 = 0.0, 0.0..=100_000.0;
-        /// How long the stick is ignored after that, so that it gets away.
+        /// For how many seconds the stick is ignored after that, so that it gets away.
         wall_jump_time: f32 = 0.15, 0.0..=2.0;
         /// Whether the velocity of a platform is kept on leaving it.
         keep_platform_velocity: bool = true;

@@ -83,7 +83,7 @@ impl Keys {
 
     pub(super) fn buttons(&self) -> Buttons {
         self.held()
-            .fold(Buttons::empty(), |all, action| if let Action::Hold(buttons) = action { all | buttons } else { all })
+            .fold(Buttons::NONE, |all, action| if let Action::Hold(buttons) = action { all | buttons } else { all })
     }
 
     fn held(&self) -> impl Iterator<Item = Action> {

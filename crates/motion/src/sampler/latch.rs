@@ -20,7 +20,7 @@ impl Latch {
     }
 
     pub(super) fn take(&mut self) -> Buttons {
-        let mut buttons = Buttons::empty();
+        let mut buttons = Buttons::NONE;
         for (button, waiting) in each_button().zip(&mut self.waiting) {
             // A second press needs a tick of release before it, or it would be no edge.
             let is_down = if *waiting > 0 { !self.sent.contains(button) } else { self.held.contains(button) };

@@ -31,7 +31,7 @@ const LONGEST_FRAME: f32 = 0.25;
 /// sampler.tap("Space");
 ///
 /// assert_eq!(sampler.command().buttons(), Buttons::JUMP);
-/// assert_eq!(sampler.command().buttons(), Buttons::empty());
+/// assert_eq!(sampler.command().buttons(), Buttons::NONE);
 /// assert_eq!(sampler.look.yaw(), -12.0);
 /// ```
 #[derive(Clone, Debug, Default)]

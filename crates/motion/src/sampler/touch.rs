@@ -105,8 +105,7 @@ impl Touches {
     /// button gives way, so that a jump does not interrupt a swipe.
     pub(super) fn moved(&mut self, id: u64, position: Vec2) -> Vec2 {
         let looking = self.fingers.iter().filter(|finger| finger.looks);
-        let turns =
-            looking.max_by_key(|finger| finger.buttons == Buttons::empty()).is_some_and(|finger| finger.id == id);
+        let turns = looking.max_by_key(|finger| finger.buttons == Buttons::NONE).is_some_and(|finger| finger.id == id);
         let Some(finger) = self.fingers.iter_mut().find(|finger| finger.id == id && position.is_finite()) else {
             return Vec2::ZERO;
         };
@@ -133,6 +132,6 @@ impl Touches {
     }
 
     pub(super) fn buttons(&self) -> Buttons {
-        self.fingers.iter().fold(Buttons::empty(), |all, finger| all | finger.buttons)
+        self.fingers.iter().fold(Buttons::NONE, |all, finger| all | finger.buttons)
     }
 }

@@ -19,7 +19,7 @@ pub struct Setting {
     pub range: Option<RangeInclusive<f32>>,
 }
 
-/// A struct of settings that can list its fields. Read and write their values with serde.
+/// A struct of settings that can list its fields. Read and write their values with serde. It is not for other types.
 ///
 /// ```
 /// use surefoot_motion::{Describe, FirstPersonSettings};
@@ -27,7 +27,7 @@ pub struct Setting {
 /// let gravity = FirstPersonSettings::describe().into_iter().find(|setting| setting.name == "gravity").unwrap();
 /// assert_eq!((gravity.default.as_f64(), gravity.range), (Some(20.0), Some(0.0..=1000.0)));
 /// ```
-pub trait Describe {
+pub trait Describe: super::Fields {
     /// Every setting, in the order of the struct.
     fn describe() -> Vec<Setting>;
 }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{SettingsError, unknown_name};
 
 /// A struct of settings, by name.
+#[doc(hidden)]
 pub trait Fields: Default {
     /// Of its fields.
     const NAMES: &[&str];

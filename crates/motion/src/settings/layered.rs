@@ -27,6 +27,7 @@ pub trait Layerable: Describe + Sources {
 type Preset<S> = (&'static str, fn() -> S);
 
 /// What the layers call a kind of settings.
+#[doc(hidden)]
 pub trait Sources: Fields + 'static {
     /// As in `--fps-gravity` and `SUREFOOT_FPS_GRAVITY`.
     const PREFIX: &str;

@@ -65,8 +65,8 @@ macro_rules! __settings {
             }
         }
 
-        impl $crate::__private::Describe for $name {
-            fn describe() -> Vec<$crate::__private::Setting> {
+        impl $crate::Describe for $name {
+            fn describe() -> Vec<$crate::Setting> {
                 let defaults = Self::default();
                 vec![$($crate::__private::setting(
                     stringify!($field),

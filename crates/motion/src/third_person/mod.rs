@@ -60,7 +60,7 @@ impl ThirdPerson {
     fn wish(&self, motor: &Motor) -> Vec3 {
         let (settings, held, crouch) = (&self.settings, motor.intent.held, motor.character.crouch());
         let runs = held.contains(Buttons::SPRINT) && !held.intersects(Buttons::WALK | Buttons::AIM);
-        let upright = if runs { settings.run_speed } else { settings.walk_speed };
+        let upright = if runs { settings.sprint_speed } else { settings.walk_speed };
         motor.direction * ((upright * (1.0 - crouch) + settings.crouch_speed * crouch) * motor.scales.speed)
     }
 

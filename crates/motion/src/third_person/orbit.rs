@@ -32,7 +32,7 @@ settings! {
         /// In degrees.
         field_of_view: f32 = 70.0, 1.0..=170.0;
         /// A bit for each layer that stops the arm. Characters do not by default, and its owner never does.
-        layers: u32 = u32::MAX >> 1;
+        layers: Layers = Layers::ALL - Layers::CHARACTERS;
     }
 }
 
@@ -108,7 +108,7 @@ impl Orbit {
 
     fn free_share(&self, world: &dyn Geometry, from: Vec3, motion: Vec3, margins: f32) -> f32 {
         let ball = Body::sphere(self.settings.margin * margins).expect("the margin was checked");
-        let hit = world.sweep(&ball, from - Vec3::Y * ball.radius(), motion, Layers::from_bits(self.settings.layers));
+        let hit = world.sweep(&ball, from - Vec3::Y * ball.radius(), motion, self.settings.layers);
         hit.map_or(1.0, |hit| hit.fraction)
     }
 }

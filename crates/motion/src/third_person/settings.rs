@@ -1,4 +1,4 @@
-use surefoot_collide::math;
+use surefoot_collide::{Layers, math};
 
 use crate::SettingsError;
 use crate::motor::{Chassis, capsule, chassis};
@@ -10,7 +10,7 @@ settings! {
         /// The speed of a full stick, in m/s.
         walk_speed: f32 = 4.0, 0.0..=400.0;
         /// The speed while sprint is held, unless it aims, in m/s.
-        run_speed: f32 = 7.0, 0.0..=400.0;
+        sprint_speed: f32 = 7.0, 0.0..=400.0;
         /// The speed while crouched, in m/s.
         crouch_speed: f32 = 2.0, 0.0..=400.0;
         /// How fast it speeds up and changes direction, in m/s².
@@ -54,7 +54,7 @@ settings! {
         /// Whether the velocity of a platform or a conveyor is kept on leaving it.
         keep_platform_velocity: bool = true;
         /// A bit for each layer whose solids block the character, and whose triggers notice it.
-        layers: u32 = u32::MAX;
+        layers: Layers = Layers::ALL;
         /// Whether the other characters of a crowd block it.
         blocked_by_characters: bool = false;
     }
@@ -63,7 +63,7 @@ settings! {
 impl ThirdPersonSettings {
     pub(super) fn chassis(&self, tick_rate: u32) -> Result<Chassis, SettingsError> {
         self.check_ranges()?;
-        let launch_speed = math::max(self.walk_speed, self.run_speed) * self.launch_scale;
+        let launch_speed = math::max(self.walk_speed, self.sprint_speed) * self.launch_scale;
         let chassis = chassis!(self, tick_rate, capsule(self.radius, self.height)?, launch_speed)?;
         Ok(chassis.crouching(self.crouch_height, self.crouch_time))
     }

@@ -95,7 +95,8 @@ fn a_file_is_read_however_an_editor_saved_it() {
         std::fs::write(&file, bytes).unwrap();
         Layered::new().file(&file)?.finish()
     };
-    let wanted = Ok(FirstPersonSettings::with(|it| (it.gravity, it.layers) = (5.0, 3)));
+    let wanted =
+        Ok(FirstPersonSettings::with(|it| (it.gravity, it.layers) = (5.0, surefoot_collide::Layers::from_bits(3))));
     assert_eq!(read(text.into()), wanted);
     assert_eq!(read(text.encode_utf16().flat_map(u16::to_le_bytes).collect()), wanted);
     assert_eq!(read(text.encode_utf16().flat_map(u16::to_be_bytes).collect()), wanted);

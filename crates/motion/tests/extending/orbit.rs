@@ -35,7 +35,7 @@ fn the_camera_never_enters_a_solid_or_leaves_the_room() {
         let up = [Vec3::Y, Vec3::Y, Vec3::new(1.0, 0.3, -0.5), Vec3::NEG_Y][seed as usize % 4];
         let mut character = Character::at([0.0, 8.0, 0.0]).with_up(up);
         let mut camera = orbit(|settings| settings.margin = [0.2, 0.2, 0.6][seed as usize % 3]);
-        let (mut blind, mut command) = (orbit(|settings| settings.layers = 0), random_command(random));
+        let (mut blind, mut command) = (orbit(|settings| settings.layers = Layers::NONE), random_command(random));
         for tick in 0..300 {
             if random.random_range(0..8) == 0 {
                 command = random_command(random);
@@ -118,7 +118,7 @@ fn in_a_crowd_its_owner_never_stops_the_arm_and_others_only_by_a_setting() {
     let (owner, mut crowd) = (Character::default(), Crowd::default());
     crowd.put(1, body(&owner), owner.position);
     crowd.put(2, body(&owner), [0.55, 0.1, 3.0]);
-    for (layers, length) in [(OrbitSettings::default().layers, 4.0), (u32::MAX, 2.45)] {
+    for (layers, length) in [(OrbitSettings::default().layers, 4.0), (Layers::ALL, 2.45)] {
         let at = place(&mut orbit(|settings| settings.layers = layers), &owner, 0.0, &crowd.around(1, nothing()));
         near(at.distance(RESTING.with_z(length)), 0.0, 0.01);
     }

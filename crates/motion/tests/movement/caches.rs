@@ -37,7 +37,9 @@ fn room(random: &mut Pcg32, centre: Vec3) -> Scene {
 fn controllers() -> [Box<dyn Controller>; 3] {
     [
         Box::new(FirstPerson::new(FirstPersonSettings::with(|s| s.blocked_by_characters = true), 60).unwrap()),
-        Box::new(FirstPerson::new(FirstPersonSettings::with(|s| (s.layers, s.radius) = (1, 0.3)), 60).unwrap()),
+        Box::new(
+            FirstPerson::new(FirstPersonSettings::with(|s| (s.layers, s.radius) = (Layers::DEFAULT, 0.3)), 60).unwrap(),
+        ),
         Box::new(ThirdPerson::new(ThirdPersonSettings::default(), 60).unwrap()),
     ]
 }

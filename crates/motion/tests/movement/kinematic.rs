@@ -200,7 +200,11 @@ fn triggers_are_entered_stayed_in_and_left_however_fast_or_suddenly() {
 fn layers_decide_what_blocks() {
     let gate = block([2.0, 3.0], [0.0, 9.0], [-9.0, 9.0]).on_layers(Layers::from_bits(4));
     let passes = |layers: u32| {
-        let mut stage = Stage::kinematic(KinematicSettings::with(|s| s.layers = layers), 60, [floor(), gate.clone()]);
+        let mut stage = Stage::kinematic(
+            KinematicSettings::with(|s| s.layers = Layers::from_bits(layers)),
+            60,
+            [floor(), gate.clone()],
+        );
         stage.run(2.0, go(0.0, NONE)).pop().unwrap().position.x > 7.0
     };
     assert_eq!([passes(1), passes(5)], [true, false]);

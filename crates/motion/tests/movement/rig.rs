@@ -6,7 +6,7 @@ use rand_pcg::Pcg32;
 use surefoot_collide::{Layers, Queries, Rotation, Shape, Solid, World, math};
 use surefoot_motion::{Buttons, Character, Command, Controller, Events, FirstPerson, FirstPersonSettings};
 
-pub(crate) const NONE: Buttons = Buttons::empty();
+pub(crate) const NONE: Buttons = Buttons::NONE;
 
 pub(crate) fn block(x: [f32; 2], y: [f32; 2], z: [f32; 2]) -> Solid {
     let (min, max) = (Vec3::new(x[0], y[0], z[0]), Vec3::new(x[1], y[1], z[1]));

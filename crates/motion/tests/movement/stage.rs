@@ -55,7 +55,7 @@ impl Stage {
         let mut path = Vec::new();
         for _ in 0..(seconds * self.scene.tick_rate() as f32).round().clamp(1.0, 1e6) as u32 {
             if let Some(kinematic) = &self.kinematic {
-                let intent = command.intent(Buttons::empty());
+                let intent = command.intent(Buttons::NONE);
                 let velocity = self.state.rotation() * intent.direction() * 4.0;
                 kinematic.set_velocity(&mut self.state, velocity);
                 kinematic.jump(&mut self.state, if intent.held.contains(Buttons::JUMP) { 6.0 } else { 0.0 });

@@ -27,12 +27,12 @@ fn hits_are_sorted_by_up_and_say_where_and_how_far() {
     };
     let mut rig = kinematic(room(), |_| {}).at([0.0, -22.1]);
     rig.go(1, [3000.0, 3000.0]);
-    let [floor, wall] = *rig.events().hits() else { panic!("{:?}", rig.events()) };
+    let [floor, wall] = *rig.events().impacts() else { panic!("{:?}", rig.events()) };
     assert_eq!(
         (floor.solid, floor.surface, floor.kind, floor.normal),
-        (SolidId::new(0), Tag::new("moss"), HitKind::Ground, Vec2::NEG_Y)
+        (SolidId::new(0), Tag::new("moss"), ImpactKind::Ground, Vec2::NEG_Y)
     );
-    assert_eq!((wall.solid, wall.kind, wall.normal), (SolidId::new(1), HitKind::Wall, Vec2::NEG_X));
+    assert_eq!((wall.solid, wall.kind, wall.normal), (SolidId::new(1), ImpactKind::Wall, Vec2::NEG_X));
     assert_near(floor.point, [10.0, 0.0]);
     assert_near(wall.point, [30.0, STANDING]);
     assert_near(Vec2::new(floor.distance, wall.distance), [14.142, 28.042]);
@@ -59,7 +59,10 @@ fn in_the_free_mode_all_is_wall_and_it_slides_down_any_slope_and_rests_in_any_co
     );
     rig.go(900, [0.0, 100.0]);
     assert!(rig.count(|me, _| me.is_grounded() || me.is_on_ceiling()) == 0 && rig.me.is_on_wall());
-    assert!((rig.me.position.x + 93.9).abs() < 0.03 && rig.events().hits().iter().all(|hit| hit.kind == HitKind::Wall));
+    assert!(
+        (rig.me.position.x + 93.9).abs() < 0.03
+            && rig.events().impacts().iter().all(|hit| hit.kind == ImpactKind::Wall)
+    );
     assert!(rig.log[800..].iter().all(|(me, _)| me.position == rig.me.position));
 }
 
@@ -150,7 +153,10 @@ fn a_dynamic_body_stops_it_but_never_pushes_it_and_layers_choose_what_does() {
     assert_near(kinematic([crate_at(2.0)], |_| {}).go(5, [0.0, 0.0]).me.position, [0.0, STANDING]);
     assert_near(kinematic([crate_at(2.0)], |_| {}).go(6, [-100.0, 0.0]).me.position, [-10.0, STANDING]);
     let ghostly = [crate_at(20.0).on_layers(Layers::from_bits(2))];
-    assert_near(kinematic(ghostly, |settings| settings.layers = 1).go(30, [100.0, 0.0]).me.position, [50.0, STANDING]);
+    assert_near(
+        kinematic(ghostly, |settings| settings.layers = Layers::DEFAULT).go(30, [100.0, 0.0]).me.position,
+        [50.0, STANDING],
+    );
 }
 
 #[test]

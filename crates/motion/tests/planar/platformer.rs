@@ -105,7 +105,7 @@ fn a_frozen_character_falls_but_does_not_obey_and_any_command_is_tame() {
     assert_near(rig.jump(60, 1.0).me.position, [0.0, STANDING]);
 
     use surefoot_wire::Wire;
-    assert_eq!(Command2d::load(&[0x80, 0x7f, 0]).intent(Buttons::empty()).movement, [-1.0, 1.0].into());
+    assert_eq!(Command2d::load(&[0x80, 0x7f, 0]).intent(Buttons::NONE).movement, [-1.0, 1.0].into());
     assert_eq!(
         Command2d::new([f32::NAN, -9.0], Buttons::JUMP),
         Command::new([0.0, 1.0], 5.0, 5.0, Buttons::JUMP).into()

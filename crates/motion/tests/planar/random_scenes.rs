@@ -170,7 +170,7 @@ impl Trial {
 
     /// Each hit must be of something real, which the body could touch there: no inner face or seam.
     fn check_hits(&self, events: &Events2d, end: Vec2, context: &dyn Fn() -> String) {
-        for hit in events.hits() {
+        for hit in events.impacts() {
             let outside = Figure(vec![(hit.point + hit.normal * 0.05).as_dvec2()], 0.0);
             let gap = self.gap_of(&outside);
             assert!(
@@ -269,7 +269,7 @@ fn a_floor_cut_at_random_and_turned_to_any_slope_is_walked_like_a_whole_one() {
             let mut me = Character2d::at(centre - Vec2::Y * body.size().length());
             let step = |tick: u32| {
                 let stick = [0.0, 0.9, -1.0, 0.05][tick as usize / 60];
-                platformer.step(&mut me, Command2d::new([stick, 0.0], Buttons::empty()), &world);
+                platformer.step(&mut me, Command2d::new([stick, 0.0], Buttons::NONE), &world);
                 me
             };
             (0..240).map(step).collect::<Vec<_>>()

@@ -47,7 +47,7 @@ fn playground() -> Rig<Switch2d> {
 }
 
 fn commands(count: usize) -> Vec<Command2d> {
-    let (mut random, mut held) = (Pcg32::seed_from_u64(1), ([0.0; 2], Buttons::empty()));
+    let (mut random, mut held) = (Pcg32::seed_from_u64(1), ([0.0; 2], Buttons::NONE));
     let next = |_| {
         held.0 = if random.random_bool(0.04) { [0; 2].map(|_| random.random_range(-1.5..1.5)) } else { held.0 };
         held.1 = if random.random_bool(0.15) { Buttons::JUMP.when(random.random()) } else { held.1 };
@@ -83,7 +83,7 @@ fn a_switch_hands_over_position_velocity_and_a_freeze_and_makes_room_for_a_large
     rig.controller.select(&mut rig.me, "moth").unwrap();
     assert_eq!((rig.me.position, rig.me.velocity, rig.me.frozen), (before.position, before.velocity, true));
     rig.me.frozen = false;
-    assert!(rig.press(30, [-0.5, 1.0], Buttons::empty()).me.position.y > -4.2);
+    assert!(rig.press(30, [-0.5, 1.0], Buttons::NONE).me.position.y > -4.2);
     assert!((rig.press(9, [0.0; 2], Buttons::ABILITY).me.position.y - STANDING).abs() < 0.03);
     assert_eq!(rig.controller.active(&rig.me), "legs");
     assert!(rig.controller.select(&mut rig.me, "moht").unwrap_err().to_string().contains("did you mean `moth`?"));

@@ -85,7 +85,7 @@ impl<C: Controller2d> Rig<C> {
     }
 
     pub(crate) fn run(&mut self, ticks: u32, stick: f32) -> &mut Self {
-        self.press(ticks, [stick, 0.0], Buttons::empty())
+        self.press(ticks, [stick, 0.0], Buttons::NONE)
     }
 
     pub(crate) fn jump(&mut self, ticks: u32, stick: f32) -> &mut Self {

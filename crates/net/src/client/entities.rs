@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use glam::Vec3;
 use surefoot_wire::Value;
 
 use super::Client;
 use super::own::Own;
 use super::session::Session;
 use crate::rows::ZEROS;
+use crate::timeline::show;
 use crate::{ClientId, Entity, Kind, Seen};
 
 impl<I: Value> Client<I> {
@@ -60,6 +62,32 @@ impl<I: Value> Client<I> {
             own.fade.apply(&rules.settings, codec, moment.now, words);
         }
         Some(T::from_words(words))
+    }
+
+    /// How fast the first `position` field of [`view`](Self::view) moves, in its units a second. In 2D, z is 0.
+    ///
+    /// Animate others by it, since a character's own `velocity` is sent only to its owner. A teleport does not count.
+    pub fn view_velocity<T: Value>(&self, kind: Kind<T>, entity: Entity) -> Option<Vec3> {
+        let (session, rules) = (self.session.as_ref()?, &self.protocol.rules);
+        let index = rules.index_of(kind)?;
+        let (codec, rate) = (&rules.codecs[index], rules.settings.tick_rate as f32);
+        let words = &mut { ZEROS }[..codec.exact().columns()];
+        let Some(replica) = session.replicas.get(entity).filter(|replica| replica.is_shown && !replica.is_mine) else {
+            let own = self.own(kind, entity)?;
+            let [from, to] = [0.0, 1.0].map(|fraction| {
+                own.prediction.interpolate(codec, fraction, words);
+                codec.position(words)
+            });
+            return Some((to? - from?) * rate);
+        };
+        (replica.identity.kind == index).then_some(())?;
+        let [before, now, after] = [-0.5, 0.0, 0.5].map(|ticks| {
+            show(codec, &rules.settings, self.view_tick() + ticks, replica.samples.iter(), words);
+            codec.position(words)
+        });
+        // A teleport can lie on only one side.
+        let sides = [now? - before?, after? - now?];
+        Some(sides[usize::from(sides[1].length_squared() < sides[0].length_squared())] * 2.0 * rate)
     }
 
     /// The exact state of one of this client's entities after the newest tick.

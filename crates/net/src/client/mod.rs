@@ -67,7 +67,7 @@ impl<I: Value> Client<I> {
             ticks_this_frame: 0,
             input_out_of_range: false,
             mailbox: Mailbox::new(&protocol.rules, Direction::ToClient, protocol.settings().max_datagram),
-            upload: Allowance::new(protocol.settings().upload.into(), UPLOAD_BURST_SECONDS),
+            upload: Allowance::new(protocol.settings().upload_budget.into(), UPLOAD_BURST_SECONDS),
             may_send_messages: false,
             datagram: Vec::with_capacity(protocol.settings().max_datagram),
             events: Events::new(),
@@ -96,7 +96,7 @@ impl<I: Value> Client<I> {
 
         let clamped = session.inputs.push(codec, &sample(Tick(session.inputs.newest().0 + 1)));
         if let Some(clamped) = clamped.filter(|_| !self.input_out_of_range) {
-            self.events.push(ClientEvent::InputOutOfRange(codec.codec.explain(clamped)));
+            self.events.push(ClientEvent::InputOutOfRange { message: codec.codec.explain(clamped) });
         }
         self.input_out_of_range = clamped.is_some();
         self.stats.out_of_range += u64::from(clamped.is_some());

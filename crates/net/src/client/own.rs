@@ -142,9 +142,9 @@ impl Own {
         if self.is_shown == self.has_ended {
             self.is_shown = !self.is_shown;
             events.push(if self.is_shown {
-                ClientEvent::Spawned(self.entity)
+                ClientEvent::Spawned { entity: self.entity }
             } else {
-                ClientEvent::Despawned(self.entity)
+                ClientEvent::Despawned { entity: self.entity }
             });
         }
     }

@@ -98,9 +98,9 @@ impl Owned {
         for own in self.list.extract_if(.., |own| own.entity.is_provisional() && own.birth.is_some_and(&is_void)) {
             self.dropped.push((own.lineage, Tick(0)));
             news.stats.spawns_rejected += 1;
-            news.events.push(ClientEvent::Rejected(own.entity));
+            news.events.push(ClientEvent::Rejected { entity: own.entity });
             if own.is_shown {
-                news.events.push(ClientEvent::Despawned(own.entity));
+                news.events.push(ClientEvent::Despawned { entity: own.entity });
             }
         }
     }
@@ -110,7 +110,7 @@ impl Owned {
         self.list
             .drain(..)
             .filter(|own| own.is_shown)
-            .for_each(|own| news.events.push(ClientEvent::Despawned(own.entity)));
+            .for_each(|own| news.events.push(ClientEvent::Despawned { entity: own.entity }));
     }
 
     fn confirm(&mut self, lineage: Lineage, entity: Entity, frame: Frame, news: &mut News) {
@@ -147,7 +147,8 @@ impl Owned {
 /// If it is not, says what has become of it.
 fn is_still_mine(own: &Own, is_lost: bool, replicas: &mut Replicas, events: &mut Events<ClientEvent>) -> bool {
     let slot = replicas.slot_mut(own.entity.index).filter(|slot| slot.heard >= own.known);
-    let farewell = slot.as_ref().map_or(ClientEvent::Despawned(own.entity), |slot| slot.farewell(own.entity));
+    let farewell =
+        slot.as_ref().map_or(ClientEvent::Despawned { entity: own.entity }, |slot| slot.farewell(own.entity));
     let is_heard_of = slot.is_some();
     let replica = slot.and_then(|slot| slot.replica.as_mut());
     let event = match replica.filter(|replica| (replica.entity, replica.identity.kind) == (own.entity, own.kind)) {
@@ -155,7 +156,7 @@ fn is_still_mine(own: &Own, is_lost: bool, replicas: &mut Replicas, events: &mut
         None if !is_heard_of && !is_lost => return true,
         Some(replica) if !replica.is_shown => {
             replica.is_shown = own.is_shown;
-            ClientEvent::OwnerChanged(own.entity)
+            ClientEvent::OwnerChanged { entity: own.entity }
         }
         _ => farewell,
     };

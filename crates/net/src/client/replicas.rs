@@ -119,7 +119,7 @@ impl Replicas {
                 slot.remove(events);
             } else if !replica.is_shown && replica.appears.0 as f64 <= time {
                 replica.is_shown = true;
-                events.push(ClientEvent::Spawned(replica.entity));
+                events.push(ClientEvent::Spawned { entity: replica.entity });
             }
         }
     }
@@ -146,9 +146,9 @@ impl Slot {
     pub(super) fn farewell(&self, entity: Entity) -> ClientEvent {
         match self.removal {
             Some(Removal { hidden: Some(generation), .. }) if generation == entity.generation => {
-                ClientEvent::Hidden(entity)
+                ClientEvent::Hidden { entity }
             }
-            _ => ClientEvent::Despawned(entity),
+            _ => ClientEvent::Despawned { entity },
         }
     }
 
@@ -184,7 +184,7 @@ impl Slot {
             return;
         };
         if replica.is_shown && replica.identity.owner != identity.owner {
-            events.push(ClientEvent::OwnerChanged(replica.entity));
+            events.push(ClientEvent::OwnerChanged { entity: replica.entity });
         }
         if replica.is_mine != is_mine {
             **replica = Replica { is_shown: replica.is_shown, ..new(is_mine) };
@@ -199,7 +199,7 @@ impl Slot {
             events.push(if is_leaving {
                 self.farewell(replica.entity)
             } else {
-                ClientEvent::Despawned(replica.entity)
+                ClientEvent::Despawned { entity: replica.entity }
             });
         }
     }

@@ -52,7 +52,7 @@ impl<I: Value> Server<I> {
         let Player { owned, mut mailbox, turn, .. } = *player;
         self.turns.give_back(turn);
         self.estates.extend((!owned.is_empty()).then_some((client, owned)));
-        self.events.announce(ServerEvent::Left(client, departure));
+        self.events.announce(ServerEvent::Left { client, departure });
         self.note(|recorder, _| recorder.leave(client));
         if mailbox.has_unread() {
             mailbox.stats = MessageStats::default();
@@ -151,7 +151,7 @@ impl<I: Value> Server<I> {
             peer.stage = Stage::Welcomed;
             if let Some(mismatch) = terms.compare(&hello.terms) {
                 peer.stage = Stage::Refused;
-                self.events.announce(ServerEvent::Refused(client, mismatch));
+                self.events.announce(ServerEvent::Refused { client, mismatch });
             }
         }
         peer.outbox.age();
@@ -187,7 +187,7 @@ impl<I: Value> Server<I> {
             let inputs = InputQueue::new(&rules.settings, &codec.neutral, self.tick, &self.batch);
             let turn = self.turns.take(&rules.settings);
             peer.stage = Stage::Playing(Box::new(Player::new(rules, client, inputs, turn, peer.max_datagram)));
-            self.events.announce(ServerEvent::Joined(client));
+            self.events.announce(ServerEvent::Joined { client });
             self.note(|recorder, server| recorder.join(server, client));
         }
         let Some(player) = self.peers.as_mut_slice()[place].player_mut() else { return Ok(()) };

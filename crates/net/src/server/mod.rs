@@ -161,7 +161,7 @@ impl<I: Value> Server<I> {
     }
 
     /// The counters of one connected client.
-    pub fn client_stats(&self, client: ClientId) -> Option<ServerStats> {
+    pub fn stats_of(&self, client: ClientId) -> Option<ServerStats> {
         self.peers.get(client).map(Peer::stats)
     }
 
@@ -222,7 +222,7 @@ impl<I: Value> Server<I> {
             self.capture.take(rules, &mut self.world, |entity, explanation| {
                 self.stats.out_of_range += 1;
                 if let Some(explanation) = explanation {
-                    self.events.announce(ServerEvent::OutOfRange(entity, explanation));
+                    self.events.announce(ServerEvent::OutOfRange { entity, message: explanation });
                 }
             });
             self.survey.update(&rules.settings, &self.capture);

@@ -66,7 +66,7 @@ pub(super) struct Player {
 impl Peer {
     pub(super) fn new(settings: &Settings, max_datagram: usize, now: Duration) -> Self {
         // Twice the most that a correct client sends: inputs and acknowledgements in each tick, and its messages.
-        let rate = 4.0 * f64::from(settings.tick_rate) + f64::from(settings.upload) / 64.0;
+        let rate = 4.0 * f64::from(settings.tick_rate) + f64::from(settings.upload_budget) / 64.0;
         Self {
             stage: Stage::Unheard,
             last_heard: now,
@@ -119,7 +119,7 @@ impl Player {
     pub(super) fn new(rules: &Rules, id: ClientId, inputs: InputQueue, turn: Turn, max_datagram: usize) -> Self {
         let settings = &rules.settings;
         // Twice the rate that a correct client keeps to, and its acknowledgements, which are outside that rate.
-        let upload = 2.0 * f64::from(settings.upload) + 64.0 * f64::from(settings.tick_rate);
+        let upload = 2.0 * f64::from(settings.upload_budget) + 64.0 * f64::from(settings.tick_rate);
         Self {
             id,
             inputs,

@@ -151,7 +151,7 @@ fn a_hostile_input_is_sanitised_by_the_server_whatever_the_client_does() {
     let mut last = None;
     for now in (0..100).map(|frame| Duration::from_millis(10 * frame)) {
         network.exchange(now, &mut server, ClientId(0), &mut client);
-        if let Some(ServerEvent::Joined(owner)) = server.poll_event() {
+        if let Some(ServerEvent::Joined { client: owner, .. }) = server.poll_event() {
             server.spawn(cars, Some(owner), &()).unwrap();
         }
         while server.next_tick(now) {
@@ -184,7 +184,7 @@ fn a_flood_is_throttled_and_an_oversized_datagram_refused_but_a_correct_client_n
     let mut tap = Tap::default();
     tap.record(game.play(1.0), 1);
     game.play_with(5.0, |game| (0..100).for_each(|_| game.server.handle_datagram(game.now, ClientId(0), &tap.up[0])));
-    let [flooder, other] = [0, 1].map(|id| game.server.client_stats(ClientId(id)).unwrap().traffic);
+    let [flooder, other] = [0, 1].map(|id| game.server.stats_of(ClientId(id)).unwrap().traffic);
     // 496 a second, and two seconds' worth at once.
     assert!((3300..3700).contains(&(flooder.datagrams_received - flooder.throttled)), "{flooder:?}");
     assert_eq!(other.throttled, 0);
@@ -192,5 +192,5 @@ fn a_flood_is_throttled_and_an_oversized_datagram_refused_but_a_correct_client_n
     let mut padded = tap.up[0].clone();
     padded.resize(1201, 0);
     game.server.handle_datagram(game.now, ClientId(1), &padded);
-    assert_eq!(game.server.client_stats(ClientId(1)).unwrap().traffic.malformed, 1);
+    assert_eq!(game.server.stats_of(ClientId(1)).unwrap().traffic.malformed, 1);
 }

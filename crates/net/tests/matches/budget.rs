@@ -137,9 +137,9 @@ fn a_forecast_is_near_what_a_match_costs_and_the_worst_case_is_above_it() {
     for round_trip in [30, 150, 400] {
         let mut game = Match::new(12, link(round_trip, 0, 0.0));
         let (mut samples, before) =
-            (Vec::<Runner>::new(), game.play(3.0).server.client_stats(ClientId(0)).unwrap().traffic);
+            (Vec::<Runner>::new(), game.play(3.0).server.stats_of(ClientId(0)).unwrap().traffic);
         game.play_with(20.0, |game| samples.push(game.runner(1).1));
-        let after = game.server.client_stats(ClientId(0)).unwrap().traffic;
+        let after = game.server.stats_of(ClientId(0)).unwrap().traffic;
         let measured = [after.bytes_received - before.bytes_received, after.bytes_sent - before.bytes_sent];
 
         let inputs: Vec<_> = (0..1200).map(|tick| restless(0, Tick(tick))).collect();

@@ -143,7 +143,13 @@ fn silence_times_both_ends_out() {
     game.play(1.0).set_link(link(0, 0, 1.0));
     assert_eq!(*game.play(2.9).bots[0].client.status(), Status::Playing);
     assert_eq!(*game.play(0.3).bots[0].client.status(), Status::TimedOut);
-    assert_eq!(game.events, [ServerEvent::Joined(ClientId(0)), ServerEvent::Left(ClientId(0), Departure::TimedOut)]);
+    assert!(matches!(
+        game.events[..],
+        [
+            ServerEvent::Joined { client: ClientId(0), .. },
+            ServerEvent::Left { client: ClientId(0), departure: Departure::TimedOut, .. }
+        ]
+    ));
     assert_eq!(game.server.entities(game.toy.runners).count() + game.bots[0].client.owned().count(), 0);
 }
 

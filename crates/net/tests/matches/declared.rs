@@ -38,7 +38,7 @@ fn a_client_that_declares_its_fields_at_run_time_predicts_against_a_typed_server
     server.connect(ClientId(0)).unwrap();
     for now in (0..500).map(|frame| Duration::from_millis(10 * frame)) {
         network.exchange(now, &mut server, ClientId(0), &mut client);
-        if let Some(ServerEvent::Joined(owner)) = server.poll_event() {
+        if let Some(ServerEvent::Joined { client: owner, .. }) = server.poll_event() {
             server.spawn(pucks, Some(owner), &Puck::default()).unwrap();
         }
         while server.next_tick(now) {

@@ -39,7 +39,7 @@ fn a_budget_too_small_is_bandwidth() {
     game.play(1.0).server.set_budget(ClientId(0), 5000).unwrap();
     game.play_with(6.0, |game| props.iter().for_each(|&prop| game.set_prop(prop, Prop::at(game.now.as_secs_f32()))));
     assert_eq!([0, 1].map(|bot| verdicts(&game, bot)), [[Verdict::Bandwidth; 2], [Verdict::Healthy; 2]]);
-    let deferred = [0, 1].map(|id| game.server.client_stats(ClientId(id)).unwrap().deferred);
+    let deferred = [0, 1].map(|id| game.server.stats_of(ClientId(id)).unwrap().deferred);
     assert!(
         deferred[0] > 20 * deferred[1] && game.server.stats().deferred == deferred[0] + deferred[1],
         "{deferred:?}"
@@ -83,12 +83,12 @@ fn loss_is_loss_in_either_direction_and_in_bursts() {
 fn the_server_measures_each_clients_round_trip_and_loss_and_keeps_the_totals_of_those_who_left() {
     let mut game = Match::new(2, link(200, 0, 0.1));
     game.frame_length = Duration::from_millis(2);
-    let (stats, total) = (game.play(60.0).server.client_stats(ClientId(0)).unwrap(), game.server.stats());
+    let (stats, total) = (game.play(60.0).server.stats_of(ClientId(0)).unwrap(), game.server.stats());
     assert!((200..230).contains(&game.server.round_trip(ClientId(0)).unwrap().as_millis()));
     assert!(
         stats.datagrams_lost.abs_diff(game.bots[0].client.stats().datagrams_lost) < 10 && stats.datagrams_lost > 90
     );
     assert!(stats.inputs_run < total.inputs_run);
     game.server.disconnect(ClientId(0));
-    assert_eq!((game.server.client_stats(ClientId(0)), game.server.stats()), (None, total));
+    assert_eq!((game.server.stats_of(ClientId(0)), game.server.stats()), (None, total));
 }

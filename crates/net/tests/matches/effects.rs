@@ -16,7 +16,7 @@ fn ring(period: u8, early: u64, change: fn(&mut Bell)) -> (Vec<u64>, Vec<u64>) {
     let mut protocol = Protocol::<()>::new(Settings::default()).unwrap();
     let bells = protocol.add_kind::<Bell>("bell").unwrap();
     let (mut server, mut client, id) = (Server::new(&protocol), Client::new(&protocol), ClientId(0));
-    let slow = Conditions::new(Duration::from_millis(400), Duration::ZERO, 0.0);
+    let slow = Conditions::from_round_trip(Duration::from_millis(400), Duration::ZERO, 0.0);
     let mut network = SimulatedNetwork::new(slow, slow, 0).unwrap();
     server.connect(id).unwrap();
     let tick = |bell: &mut Bell, step: &Step| {

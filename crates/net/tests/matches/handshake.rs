@@ -12,7 +12,9 @@ fn refusal(protocol: &Protocol<Command>) -> (String, String) {
     game.bots[0].client = Client::new(protocol);
     game.play(3.0);
     match (game.bots[0].client.status(), &game.events[..]) {
-        (Status::Refused(here), [ServerEvent::Refused(ClientId(0), there)]) => (here.to_string(), there.to_string()),
+        (Status::Refused(here), [ServerEvent::Refused { client: ClientId(0), mismatch: there, .. }]) => {
+            (here.to_string(), there.to_string())
+        }
         other => panic!("not refused: {other:?}"),
     }
 }

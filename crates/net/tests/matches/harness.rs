@@ -38,7 +38,7 @@ pub(crate) struct Match {
 }
 
 pub(crate) fn link(round_trip_ms: u64, jitter_ms: u64, loss: f64) -> Conditions {
-    Conditions::new(Duration::from_millis(round_trip_ms), Duration::from_millis(jitter_ms), loss)
+    Conditions::from_round_trip(Duration::from_millis(round_trip_ms), Duration::from_millis(jitter_ms), loss)
 }
 
 pub(crate) fn bad_link() -> Conditions {
@@ -159,7 +159,7 @@ impl Match {
 
     pub(crate) fn server_frame(&mut self) {
         while let Some(event) = self.server.poll_event() {
-            if let ServerEvent::Joined(client) = event {
+            if let ServerEvent::Joined { client, .. } = event {
                 let position = self.server.settings().space.centre.with_y(0.0);
                 // The match may be full of props, which a test checks for itself.
                 self.server.spawn(self.toy.runners, Some(client), &Runner { position, ..Runner::default() }).ok();
@@ -249,11 +249,11 @@ impl Bot {
         let mut present = BTreeSet::new();
         for event in &self.events {
             match *event {
-                ClientEvent::Spawned(entity) => assert!(present.insert(entity), "{entity} came twice"),
-                ClientEvent::Despawned(entity) | ClientEvent::Hidden(entity) => {
+                ClientEvent::Spawned { entity, .. } => assert!(present.insert(entity), "{entity} came twice"),
+                ClientEvent::Despawned { entity, .. } | ClientEvent::Hidden { entity, .. } => {
                     assert!(present.remove(&entity), "{entity} was not there")
                 }
-                ClientEvent::OwnerChanged(entity) => assert!(present.contains(&entity), "{entity} is not there"),
+                ClientEvent::OwnerChanged { entity, .. } => assert!(present.contains(&entity), "{entity} is not there"),
                 ClientEvent::Confirmed { provisional, entity, .. } if present.remove(&provisional) => {
                     assert!(present.insert(entity), "{entity} is there twice")
                 }

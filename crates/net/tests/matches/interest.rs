@@ -20,9 +20,9 @@ fn watching(reach: Reach, conditions: Conditions) -> Match {
 
 fn events_of(game: &Match, entity: Entity) -> Vec<&'static str> {
     let name = |event: &ClientEvent| match *event {
-        ClientEvent::Spawned(it) if it == entity => Some("spawned"),
-        ClientEvent::Hidden(it) if it == entity => Some("hidden"),
-        ClientEvent::Despawned(it) if it == entity => Some("despawned"),
+        ClientEvent::Spawned { entity: it, .. } if it == entity => Some("spawned"),
+        ClientEvent::Hidden { entity: it, .. } if it == entity => Some("hidden"),
+        ClientEvent::Despawned { entity: it, .. } if it == entity => Some("despawned"),
         _ => None,
     };
     game.bots[0].events.iter().filter_map(name).collect()

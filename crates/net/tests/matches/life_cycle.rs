@@ -10,7 +10,7 @@ use crate::toy::{Door, Prop, Runner, Toy};
 fn entities_by_events(bot: &Bot) -> BTreeSet<Entity> {
     let mut ever = BTreeSet::new();
     for event in &bot.events {
-        assert!(!matches!(*event, ClientEvent::Spawned(entity) if !ever.insert(entity)), "{event:?} again");
+        assert!(!matches!(*event, ClientEvent::Spawned { entity, .. } if !ever.insert(entity)), "{event:?} again");
     }
     bot.entities_by_events()
 }

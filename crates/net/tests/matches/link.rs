@@ -63,7 +63,7 @@ fn impossible_conditions_are_refused_and_an_unread_link_is_bounded() {
 
 #[test]
 fn burst_loss_loses_the_same_share_in_outages_of_the_mean_length() {
-    let mut conditions = Conditions::new(Duration::ZERO, Duration::ZERO, 0.2);
+    let mut conditions = Conditions::from_round_trip(Duration::ZERO, Duration::ZERO, 0.2);
     conditions.burst = Duration::from_millis(100);
     let mut link = Link::new(conditions, 1).unwrap();
     let arrives = |now| {

@@ -259,7 +259,7 @@ fn a_channel_is_named_on_the_wire_by_its_declaration_alone() {
     assert_eq!(server.broadcast(foreign, &Vote { map: 0 }), Err(Error::UnknownChannel));
 
     let hello = Client::new(&typed).poll_datagram(Duration::ZERO).map(xxhash_rust::xxh3::xxh3_64);
-    assert_eq!(hello, Some(5_045_998_465_389_381_281));
+    assert_eq!(hello, Some(3_315_637_154_019_720_917));
 }
 
 #[test]

@@ -27,7 +27,9 @@ fn an_entity_obeys_only_its_owner_and_goes_from_hand_to_hand_without_vanishing()
             );
         }
     }
-    assert!(game.bots.iter().all(|bot| bot.count(|event| *event == ClientEvent::OwnerChanged(cart)) == 4));
+    assert!(game.bots.iter().all(|bot| {
+        bot.count(|event| matches!(*event, ClientEvent::OwnerChanged { entity, .. } if entity == cart)) == 4
+    }));
     assert_eq!(game.corrections(), [0; 3]);
 
     game.server.set_owner(cart, Some(ClientId(1))).unwrap();
@@ -58,7 +60,7 @@ fn an_entity_that_is_given_away_out_of_sight_is_hidden() {
     game.play(2.0);
     let scout = game.server.spawn(game.toy.props, Some(ClientId(0)), &Prop::at(900.0)).unwrap();
     game.play(1.0).server.set_owner(scout, None).unwrap();
-    assert_eq!(game.play(1.0).bots[0].events.last(), Some(&ClientEvent::Hidden(scout)));
+    assert!(matches!(game.play(1.0).bots[0].events[..], [.., ClientEvent::Hidden { entity, .. }] if entity == scout));
 }
 
 #[test]
@@ -74,7 +76,8 @@ fn what_a_leaver_owned_can_be_saved_or_kept_when_the_game_hears_of_it() {
         while game.server.is_connected(leaver) {
             game.frame();
         }
-        assert_eq!(game.server.poll_event(), Some(ServerEvent::Left(leaver, departure)));
+        let Some(ServerEvent::Left { client, departure: told, .. }) = game.server.poll_event() else { panic!() };
+        assert_eq!((client, told), (leaver, departure));
         assert!(game.server.owned_by(leaver) == [runner, cart] && game.runner(0).1.steps > 60);
         game.server.set_owner(cart, None).unwrap();
 

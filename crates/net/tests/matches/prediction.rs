@@ -154,8 +154,11 @@ fn an_input_outside_its_bits_is_clamped_alike_on_both_ends_and_reported_once() {
     let mut game = Match::new(1, bad_link());
     game.script = |bot, tick| Command { moves: [-100, 9], ..restless(bot, tick) };
     game.play(1.0).assert_healthy();
-    let report = ClientEvent::InputOutOfRange("`moves[0]` is -100, outside -32 to 31".to_owned());
-    assert_eq!(game.bots[0].events.iter().filter(|&event| *event == report).count(), 1);
+    let report = "`moves[0]` is -100, outside -32 to 31";
+    assert_eq!(
+        game.bots[0].count(|event| matches!(event, ClientEvent::InputOutOfRange { message, .. } if message == report)),
+        1
+    );
     let velocity = game.runner(0).1.velocity;
     assert!((velocity.x / velocity.z + 31.0 / 9.0).abs() < 0.01, "the sanitiser should have made -32 into -31");
 }

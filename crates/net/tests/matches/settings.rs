@@ -54,7 +54,7 @@ fn every_setting_changes_a_match() {
         input_wait = Duration::ZERO,
         max_extrapolation = Duration::ZERO,
         max_message = 1024,
-        upload = 5000,
+        upload_budget = 5000,
         max_datagram = 280,
         timeout = Duration::from_secs(2),
         max_clients = 2,
@@ -94,7 +94,7 @@ fn any_legal_settings_play_without_unexplained_malformed_or_throttled() {
             (s.input_wait, s.max_update_wait) = (ms(pick(&[0, 100, 500])), ms(pick(&[0, 1000, 60_000])));
             (s.max_datagram, s.budget) = (pick(&[280, 1200]) as usize, pick(&[1000, 65_536]) as u32);
             (s.smoothing, s.interest_refresh) = (ms(pick(&[0, 1000])), ms(pick(&[0, 10_000])));
-            (s.upload, s.interpolation_snapshots) = (1000, pick(&[1, 8]) as f32);
+            (s.upload_budget, s.interpolation_snapshots) = (1000, pick(&[1, 8]) as f32);
             s.stagger_above = 1;
         });
         let toy = toy.armed(pick(&[1, 5, 40]) as u8, pick(&[0, 2]) as u8);

@@ -135,11 +135,10 @@ fn a_position_outside_the_space_is_reported_once_and_clamped_until_the_space_is_
     game.play_with(1.0, |game| {
         game.server.set(game.toy.props, prop, &Prop { label: game.now.as_millis() as u16, ..far }).unwrap()
     });
-    let report = ServerEvent::OutOfRange(prop, "`position.x` is 5000.0, outside -2048 to 2048".to_owned());
-    assert_eq!(
-        game.events.iter().filter(|&event| *event != ServerEvent::Joined(ClientId(0))).collect::<Vec<_>>(),
-        [&report]
-    );
+    let [ServerEvent::Joined { .. }, ServerEvent::OutOfRange { entity, message, .. }] = &game.events[..] else {
+        panic!("{:?}", game.events)
+    };
+    assert_eq!((*entity, message.as_str()), (prop, "`position.x` is 5000.0, outside -2048 to 2048"));
     assert_eq!(game.bots[0].client.view(game.toy.props, prop).unwrap().position.x, 2048.0);
 
     let mut game = Match::of(Toy::new(|settings| settings.space.centre.x = 5000.0), 1, link(0, 0, 0.0), 1);

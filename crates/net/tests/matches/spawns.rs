@@ -34,8 +34,8 @@ fn answers(bot: &Bot) -> [u64; 2] {
     let (mut open, mut answered) = (BTreeSet::new(), BTreeSet::new());
     for event in &bot.events {
         match *event {
-            ClientEvent::Spawned(entity) if entity.is_provisional() => _ = open.insert(entity),
-            ClientEvent::Confirmed { provisional: entity, .. } | ClientEvent::Rejected(entity) => {
+            ClientEvent::Spawned { entity, .. } if entity.is_provisional() => _ = open.insert(entity),
+            ClientEvent::Confirmed { provisional: entity, .. } | ClientEvent::Rejected { entity, .. } => {
                 assert!(open.remove(&entity) && answered.insert(entity), "{event:?}")
             }
             _ => {}
@@ -110,7 +110,7 @@ fn spawns_past_the_owners_limit_are_rejected_and_counted() {
     game.script = |_, _| Command { buttons: FIRE, ..Command::default() };
     game.play(2.0).script = idle;
     assert_eq!(game.play(1.0).server.owned_by(ClientId(0)).len(), 64);
-    let refused = game.server.client_stats(ClientId(0)).unwrap().spawns_refused;
+    let refused = game.server.stats_of(ClientId(0)).unwrap().spawns_refused;
     assert!(refused > 50 && answers(&game.bots[0]) == [63, refused]);
     assert_eq!((rockets_of(&game, 0).len(), game.corrections()), (2 * 63, [0; 3]));
 }
@@ -218,7 +218,7 @@ fn a_late_datagram_revives_no_predicted_spawn() {
             for event in &game.bots[0].events {
                 match event {
                     ClientEvent::Confirmed { entity, .. } => _ = confirmed.insert(*entity),
-                    ClientEvent::Spawned(entity) => count += u32::from(confirmed.contains(entity)),
+                    ClientEvent::Spawned { entity, .. } => count += u32::from(confirmed.contains(entity)),
                     _ => {}
                 }
             }

@@ -121,6 +121,8 @@ fn a_change_to_a_rule_does_not_uncover_what_was_captured_before_it() {
         game.server.despawn(secret);
         game.server.interest_mut::<Veil>().unwrap().0 = None;
         game.play(0.31);
-        assert!(game.bots.iter().all(|bot| !bot.events.contains(&ClientEvent::Spawned(secret))));
+        assert!(game.bots.iter().all(|bot| {
+            bot.count(|event| matches!(*event, ClientEvent::Spawned { entity, .. } if entity == secret)) == 0
+        }));
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use surefoot_collide::{Bounds, Course, Moment, SolidId};
+use surefoot_collide::__private::Course;
+use surefoot_collide::{Bounds, Moment, SolidId};
 use surefoot_net::{ClientId, Step, Tick};
 
 use super::journal::Entry;

@@ -59,7 +59,7 @@ pub enum ChangeError {
     BothEnds,
     /// The server was made from another protocol.
     #[error(transparent)]
-    Protocol(#[from] surefoot_net::Error),
+    Net(#[from] surefoot_net::Error),
 }
 
 impl ChangeError {

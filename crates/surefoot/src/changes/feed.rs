@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry::Vacant;
 
-use surefoot_collide::{Course, Moment, SolidId};
+use surefoot_collide::__private::Course;
+use surefoot_collide::{Moment, SolidId};
 use surefoot_net::{Channel, ClientId, Delivery, Direction, Error, Protocol, Server, Settings, Tick};
 use surefoot_wire::Value;
 
@@ -108,7 +109,7 @@ impl Feed {
         self.follow_clients(server)?;
         let channel = self.channel;
         for &mut (client, ref mut follower) in &mut self.followers {
-            let heard = server.client_stats(client).map_or(0, |stats| stats.traffic.datagrams_received);
+            let heard = server.stats_of(client).map_or(0, |stats| stats.traffic.datagrams_received);
             if heard < follower.heard {
                 *follower = Follower::new()?;
             }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use surefoot_collide::{Course, Moment, SolidId};
+use surefoot_collide::__private::Course;
+use surefoot_collide::{Moment, SolidId};
 use surefoot_net::Tick;
 
 use super::Stage;

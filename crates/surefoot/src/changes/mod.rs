@@ -46,7 +46,7 @@ impl<S: Stage, C: Steering<S>> Changes<S, C> {
             return Err(SetupError::TickRate { controller: controller.tick_rate(), protocol: tick_rate });
         }
         protocol.add_fingerprint_of_fields("movement", [("revision", SIMULATION_REVISION)])?;
-        protocol.add_fingerprint_of_fields("tunables", controller.fingerprint().fields())?;
+        protocol.add_fingerprint_of_fields("controller", controller.fingerprint().fields())?;
         protocol.add_fingerprint("level", scene.world_fingerprint().to_le_bytes())?;
         let kind = protocol.add_kind("player")?;
         Ok((Self { feed: Feed::new(protocol, &scene)?, history: History::new(controller, scene) }, kind))

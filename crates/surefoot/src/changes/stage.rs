@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use surefoot_collide::{
-    Course, Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, ShapeError, Solid, Solid2d, SolidId,
-};
+use surefoot_collide::__private::Course;
+use surefoot_collide::{Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, ShapeError, Solid, Solid2d, SolidId};
 use surefoot_motion::{Controller, Controller2d, Fingerprint};
 
 /// A scene.

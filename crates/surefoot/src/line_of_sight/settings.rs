@@ -44,6 +44,13 @@ impl Default for SightSettings {
 }
 
 impl SightSettings {
+    /// The defaults, with what `change` sets.
+    pub fn with(change: impl FnOnce(&mut Self)) -> Self {
+        let mut settings = Self::default();
+        change(&mut settings);
+        settings
+    }
+
     pub(super) fn validate(&self) -> Result<(), SetupError> {
         const MAX: f32 = 1000.0;
         let numbers = [

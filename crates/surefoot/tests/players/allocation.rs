@@ -9,7 +9,7 @@ const PLAYERS: u64 = 12;
 
 /// Round a circle of about 13 m, jumping now and then.
 fn roam(ClientId(player): ClientId, Tick(tick): Tick) -> Command {
-    let buttons = if (tick + 17 * player).is_multiple_of(90) { Buttons::JUMP } else { Buttons::empty() };
+    let buttons = if (tick + 17 * player).is_multiple_of(90) { Buttons::JUMP } else { Buttons::NONE };
     Command::new([0.0, 1.0], ((tick + 30 * player) % 360) as f32, (tick % 40) as f32, buttons)
 }
 
@@ -21,7 +21,7 @@ fn steady(mut rules: impl FnMut(&mut Server<Command>)) -> (u64, [ServerStats; 2]
     let controller = FirstPerson::new(FirstPersonSettings::default(), 60).unwrap();
     let End { protocol, players } = End::with(settings, controller, [floor(), block([3.0, 0.4, 3.0], [4.0, 0.0, 4.0])]);
     let (mut server, mut host) = (Server::new(&protocol), players.clone());
-    let lossy = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
+    let lossy = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.2);
     let join = |id| {
         server.connect(ClientId(id)).unwrap();
         (ClientId(id), Client::new(&protocol), players.clone(), [id, !id].map(|seed| Link::new(lossy, seed).unwrap()))
@@ -37,7 +37,7 @@ fn steady(mut rules: impl FnMut(&mut Server<Command>)) -> (u64, [ServerStats; 2]
         let mut count = |work: &mut dyn FnMut()| allocations += allocation_counter::measure(work).count_total;
         count(&mut || {
             while let Some(event) = server.poll_event() {
-                if let ServerEvent::Joined(owner) = event {
+                if let ServerEvent::Joined { client: owner, .. } = event {
                     server.spawn(host.kind(), Some(owner), &Character::at([2.0 * owner.0 as f32, 1.0, 0.0])).unwrap();
                 }
             }

@@ -30,7 +30,7 @@ fn churn(players: &mut Players<FirstPerson>, tick: Tick) {
 }
 
 fn sent(game: &Match, client: u64) -> u64 {
-    game.server.client_stats(ClientId(client)).unwrap().messages.sent
+    game.server.stats_of(ClientId(client)).unwrap().messages.sent
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod recordings;
 mod refusals;
 mod rig;
 mod settings;
+mod sharing;
 mod sight;
 mod solids;
 #[cfg(feature = "parallel")]

@@ -60,7 +60,7 @@ fn end(run_speed: f32, solid: Option<Solid2d>) -> (Protocol<Command2d>, Players)
 impl Match {
     fn new(solid: Option<Solid2d>, stick: fn(Tick) -> f32) -> Self {
         let (protocol, host) = end(150.0, solid);
-        let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), 0.2);
+        let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), 0.2);
         let (server, network) = (Server::new(&protocol), SimulatedNetwork::new(link, link, 1).unwrap());
         let (guest, clients) = (host.clone(), Vec::new());
         Self { protocol, server, host, guest, clients, stick, receives: true, network, frames: 0 }
@@ -81,7 +81,7 @@ impl Match {
         self.frames += 1;
         let now = Duration::from_secs(self.frames.into()) / 60;
         while let Some(event) = self.server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 let player = Character2d::at([self.clients[owner.0 as usize].2, -40.0]);
                 self.server.spawn(self.host.kind(), Some(owner), &player).unwrap();
             }
@@ -93,7 +93,7 @@ impl Match {
         for ((client, players, _), id) in self.clients.iter_mut().zip(0..) {
             self.network.exchange(now, &mut self.server, ClientId(id), client);
             self.receives.then(|| players.receive_changes(client).unwrap());
-            while client.next_tick(now, |tick| Command2d::new([(self.stick)(tick), 0.0], Buttons::empty())) {
+            while client.next_tick(now, |tick| Command2d::new([(self.stick)(tick), 0.0], Buttons::NONE)) {
                 players.step_client(client, |_, _, _, _| ());
             }
         }
@@ -207,4 +207,20 @@ fn a_world_outside_the_space_is_refused_with_a_fix_that_works() {
     assert!(set_up(settings).is_ok());
     settings.space = settings.space.centred_on([3000.0, 7000.0, 0.0]);
     assert!(matches!(set_up(settings), Err(SetupError::Space { .. })));
+}
+
+#[test]
+fn players_in_a_crowd_block_each_other_and_that_is_interference() {
+    let into_a_bystander = |is_blocked: bool| {
+        let mut protocol = Protocol::new(Settings::default()).unwrap();
+        let controller = build(PlatformerSettings::with(|settings| settings.blocked_by_characters = is_blocked));
+        let world = World2d::new([block([4000.0, 20.0], [0.0, 10.0]), wall()]).unwrap();
+        let host = Players2d::new(&mut protocol, controller.unwrap(), world).unwrap().in_crowd();
+        let mut game =
+            Match { server: Server::new(&protocol), guest: host.clone(), host, protocol, ..Match::new(None, |_| 1.0) };
+        game.join(-200.0).join(0.0).play(5);
+        (game.player(1).position.x - game.player(0).position.x, [0, 1].map(|index| game.corrections(index)[1]))
+    };
+    assert!(matches!(into_a_bystander(true), (12.0..12.2, [0, 0])), "{:?}", into_a_bystander(true));
+    assert!(matches!(into_a_bystander(false), (-0.1..0.1, [0, 0])));
 }

@@ -37,7 +37,7 @@ pub(crate) fn floor() -> Solid {
 
 /// A full stick at this yaw, if `is_running`. At 0 that is along -Z, and at 90 along -X.
 pub(crate) fn run(yaw: f32, is_running: bool) -> Command {
-    Command::new([0.0, f32::from(is_running)], yaw, 0.0, Buttons::empty())
+    Command::new([0.0, f32::from(is_running)], yaw, 0.0, Buttons::NONE)
 }
 
 /// Round a circle of about a metre.
@@ -91,7 +91,7 @@ impl<C: Controller + Clone> Match<C> {
 
     /// The round trip is always 150 ms.
     pub(crate) fn set_loss(&mut self, loss: f64) {
-        let link = Conditions::new(Duration::from_millis(150), Duration::from_millis(20), loss);
+        let link = Conditions::from_round_trip(Duration::from_millis(150), Duration::from_millis(20), loss);
         self.network.set_conditions(link, link).unwrap();
     }
 
@@ -114,7 +114,7 @@ impl<C: Controller + Clone> Match<C> {
     pub(crate) fn frame(&mut self, mut rules: impl FnMut(&mut Players<C>, Tick)) {
         self.now += Duration::from_nanos(16_666_667);
         while let Some(event) = self.server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 let player = Character::at(self.starts[owner.0 as usize]);
                 self.server.spawn(self.host.kind(), Some(owner), &player).unwrap();
             }

@@ -10,7 +10,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 /// A server that wants tokens, and a token for client 7 from its key or from another.
 fn guarded(signer: Option<Key>) -> (Party, Token) {
     let key = Key::generate();
-    let admission = Admission::Tokens { key: Key::from_bytes(key.to_bytes()), public_address: None };
+    let admission = Admission::tokens(Key::from_bytes(key.to_bytes()), None);
     let party = Party::new(admission, |_| {});
     let token = signer.unwrap_or(key).issue(ClientId(7), party.listener.local_addr(), MINUTE).unwrap();
     (party, token)
@@ -28,7 +28,7 @@ fn a_token_that_travelled_as_bytes_admits_its_client_under_its_id() {
     let (mut party, token) = guarded(None);
     party.present(&Token::from_bytes(&token.to_bytes()).unwrap());
     party.assert_all_play();
-    assert_eq!(party.events, [ServerEvent::Joined(ClientId(7))]);
+    assert!(matches!(party.events[..], [ServerEvent::Joined { client: ClientId(7), .. }]));
     assert_eq!((party.guests[0].client.id(), party.listener.stats().rejected), (Some(ClientId(7)), 0));
 }
 
@@ -61,7 +61,7 @@ fn an_expired_token_is_kept_out() {
 #[test]
 fn a_token_that_does_not_name_the_public_address_is_kept_out() {
     let key = Key::generate();
-    let mut party = Party::new(Admission::Tokens { key: key.clone(), public_address: Some(ANY_PORT) }, |_| {});
+    let mut party = Party::new(Admission::tokens(key.clone(), Some(ANY_PORT)), |_| {});
     party.present(&key.issue(ClientId(7), party.listener.local_addr(), MINUTE).unwrap());
     assert_last_guest_is_kept_out(&mut party);
 }
@@ -83,7 +83,7 @@ fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
     party.assert_all_play();
     party.walk_in(|_| {});
     party.play_until(|party| *party.guests[1].client.status() == Status::Disconnected);
-    assert_eq!(party.guests[1].socket.close_reason().unwrap(), "server denied connection");
+    assert_eq!(party.guests[1].socket.close_reason().unwrap(), surefoot_transport::CloseReason::Full);
 
     party.guests.clear();
     party.play_until(|party| party.server.clients().count() == 0);
@@ -97,7 +97,7 @@ fn of_several_who_knock_at_once_those_without_a_place_are_told_that_it_is_full()
     (0..3).for_each(|_| party.walk_in(|_| {}));
     party.play_until(|party| party.guests.iter().filter(|guest| guest.client.status().is_over()).count() == 2);
     let reasons: Vec<_> = party.guests.iter().filter_map(|guest| guest.socket.close_reason()).collect();
-    assert_eq!(reasons, ["server denied connection"; 2]);
+    assert_eq!(reasons, [surefoot_transport::CloseReason::Full; 2]);
 }
 
 #[test]

@@ -112,7 +112,7 @@ fn a_browser_and_udp_clients_see_each_other_and_its_datagrams_are_smaller() {
 #[test]
 fn both_transports_take_the_same_tokens_and_each_token_only_once() {
     let key = Key::generate();
-    let mut party = Party::new(Admission::Tokens { key: key.clone(), public_address: None }, |_| {});
+    let mut party = Party::new(Admission::tokens(key.clone(), None), |_| {});
     let (door, address) = (Door::of(&mut party), party.listener.local_addr());
     let [native, web, twin] = [1, 2, 2].map(|id| key.issue(ClientId(id), address, MINUTE).unwrap());
     party.present(&native);
@@ -137,7 +137,7 @@ fn both_transports_take_the_same_tokens_and_each_token_only_once() {
 
     party.present(&web);
     (0..100).for_each(|_| party.frame());
-    assert_eq!(party.events.iter().filter(|event| matches!(event, ServerEvent::Joined(_))).count(), 2);
+    assert_eq!(party.events.iter().filter(|event| matches!(event, ServerEvent::Joined { .. })).count(), 2);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_udp_client_that_takes_a_dropped_browsers_id_has_it_alone() {
     // The browser is dropped in each frame of the other's handshake in turn.
     for frames in 0..4 {
         let key = Key::generate();
-        let mut party = Party::new(Admission::Tokens { key: key.clone(), public_address: None }, |_| {});
+        let mut party = Party::new(Admission::tokens(key.clone(), None), |_| {});
         let (door, address) = (Door::of(&mut party), party.listener.local_addr());
         assert!(party.listener.accept_browsers(ANY_PORT, &Certificate::for_development()).is_err());
         let [web, native] = [7; 2].map(|id| key.issue(ClientId(id), address, MINUTE).unwrap());

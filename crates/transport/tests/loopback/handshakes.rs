@@ -57,7 +57,7 @@ fn netcode(token: &Token) -> NetcodeClient {
 
 fn guarded() -> (Party, impl Fn(u64) -> Token) {
     let key = Key::generate();
-    let party = Party::new(Admission::Tokens { key: key.to_text().parse().unwrap(), public_address: None }, |_| {});
+    let party = Party::new(Admission::tokens(key.to_text().parse().unwrap(), None), |_| {});
     let address = party.listener.local_addr();
     (party, move |client| key.issue(ClientId(client), address, HOUR).unwrap().to_text().parse().unwrap())
 }

@@ -66,7 +66,7 @@ impl Party {
         self.now += FRAME;
         self.listener.receive(self.now, &mut self.server).unwrap();
         while let Some(event) = self.server.poll_event() {
-            if let ServerEvent::Joined(owner) = event {
+            if let ServerEvent::Joined { client: owner, .. } = event {
                 self.server.spawn(self.sums, Some(owner), &0).unwrap();
             }
             self.events.push(event);

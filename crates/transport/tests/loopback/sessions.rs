@@ -11,7 +11,8 @@ fn clients_of_an_open_server_see_each_other_and_nothing_is_rejected() {
     assert_eq!((party.server.clients().count(), party.listener.stats().rejected), (3, 0));
     for guest in &party.guests {
         assert_eq!(guest.client.entities(party.sums).filter(|&(_, sum)| sum > 0).count(), 3);
-        assert_eq!((guest.socket.stats().rejected, guest.socket.stats().overhead_per_datagram()), (0, 18.0));
+        let stats = guest.socket.stats();
+        assert!(stats.rejected == 0 && stats.datagrams_sent > 0 && stats.overhead_bytes == 18 * stats.datagrams_sent);
     }
 }
 
@@ -19,7 +20,7 @@ fn clients_of_an_open_server_see_each_other_and_nothing_is_rejected() {
 fn a_simulated_link_in_front_of_the_socket_delays_and_loses() {
     let mut party = Party::playing(1);
     party.walk_in(|_| {});
-    let bad = Conditions::new(Duration::from_millis(200), Duration::from_millis(10), 0.2);
+    let bad = Conditions::from_round_trip(Duration::from_millis(200), Duration::from_millis(10), 0.2);
     party.guests[1].socket.simulate(bad, bad, 1).unwrap();
     (0..3).for_each(|_| party.assert_all_play());
     let [direct, delayed] = [0, 1].map(|guest| &party.guests[guest].client);
@@ -31,7 +32,7 @@ fn a_simulated_link_in_front_of_the_socket_delays_and_loses() {
 fn changing_a_simulated_link_loses_nothing_that_is_on_its_way() {
     let mut party = Party::playing(1);
     for round_trip in 200..300 {
-        let link = Conditions::new(Duration::from_millis(round_trip), Duration::ZERO, 0.0);
+        let link = Conditions::from_round_trip(Duration::from_millis(round_trip), Duration::ZERO, 0.0);
         party.guests[0].socket.simulate(link, link, 1).unwrap();
         party.frame();
     }
@@ -45,7 +46,7 @@ fn a_mismatch_is_named_on_both_ends_and_frees_the_place() {
     let mut party = Party::new(Admission::Open, |_| {});
     party.walk_in(|settings| settings.tick_rate = 30);
     party.play_until(|party| party.guests[0].client.status().is_over());
-    let (Status::Refused(here), &[ServerEvent::Refused(id, ref there)]) =
+    let (Status::Refused(here), &[ServerEvent::Refused { client: id, mismatch: ref there, .. }]) =
         (party.guests[0].client.status(), &party.events[..])
     else {
         panic!("not refused: {:?}", party.events)
@@ -58,14 +59,16 @@ fn a_mismatch_is_named_on_both_ends_and_frees_the_place() {
 #[test]
 fn a_client_that_disconnects_or_is_dropped_leaves_and_the_others_stay() {
     let mut party = Party::playing(3);
-    let leavers = [2, 1].map(|guest| {
-        ServerEvent::Left(party.guests[guest].client.id().unwrap(), surefoot_net::Departure::Disconnected)
-    });
+    let leavers = [2, 1].map(|guest| party.guests[guest].client.id());
+    let leaver = |event: &ServerEvent| match *event {
+        ServerEvent::Left { client, departure: surefoot_net::Departure::Disconnected, .. } => Some(client),
+        _ => None,
+    };
     party.guests[2].client.disconnect();
-    party.play_until(|party| party.events.contains(&leavers[0]));
+    party.play_until(|party| party.events.iter().any(|event| leaver(event) == leavers[0]));
     party.guests.truncate(1);
     party.play_until(|party| party.guests[0].client.entities(party.sums).count() == 1);
-    assert_eq!(party.events[3..], leavers);
+    assert_eq!(party.events[3..].iter().map(leaver).collect::<Vec<_>>(), leavers);
     party.assert_all_play();
 }
 
@@ -74,7 +77,7 @@ fn a_kicked_client_is_told_and_so_are_all_when_the_server_goes() {
     let mut party = Party::playing(2);
     party.server.disconnect(party.guests[0].client.id().unwrap());
     party.play_until(|party| *party.guests[0].client.status() == Status::Disconnected);
-    assert_eq!(party.guests[0].socket.close_reason().unwrap(), "connection terminated by server");
+    assert_eq!(party.guests[0].socket.close_reason().unwrap(), surefoot_transport::CloseReason::Dismissed);
     assert_eq!((party.guests[1].client.status(), party.guests[1].socket.close_reason()), (&Status::Playing, None));
 
     // From here on the guest only listens, since the port may pass to another test.

@@ -68,7 +68,7 @@ impl Moves for CharacterState2d {
         if events.jumped {
             world.trigger(Jumped { entity });
         }
-        for hit in events.hits() {
+        for hit in events.impacts() {
             let [point, normal] = [hit.point, hit.normal].map(|vector| flipped(vector).extend(0.0));
             world.trigger(Bumped { entity, other: entity_of(world, hit.solid), point, normal, speed: 0.0 });
         }

@@ -63,7 +63,7 @@ impl<I: NetInput> NetClient<I> {
                 ClientEvent::Corrected(correction) if correction.cause == Cause::Unexplained => {
                     warn_once!("a predicted step differs from the server's: {correction}");
                 }
-                ClientEvent::InputOutOfRange(explanation) => warn!("{explanation}"),
+                ClientEvent::InputOutOfRange { message: explanation, .. } => warn!("{explanation}"),
                 _ => {}
             }
             commands.write_message(ClientReport(event));
@@ -96,8 +96,12 @@ impl<I: NetInput> NetClient<I> {
     }
 
     fn why_over(&self) -> Option<StopReason> {
-        let cause =
-            || self.socket.as_ref().and_then(UdpClient::close_reason).unwrap_or("the connection was closed".into());
+        let cause = || {
+            self.socket
+                .as_ref()
+                .and_then(UdpClient::close_reason)
+                .map_or("the connection was closed".into(), |reason| reason.to_string())
+        };
         match self.client.status() {
             Status::Refused(mismatch) => Some(StopReason::Refused(mismatch.clone())),
             Status::TimedOut => Some(StopReason::TimedOut),

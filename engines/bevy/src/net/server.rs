@@ -89,16 +89,16 @@ pub(super) fn receive<I: NetInput>(mut end: ResMut<NetServer<I>>, mut commands: 
     }
     while let Some(event) = server.poll_event() {
         match &event {
-            ServerEvent::Joined(HOST) => {
+            ServerEvent::Joined { client: HOST, .. } => {
                 SurefootError::new("a client was turned away for having the id 0, which is the host's")
                     .report(&mut commands);
                 server.disconnect(HOST);
             }
-            ServerEvent::Left(HOST, _) => {}
-            &ServerEvent::Joined(client) => commands.trigger(ClientJoined { client }),
-            &ServerEvent::Left(client, departure) => commands.trigger(ClientLeft { client, departure }),
-            ServerEvent::Refused(client, mismatch) => warn!("client {client} was refused: {mismatch}"),
-            ServerEvent::OutOfRange(_, explanation) => warn!("{explanation}"),
+            ServerEvent::Left { client: HOST, .. } => {}
+            &ServerEvent::Joined { client, .. } => commands.trigger(ClientJoined { client }),
+            &ServerEvent::Left { client, departure, .. } => commands.trigger(ClientLeft { client, departure }),
+            ServerEvent::Refused { client, mismatch, .. } => warn!("client {client} was refused: {mismatch}"),
+            ServerEvent::OutOfRange { message: explanation, .. } => warn!("{explanation}"),
             _ => {}
         }
         commands.write_message(ServerReport(event));

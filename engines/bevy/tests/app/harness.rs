@@ -114,7 +114,7 @@ pub(crate) fn floor_2d() -> impl Bundle {
 }
 
 pub(crate) fn forward() -> Command {
-    Command::new([0.0, 1.0], 0.0, 0.0, Buttons::empty())
+    Command::new([0.0, 1.0], 0.0, 0.0, Buttons::NONE)
 }
 
 /// Holds a random stick, look and buttons for a third of a second at a time. It first waits, as a server does for a

@@ -110,7 +110,7 @@ fn the_mouse_turns_the_view_only_between_a_click_and_escape() {
     desk.send(MouseButtonInput { button: MouseButton::Left, state: ButtonState::Pressed, window: desk.window }).yaw();
     assert_eq!(desk.app.the::<CursorOptions>(desk.window).grab_mode, CursorGrabMode::Locked);
     assert!((desk.send(right).yaw() + 10.0).abs() < 0.01);
-    assert_eq!(desk.app.the::<CharacterCommand>(desk.player).buttons(), Buttons::empty());
+    assert_eq!(desk.app.the::<CharacterCommand>(desk.player).buttons(), Buttons::NONE);
     let turned = desk.key(KeyCode::Escape, ButtonState::Pressed).yaw();
     assert_eq!(desk.send(right).yaw(), turned);
 }
@@ -135,10 +135,7 @@ fn a_gamepad_runs_turns_and_jumps_until_it_is_unplugged() {
     desk.send(axis(GamepadAxis::RightStickX, 1.0)).app.frames(10);
     assert!(desk.yaw() < -10.0 && desk.app.heard::<Jumped>().len() == 1);
     desk.plug(pad, GamepadConnection::Disconnected).velocity();
-    assert_eq!(
-        (desk.velocity(), desk.app.the::<CharacterCommand>(desk.player).buttons()),
-        (Vec3::ZERO, Buttons::empty())
-    );
+    assert_eq!((desk.velocity(), desk.app.the::<CharacterCommand>(desk.player).buttons()), (Vec3::ZERO, Buttons::NONE));
 }
 
 #[test]

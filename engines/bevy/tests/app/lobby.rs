@@ -41,7 +41,7 @@ impl<I: NetInput> Lobby<I> {
         let mut client = app_with(|app| (self.game)(app.insert_resource(Seat(number))));
         client.world_mut().trigger(Connect::without_socket());
         self.end().connect(ClientId(number)).unwrap();
-        let conditions = Conditions::new(Duration::from_millis(100), Duration::from_millis(10), 0.05);
+        let conditions = Conditions::from_round_trip(Duration::from_millis(100), Duration::from_millis(10), 0.05);
         self.links.push([0, 1].map(|way| Link::new(conditions, 2 * number + way).unwrap()));
         self.clients.push(client);
         self.clients.last_mut().unwrap()

@@ -52,7 +52,8 @@ fn two_clients_join_a_listen_server_play_leave_and_come_again() {
     for _ in 0..2 {
         let address = serve(&mut host, StartServer::udp(ANY_PORT).with_local_player());
         first.world_mut().trigger(Connect::udp(address));
-        let slow = bevy_surefoot::surefoot::net::Conditions::new(Duration::from_millis(150), Duration::ZERO, 0.0);
+        let slow =
+            bevy_surefoot::surefoot::net::Conditions::from_round_trip(Duration::from_millis(150), Duration::ZERO, 0.0);
         second.world_mut().trigger(Connect::udp(address).simulating(slow));
         play(&mut [&mut host, &mut first, &mut second], 180);
         assert_eq!([role(&host), role(&first)], [NetRole::ListenServer, NetRole::Client]);
@@ -108,7 +109,7 @@ fn a_client_that_differs_is_told_how() {
 #[test]
 fn a_token_names_its_client_and_none_can_be_the_host() {
     let (mut server, key) = (end(), Key::generate());
-    let admission = Admission::Tokens { key: key.clone(), public_address: None };
+    let admission = Admission::tokens(key.clone(), None);
     let address = serve(&mut server, StartServer::udp(ANY_PORT).admitting(admission).with_local_player());
     let [mut guest, mut impostor] = [ClientId(7), HOST].map(|id| {
         let mut client = end();

@@ -59,7 +59,7 @@ fn blobs() -> ArenaController<16> {
 }
 
 fn pointing(seed: u64, tick: u64) -> arena::Command {
-    let intent = wandering(seed, tick).intent(Buttons::empty());
+    let intent = wandering(seed, tick).intent(Buttons::NONE);
     arena::Command::default().pointing(intent.movement * 200.0).holding(intent.held)
 }
 
@@ -75,7 +75,7 @@ fn riding() -> Character {
 }
 
 fn start_2d() -> Character2d {
-    Character2d::at(Level2d::course().spawns()[0] - Vec2::Y * 13.0)
+    Character2d::at(Level2d::course().spawns()[0].centre(26.0))
 }
 
 fn spawn_course(app: &mut App) {

@@ -2,7 +2,7 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 use surefoot::collide::Moment;
 use surefoot::glam::{Vec2, Vec3};
-use surefoot::motion::{Character2d, Command2d, Controller2d, Events2d, HitKind, Switch2d};
+use surefoot::motion::{Character2d, Command2d, Controller2d, Events2d, ImpactKind, Switch2d};
 use surefoot::wire::Wire;
 
 use super::node::{character, switching};
@@ -200,10 +200,10 @@ impl Movement for Walker2d {
         (events.jumped || events.wall_jumped).then(|| emit(node, "jumped", vslice![events.wall_jumped]));
         (events.stepped != 0.0).then(|| emit(node, "stepped", vslice![events.stepped]));
         events.wall_slid.then(|| emit(node, "wall_slid", &[]));
-        for hit in events.hits() {
+        for hit in events.impacts() {
             let kind = StringName::from(match hit.kind {
-                HitKind::Ground => "ground",
-                HitKind::Ceiling => "ceiling",
+                ImpactKind::Ground => "ground",
+                ImpactKind::Ceiling => "ceiling",
                 _ => "wall",
             });
             let (position, normal) = (hit.point.across(), hit.normal.across());

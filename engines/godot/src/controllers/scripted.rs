@@ -190,7 +190,7 @@ scripted!(SurefootDrive3D, Lent3d, Controller, Kinematic, Character, Drive, Even
     fn probe(&self, from: Vector3, motion: Vector3) -> VarDictionary {
         let found = self.loan.with(|lent| {
             let ball = Body::sphere(PROBE).and_then(|ball| ball.with_offset([0.0, -PROBE, 0.0])).ok()?;
-            let layers = Layers::from_bits(lent.kinematic.settings().layers);
+            let layers = lent.kinematic.settings().layers;
             Queries::sweep(lent.tick.world, &ball, from.across(), motion.across(), layers)
         });
         found.map(|found| hit(found.point, found.normal, found.surface)).unwrap_or_default()
@@ -235,7 +235,7 @@ scripted!(SurefootDrive2D, Lent2d, Controller2d, Kinematic2d, Character2d, Drive
     #[func]
     fn probe(&self, from: Vector2, motion: Vector2) -> VarDictionary {
         let found = self.loan.with(|lent| {
-            let layers = Layers::from_bits(lent.kinematic.settings().layers);
+            let layers = lent.kinematic.settings().layers;
             Queries2d::ray(&lent.tick.world, from.across(), motion.across(), layers)
         });
         found.map(|found| hit(found.point, found.normal, found.surface)).unwrap_or_default()

@@ -44,7 +44,10 @@ impl Guest {
             Status::Refused(mismatch) => refuse(format!("the server refused this client: {mismatch}")),
             Status::TimedOut => refuse("the server does not answer"),
             status if status.is_over() => refuse(
-                self.socket.as_ref().and_then(UdpClient::close_reason).unwrap_or("the connection was closed".into()),
+                self.socket
+                    .as_ref()
+                    .and_then(UdpClient::close_reason)
+                    .map_or("the connection was closed".into(), |reason| reason.to_string()),
             ),
             _ => Ok(()),
         }
@@ -121,7 +124,7 @@ impl Session {
         let mut hidden = BTreeSet::new();
         while let Some(event) = self.with_guest(|guest| Ok(guest.client.poll_event()))? {
             match event {
-                ClientEvent::Hidden(id) => _ = hidden.insert(id),
+                ClientEvent::Hidden { entity: id, .. } => _ = hidden.insert(id),
                 ClientEvent::Confirmed { provisional, entity, .. } => {
                     let Some(member) = self.roster.get(provisional) else { continue };
                     // The server's own may have been shown first.
@@ -146,7 +149,7 @@ impl Session {
                         (self.roster.node(correction.entity), StringName::from(&correction.cause.to_string()));
                     self.emit("corrected", vslice![node, cause, correction.to_string()]);
                 }
-                ClientEvent::InputOutOfRange(explanation) => godot_warn!("Surefoot: {explanation}"),
+                ClientEvent::InputOutOfRange { message: explanation, .. } => godot_warn!("Surefoot: {explanation}"),
                 _ => {}
             }
         }

@@ -38,8 +38,11 @@ impl SurefootNet {
     #[func]
     fn simulate_link(&self, round_trip: f64, jitter: f64, loss: f64, #[opt(default = 1)] seed: i64) -> Error {
         self.act(|session| {
-            let link =
-                Conditions::new(Duration::try_from_secs_f64(round_trip)?, Duration::try_from_secs_f64(jitter)?, loss);
+            let link = Conditions::from_round_trip(
+                Duration::try_from_secs_f64(round_trip)?,
+                Duration::try_from_secs_f64(jitter)?,
+                loss,
+            );
             session.with_guest(|guest| {
                 Ok(guest.socket.as_mut().ok_or("it has no socket")?.simulate(link, link, seed as u64)?)
             })

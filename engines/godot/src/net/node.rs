@@ -233,7 +233,7 @@ impl SurefootNet {
         report(Self::start(this, with_player.then_some(super::HOST), |net, plan| {
             let public_address = (!net.public_address.is_empty()).then(|| resolve(&net.public_address)).transpose()?;
             let key = (!net.token_key.is_empty()).then(|| to_key(&net.token_key)).transpose()?;
-            let admission = key.map_or(Admission::Open, |key| Admission::Tokens { key, public_address });
+            let admission = key.map_or(Admission::Open, |key| Admission::tokens(key, public_address));
             let socket = if address.is_empty() { None } else { Some(UdpServer::bind(resolve(&address)?, admission)?) };
             let rule = Rule { net: id, walls: net.walls(plan)? };
             Ok(End::Server(Box::new(Host::new(Server::new(&plan.protocol), socket, rule))))

@@ -193,21 +193,21 @@ impl Session {
         let is_reserved = |client| [Some(NOBODY), self.local.get()].contains(&Some(client_number(client)));
         for event in events {
             match event {
-                ServerEvent::Joined(client) if is_reserved(client) => {
+                ServerEvent::Joined { client, .. } if is_reserved(client) => {
                     Refusal::from(format!("a client was turned away for having the id {client}, which is taken")).log();
                     self.with_server(|server| {
                         server.disconnect(client);
                         Ok(())
                     })?;
                 }
-                ServerEvent::Joined(client) => self.emit("client_joined", vslice![client_number(client)]),
-                ServerEvent::Left(client, departure) if !is_reserved(client) => {
+                ServerEvent::Joined { client, .. } => self.emit("client_joined", vslice![client_number(client)]),
+                ServerEvent::Left { client, departure, .. } if !is_reserved(client) => {
                     self.emit("client_left", vslice![client_number(client), departure == Departure::TimedOut]);
                 }
-                ServerEvent::Refused(client, mismatch) => {
+                ServerEvent::Refused { client, mismatch, .. } => {
                     godot_warn!("Surefoot: client {client} was refused: {mismatch}")
                 }
-                ServerEvent::OutOfRange(_, explanation) => godot_warn!("Surefoot: {explanation}"),
+                ServerEvent::OutOfRange { message: explanation, .. } => godot_warn!("Surefoot: {explanation}"),
                 _ => {}
             }
         }

@@ -29,7 +29,7 @@ pub(super) fn of_client(client: &Client<Input>) -> VarDictionary {
 /// Of one client, or of all.
 pub(super) fn of_server(server: &Server<Input>, client: Option<ClientId>) -> Outcome<VarDictionary> {
     let stats =
-        client.map_or(Some(server.stats()), |client| server.client_stats(client)).ok_or("there is no such client")?;
+        client.map_or(Some(server.stats()), |client| server.stats_of(client)).ok_or("there is no such client")?;
     let mut counters = counters! {
         stats.traffic => bytes_sent bytes_received datagrams_sent datagrams_received malformed;
         stats => datagrams_lost snapshots entity_updates deferred over_budget inputs_run inputs_guessed;

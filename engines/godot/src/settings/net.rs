@@ -69,7 +69,7 @@ net_settings! {
     /// The largest message, in bytes. It also bounds a solid that the server adds in mid-match.
     max_message: i64 [range = (1024.0, 16777216.0)] = max_message, Count;
     /// Bytes a second of a client's messages.
-    upload: i64 [range = (1000.0, 1000000.0, or_greater)] = upload, Count;
+    upload_budget: i64 [range = (1000.0, 1000000.0, or_greater)] = upload_budget, Count;
     /// The most bytes in a datagram, before the transport's own.
     max_datagram: i64 [range = (256.0, 1200.0)] = max_datagram, Count;
     /// Seconds of silence after which a peer is gone.

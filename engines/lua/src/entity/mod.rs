@@ -67,8 +67,8 @@ impl EntityReader {
         settings.skin_width = controller.get("skin_width", 0.02)?;
         // Not a negation, which would make -0 of 0.
         settings.gravity = 0.0 - controller.get("gravity", -20.0)?;
-        settings.layers = self.layers.get(&layer).unwrap_or(&Layers::ALL).bits();
-        Kinematic::with_body(body, settings, self.tick_rate).map_err(|error| match error {
+        settings.layers = self.layers.get(&layer).copied().unwrap_or(Layers::ALL);
+        Kinematic::from_body(body, settings, self.tick_rate).map_err(|error| match error {
             SettingsError::OutOfRange { field: "gravity", max, .. } => {
                 controller.refuse("gravity", format_args!("it must be from -{max} to 0, as negative pulls down"))
             }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use surefoot::level::{Level, Level2d, LoadOptions, Options2d};
+use surefoot::level::{Level, Level2d, LoadOptions, LoadOptions2d};
 use wasm_bindgen::prelude::*;
 
 /// A level on its way to the main module.
@@ -38,12 +38,13 @@ pub fn load(name: &str, bytes: &[u8], scale: f64) -> Result<Loaded, JsError> {
 /// Reads a Tiled or LDtk file.
 #[wasm_bindgen]
 pub fn load_2d(name: &str, bytes: &[u8], choices: &str) -> Result<Loaded, JsError> {
-    let mut options = Options2d::default();
+    let mut options = LoadOptions2d::default();
     Choices2d { solid: options.solid, one_way: options.one_way, spawn: options.spawn, level: options.level } =
         serde_json::from_str(choices)?;
     let level = Level2d::from_bytes(name, bytes, &options)?;
     let bounds = level.bounds();
-    loaded(level.world().solids(), &json!({"spawns": level.spawns(), "bounds": [bounds.min, bounds.max]}))
+    let spawns: Vec<_> = level.spawns().iter().map(|spawn| spawn.feet).collect();
+    loaded(level.world().solids(), &json!({"spawns": spawns, "bounds": [bounds.min, bounds.max]}))
 }
 
 fn loaded(solids: &[impl Serialize], facts: &serde_json::Value) -> Result<Loaded, JsError> {

@@ -10,7 +10,7 @@ import { bytesOf, expect, json, refuseUnknown, text, type Vec3Like, xyz } from "
 import { World, World2d } from "../world.js";
 import { Field, field } from "./field.js";
 
-/** Rust's `net::Settings`, with times in seconds. The handshake compares those down to `upload`. */
+/** Rust's `net::Settings`, with times in seconds. The handshake compares those down to `uploadBudget`. */
 export interface NetSettings {
   simulationRevision?: number;
   tickRate?: number;
@@ -23,7 +23,7 @@ export interface NetSettings {
   inputWait?: number;
   maxExtrapolation?: number;
   maxMessage?: number;
-  upload?: number;
+  uploadBudget?: number;
   /** The most bytes that this client sends in one. Default: 1,024, which every browser carries. */
   maxDatagram?: number;
   timeout?: number;

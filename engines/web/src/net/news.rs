@@ -6,12 +6,14 @@ use surefoot::net::{Cause, ClientEvent, Entity};
 pub(super) fn event(event: ClientEvent) -> Option<Value> {
     let about = |name: &str, entity: Entity| json!({"type": name, "entity": entity.to_bits()});
     let (mut common, more) = match event {
-        ClientEvent::Spawned(entity) => return Some(about("spawned", entity)),
-        ClientEvent::Despawned(entity) => return Some(about("despawned", entity)),
-        ClientEvent::Hidden(entity) => return Some(about("hidden", entity)),
-        ClientEvent::OwnerChanged(entity) => return Some(about("ownerChanged", entity)),
-        ClientEvent::Rejected(entity) => return Some(about("rejected", entity)),
-        ClientEvent::InputOutOfRange(message) => return Some(json!({"type": "inputOutOfRange", "message": message})),
+        ClientEvent::Spawned { entity, .. } => return Some(about("spawned", entity)),
+        ClientEvent::Despawned { entity, .. } => return Some(about("despawned", entity)),
+        ClientEvent::Hidden { entity, .. } => return Some(about("hidden", entity)),
+        ClientEvent::OwnerChanged { entity, .. } => return Some(about("ownerChanged", entity)),
+        ClientEvent::Rejected { entity, .. } => return Some(about("rejected", entity)),
+        ClientEvent::InputOutOfRange { message, .. } => {
+            return Some(json!({"type": "inputOutOfRange", "message": message}));
+        }
         ClientEvent::Confirmed { provisional, entity, .. } => {
             (about("confirmed", entity), vec![("provisional", json!(provisional.to_bits()))])
         }

@@ -43,7 +43,7 @@ given! {
     input_wait: f64 => input_wait, seconds;
     max_extrapolation: f64 => max_extrapolation, seconds;
     max_message: usize => max_message, Ok;
-    upload: u32 => upload, Ok;
+    upload_budget: u32 => upload_budget, Ok;
     max_datagram: usize => max_datagram, Ok;
     timeout: f64 => timeout, seconds;
     interpolation_snapshots: f32 => interpolation_snapshots, Ok;

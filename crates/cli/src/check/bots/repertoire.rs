@@ -44,13 +44,13 @@ impl<'a> Repertoire<'a> {
     }
 
     pub(in crate::check) fn walk(&self, heading: f32) -> Vec<Stunt> {
-        vec![Stunt::Dash(dash(heading, WALKING_PUSH, Buttons::empty(), self.stride()))]
+        vec![Stunt::Dash(dash(heading, WALKING_PUSH, Buttons::NONE, self.stride()))]
     }
 
     /// Under, over and through whatever stopped a walk.
     pub(in crate::check) fn past_wall(&mut self, heading: f32) -> Vec<Vec<Stunt>> {
         let crawl = dash(heading, 1.0, Buttons::CROUCH, 2.0 * self.stride());
-        let vault = Dash { jump: Some(self.full_jump()), ..dash(heading, WALKING_PUSH, Buttons::empty(), 0.0) };
+        let vault = Dash { jump: Some(self.full_jump()), ..dash(heading, WALKING_PUSH, Buttons::NONE, 0.0) };
         // A slanting jump slides along the wall, and so into a window that a square one would miss.
         let slants = (0..if self.gauge.is_2d { 0 } else { SLANTS }).map(|_| {
             let input = Input { heading: heading + self.random.random_range(-45..45) as f32, ..vault.input };
@@ -62,11 +62,11 @@ impl<'a> Repertoire<'a> {
     /// Down and across whatever a walk dropped into.
     pub(in crate::check) fn past_edge(&mut self, heading: f32) -> Vec<Vec<Stunt>> {
         let run_up = RUN_UP * self.gauge.spacing();
-        let back = dash(heading + 180.0, 1.0, Buttons::empty(), run_up / 2.0);
+        let back = dash(heading + 180.0, 1.0, Buttons::NONE, run_up / 2.0);
         let jump = Jump { late: self.random.random_range(0..6), ..self.full_jump() };
         let leap = Dash { jump: Some(jump), ..dash(heading, 1.0, Buttons::SPRINT, 2.0 * run_up) };
         let push = self.random.random_range(0.3..1.0);
-        let hop = Dash { jump: Some(self.full_jump()), ..dash(heading, push, Buttons::empty(), self.stride()) };
+        let hop = Dash { jump: Some(self.full_jump()), ..dash(heading, push, Buttons::NONE, self.stride()) };
         vec![vec![Stunt::Dash(back), Stunt::Dash(leap)], vec![Stunt::Dash(hop)]]
     }
 

@@ -40,7 +40,7 @@ impl<'a> Plane<'a> {
             walls: World2d::new(walls.filter(|solid| solid.one_way_normal().is_none()).cloned())?,
             gauge: &runner.gauge,
             axes: runner.axes,
-            layers: Layers::from_bits(settings.layers),
+            layers: settings.layers,
             body,
             core: Body2d::rectangle(body.size() * 0.4).unwrap_or(body),
             least_floor_normal_y: math::sin_cos(settings.max_slope_angle + 1.0).1,
@@ -80,7 +80,7 @@ impl<'a> Plane<'a> {
 
 impl Terrain for Plane<'_> {
     fn spawns(&self) -> Vec<Vec3> {
-        self.level.spawns().iter().map(|&feet| self.axes.upright(feet)).collect()
+        self.level.spawns().iter().map(|spawn| self.axes.upright(spawn.feet)).collect()
     }
 
     fn names_spawns(&self) -> bool {

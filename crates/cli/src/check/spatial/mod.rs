@@ -50,7 +50,7 @@ macro_rules! physique {
             step_height: $settings.step_height,
             jump_height: $settings.jump_height,
             slope_limit: $settings.slope_limit,
-            layers: Layers::from_bits($settings.layers),
+            layers: $settings.layers,
             speed: $speed,
             air_jumps: $air_jumps,
         }

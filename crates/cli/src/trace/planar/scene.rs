@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use surefoot::collide::{Path2d, Shape2d, Solid2d, Tag, World2d};
-use surefoot::level::{Level2d, Options2d};
+use surefoot::level::{Level2d, LoadOptions2d};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,10 +65,10 @@ struct Points {
 
 impl LevelSource {
     pub(super) fn build(self, folder: &Path) -> Result<World2d> {
-        let mut options = Options2d::default();
+        let mut options = LoadOptions2d::default();
         (options.solid, options.one_way) = (self.solid, self.one_way);
         (options.spawn, options.level) = (self.spawn, self.ldtk_level);
-        let is_plain = options == Options2d::default();
+        let is_plain = options == LoadOptions2d::default();
         match (self.solids, self.file) {
             (Some(solids), None) => {
                 ensure!(is_plain, "level.solid, one_way, spawn and ldtk_level are for a `file`");

@@ -11,7 +11,7 @@ use surefoot_collide::Bounds2d;
 use self::document::{Definitions, Entity, Layer, Level, Project, World};
 use super::draft::{Draft, Shapes};
 use super::folder::Folder;
-use super::marks::{Blocking, Claim, Marks, Rules};
+use super::marks::{Blocking, Claim, Labels, Rules};
 use super::outline::Outline;
 use super::{ItemKind, ItemRole};
 use crate::LoadErrorKind::Malformed;
@@ -99,7 +99,7 @@ impl Reader<'_, '_> {
         add().map_err(|fault| fault.at(format_args!("layer {}", excerpt(&layer.identifier))))
     }
 
-    fn add_int_grid(&mut self, layer: &Layer, corner: DVec2, marks: Marks) -> Result<(), Fault> {
+    fn add_int_grid(&mut self, layer: &Layer, corner: DVec2, marks: Labels) -> Result<(), Fault> {
         let (count, columns, rows) = (layer.int_grid_csv.len() as u64, layer.columns, layer.rows);
         if count != 0 && count != u64::from(columns) * u64::from(rows) {
             return Err(Malformed.because(format_args!("it has {count} cells, but is {columns} by {rows}")));
@@ -126,7 +126,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn judge_value(&mut self, layer: &Layer, value: u32, layer_marks: Marks) -> (String, Option<Blocking>) {
+    fn judge_value(&mut self, layer: &Layer, value: u32, layer_marks: Labels) -> (String, Option<Blocking>) {
         let [name, group] = self.values.get(&(layer.layer_def_uid, value)).copied().unwrap_or_default();
         let number = value.to_string();
         let own = self.rules.marks(&[name, &number], &[]).or(self.rules.marks(&[group], &[]));
@@ -139,7 +139,7 @@ impl Reader<'_, '_> {
     }
 
     /// Tiles that were placed by hand are art, unless their layer is meant for collision.
-    fn add_tiles(&mut self, layer: &Layer, corner: DVec2, marks: Marks) -> Result<(), Fault> {
+    fn add_tiles(&mut self, layer: &Layer, corner: DVec2, marks: Labels) -> Result<(), Fault> {
         let blocking = marks.blocking(false).filter(|_| marks.claim != Some(Claim::Terrain));
         if let Some(blocking) = blocking {
             let size = DVec2::splat(layer.cell_size.get().into());
@@ -161,7 +161,7 @@ impl Reader<'_, '_> {
         if count == 0 { Ok(()) } else { self.draft.count(&layer.identifier, name, ItemKind::Cell, role, count) }
     }
 
-    fn add_entity(&mut self, entity: &Entity, layer: &Layer, corner: DVec2, layer_marks: Marks) -> Result<(), Fault> {
+    fn add_entity(&mut self, entity: &Entity, layer: &Layer, corner: DVec2, layer_marks: Labels) -> Result<(), Fault> {
         self.objects.spend(1)?;
         limits::NAME_BYTES.check(entity.identifier.len() as u64)?;
         let own = self.rules.marks(&[&entity.identifier], &[]);

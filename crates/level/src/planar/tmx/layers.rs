@@ -4,21 +4,21 @@ use glam::{DVec2, IVec2, ivec2};
 use tiled::{ChunkData, LayerTileData, LayerType, TileLayer};
 
 use super::{marks_of, placement};
-use crate::planar::marks::{Claim, Marks, Rules};
+use crate::planar::marks::{Claim, Labels, Rules};
 
 pub(super) struct Layer<'map> {
     pub(super) data: tiled::Layer<'map>,
     pub(super) offset: DVec2,
-    pub(super) marks: Marks,
+    pub(super) marks: Labels,
 }
 
 pub(super) fn flatten<'map>(map: &'map tiled::Map, rules: &mut Rules) -> Vec<Layer<'map>> {
     let mut layers = Vec::new();
-    map.layers().for_each(|layer| gather(layer, DVec2::ZERO, Marks::default(), rules, &mut layers));
+    map.layers().for_each(|layer| gather(layer, DVec2::ZERO, Labels::default(), rules, &mut layers));
     layers
 }
 
-fn gather<'map>(data: tiled::Layer<'map>, origin: DVec2, outer: Marks, rules: &mut Rules, all: &mut Vec<Layer<'map>>) {
+fn gather<'map>(data: tiled::Layer<'map>, origin: DVec2, outer: Labels, rules: &mut Rules, all: &mut Vec<Layer<'map>>) {
     let mut own = marks_of(rules, &[&data.user_type, &data.name], &data.properties);
     // A layer that scrolls at another speed is not where the players are.
     if [data.parallax_x, data.parallax_y] != [1.0; 2] && matches!(own.claim, None | Some(Claim::Terrain)) {

@@ -19,7 +19,7 @@ use self::placement::Flips;
 use self::tiles::{Piece, Tile, Tiles};
 use super::draft::{Draft, Shapes};
 use super::folder::Folder;
-use super::marks::{Blocking, Claim, Marks, Rules};
+use super::marks::{Blocking, Claim, Labels, Rules};
 use super::outline::Outline;
 use super::{ItemKind, ItemRole};
 use crate::error::{Fault, excerpt};
@@ -42,7 +42,7 @@ pub(super) fn read(bytes: &[u8], folder: Folder, rules: &mut Rules, draft: &mut 
     Ok(())
 }
 
-fn marks_of(rules: &mut Rules, names: &[&str], properties: &Properties) -> Marks {
+fn marks_of(rules: &mut Rules, names: &[&str], properties: &Properties) -> Labels {
     let texts = properties.iter().filter_map(|(name, value)| match value {
         PropertyValue::StringValue(text) => Some((name.as_str(), text.as_str())),
         _ => None,
@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
     }
 
     /// What a layer gives its tiles. `Ground` holds grass and signs too, so the name counts only if nothing says more.
-    fn marks_for_tiles(&self, layer: &Layer, declares_some: bool) -> Marks {
+    fn marks_for_tiles(&self, layer: &Layer, declares_some: bool) -> Labels {
         let mut marks = layer.marks;
         marks.claim.take_if(|claim| *claim == Claim::Terrain && (declares_some || self.has_collision_layer));
         marks
@@ -164,8 +164,8 @@ impl Reader<'_, '_> {
         &mut self,
         object: &Object,
         in_map: DAffine2,
-        own: Marks,
-        layer: Marks,
+        own: Labels,
+        layer: Labels,
     ) -> Result<ItemRole, Fault> {
         if own.spawn {
             let outline = placement::outline(object, self.draft)?.unwrap_or(Outline::Rectangle(DVec2::ZERO));
@@ -187,8 +187,8 @@ impl Reader<'_, '_> {
         object: &Object,
         tile: &Tile,
         in_map: DAffine2,
-        own: Marks,
-        layer: Marks,
+        own: Labels,
+        layer: Labels,
     ) -> Result<ItemRole, Fault> {
         let Some(used) = object.get_tile() else { return Ok(ItemRole::Ignored) };
         let size = match object.shape {

@@ -9,7 +9,7 @@ use tiled::{TileId, Tileset};
 use super::{marks_of, placement};
 use crate::error::Fault;
 use crate::planar::draft::Draft;
-use crate::planar::marks::{Claim, Marks, Rules};
+use crate::planar::marks::{Claim, Labels, Rules};
 use crate::planar::outline::Outline;
 
 pub(super) struct Tile {
@@ -25,7 +25,7 @@ pub(super) struct Tile {
 pub(super) struct Piece {
     pub(super) outline: Outline,
     pub(super) placement: DAffine2,
-    pub(super) marks: Marks,
+    pub(super) marks: Labels,
 }
 
 /// A template's tileset has no index, so an address is the key. Nothing depends on their order.
@@ -64,7 +64,7 @@ fn describe(tileset: &Tileset, data: &tiled::TileData, rules: &mut Rules, draft:
         marks.claim = marks.claim.or(rules.by_convention(Claim::Declared));
         pieces.push(Piece { outline, placement: placement::of_object(shape), marks });
     }
-    let is_declared = pieces.iter().map(|piece| piece.marks).chain([marks]).any(Marks::is_declared_solid);
+    let is_declared = pieces.iter().map(|piece| piece.marks).chain([marks]).any(Labels::is_declared_solid);
     if pieces.is_empty() {
         pieces.push(Piece { outline: Outline::Rectangle(size), placement: DAffine2::IDENTITY, marks });
     }

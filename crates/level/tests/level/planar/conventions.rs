@@ -1,6 +1,7 @@
 use glam::vec2;
 use surefoot_level::ItemRole::{Ignored, OneWay, Solid};
 use surefoot_level::LoadErrorKind::{BadOption, Empty};
+use surefoot_level::Spawn2d;
 
 use super::*;
 
@@ -15,7 +16,7 @@ fn first_role(body: &str) -> ItemRole {
     tmx(&(body.to_owned() + &row("other", &[COLLIDES]))).unwrap().contents().items[0].role
 }
 
-fn with(options: Options2d, body: &str) -> Outcome {
+fn with(options: LoadOptions2d, body: &str) -> Outcome {
     Level2d::from_bytes("map.tmx", map(body).as_bytes(), &options)
 }
 
@@ -84,12 +85,12 @@ fn options_take_the_place_of_the_conventions() {
         + &row("Clouds", &[0, 0, 0, PLAIN])
         + &object_layer("things", door);
     let level =
-        with(Options2d::default().with_solid("rocks").with_one_way("Clouds").with_spawn("door"), &body).unwrap();
+        with(LoadOptions2d::default().with_solid("rocks").with_one_way("Clouds").with_spawn("door"), &body).unwrap();
     assert_eq!([8.0, 24.0, 40.0].map(|x| blocks(&level, [x, 8.0])), [false, true, false]);
-    assert_eq!((count(&level, OneWay), level.spawns()), (1, &[vec2(40.0, -5.0)][..]));
+    assert_eq!((count(&level, OneWay), level.spawns()), (1, &[Spawn2d::new([40.0, -5.0])][..]));
 
     for (name, x) in [("ladder", 40.0), ("collides", 8.0)] {
-        let level = with(Options2d::default().with_solid(name), &body).unwrap();
+        let level = with(LoadOptions2d::default().with_solid(name), &body).unwrap();
         assert!(blocks(&level, [x, 8.0]) && count(&level, Solid) == 1, "{name}");
     }
 }
@@ -97,7 +98,7 @@ fn options_take_the_place_of_the_conventions() {
 #[test]
 fn a_name_that_matches_nothing_and_a_map_without_collision_list_what_it_holds() {
     let body = row("Rocks", &[PLAIN, LADDER]);
-    let options = Options2d::default;
+    let options = LoadOptions2d::default;
     assert_refused(tmx(&body), Empty, &["nothing in it collides", "\"Rocks\"", "\"ladder\""]);
     assert_refused(tmx(""), Empty, &["no tiles"]);
     assert_refused(with(options().with_solid("Rock"), &body), BadOption, &["solid name \"Rock\"", "\"Rocks\""]);

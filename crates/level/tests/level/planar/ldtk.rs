@@ -1,6 +1,6 @@
-use glam::vec2;
 use serde_json::{Value, json};
 use surefoot_level::LoadErrorKind::{BadOption, Empty, Malformed, TooLarge, Unreadable};
+use surefoot_level::Spawn2d;
 
 use super::*;
 
@@ -19,12 +19,12 @@ fn project(value_names: &[&str], levels: &[Value]) -> Value {
     json!({"defs": {"layers": [{"uid": 1, "intGridValues": values}]}, "worldLayout": "Free", "levels": levels})
 }
 
-fn open(project: &Value, options: Options2d) -> Outcome {
+fn open(project: &Value, options: LoadOptions2d) -> Outcome {
     Level2d::from_bytes("game.ldtk", project.to_string().as_bytes(), &options)
 }
 
 fn usual(project: &Value) -> Outcome {
-    open(project, Options2d::default())
+    open(project, LoadOptions2d::default())
 }
 
 fn solid_cells(level: &Level2d) -> [bool; 3] {
@@ -48,7 +48,7 @@ fn in_any_other_layer_a_value_needs_a_name_a_group_or_an_option() {
     game["defs"]["layers"][0]["intGridValues"][1]["groupUid"] = json!(4);
     assert_eq!(solid_cells(&usual(&game).unwrap()), [true, true, false]);
     for name in ["Fog", "3"] {
-        assert_eq!(solid_cells(&open(&game, Options2d::default().with_solid(name)).unwrap()), [false, false, true]);
+        assert_eq!(solid_cells(&open(&game, LoadOptions2d::default().with_solid(name)).unwrap()), [false, false, true]);
     }
 }
 
@@ -60,7 +60,7 @@ fn levels_lie_at_their_offsets_and_join_without_a_seam() {
     assert_eq!((extent(&both), both.world().fingerprint()), ([-13.0, 5.0, 11.0, 13.0], one.world().fingerprint()));
     assert_eq!(both.contents().levels, ["A", "B"]);
 
-    let only = open(&project(&["dirt"], &levels), Options2d::default().with_level("b")).unwrap();
+    let only = open(&project(&["dirt"], &levels), LoadOptions2d::default().with_level("b")).unwrap();
     assert_eq!(extent(&only), [3.0, 5.0, 11.0, 13.0]);
     assert_eq!(only.contents().levels_left_out, ["A"]);
 }
@@ -86,7 +86,7 @@ fn one_world_and_one_depth_are_taken_at_a_time() {
         {"identifier": "Moon", "worldLayout": "Free", "levels": [level("A", [80, 0], &[1])]},
     ]);
     assert_eq!(usual(&game).unwrap().contents().levels_left_out, ["Cellar", "A"]);
-    let named = |name| open(&game, Options2d::default().with_level(name));
+    let named = |name| open(&game, LoadOptions2d::default().with_level(name));
     assert_eq!(["A", "Cellar", "Moon", "Moon/A"].map(|name| extent(&named(name).unwrap())[2]), [8.0, 16.0, 88.0, 88.0]);
     assert_refused(named("Mars"), BadOption, &["\"Mars\"", "\"Moon\"", "\"Cellar\""]);
 }
@@ -99,7 +99,7 @@ fn a_player_entity_is_a_spawn_at_its_feet_whatever_its_pivot() {
     layer["__identifier"] = json!("Walls");
     layer["__pxTotalOffsetX"] = json!(1);
     layer["entityInstances"] = json!([entity("Player", [0.5, 1.0]), entity("PlayerStart", [0.0, 0.0])]);
-    assert_eq!(usual(&game).unwrap().spawns(), [vec2(109.0, 200.0), vec2(114.0, 220.0)]);
+    assert_eq!(usual(&game).unwrap().spawns(), [Spawn2d::new([109.0, 200.0]), Spawn2d::new([114.0, 220.0])]);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn found_spawns_are_inside_levels_and_not_on_their_roofs() {
     room["layerInstances"][0]["__cWid"] = json!(1);
     room["layerInstances"][0]["__cHei"] = json!(5);
     let game = project(&["dirt"], &[level("Sky", [200, -80], &[1; 4]), level("Rock", [100, 0], &[1; 4]), room]);
-    assert_eq!(usual(&game).unwrap().spawns(), [vec2(4.0, 32.0)]);
+    assert_eq!(usual(&game).unwrap().spawns(), [Spawn2d::new([4.0, 32.0])]);
 }
 
 #[test]

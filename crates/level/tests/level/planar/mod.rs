@@ -11,7 +11,7 @@ use std::fs;
 use glam::Vec2;
 use proptest::prelude::*;
 use surefoot_collide::{Body2d, Layers, Queries2d};
-use surefoot_level::{ItemKind, ItemRole, Level2d, LoadError, Options2d};
+use surefoot_level::{ItemKind, ItemRole, Level2d, LoadError, LoadOptions2d};
 
 use crate::{assert_refused, seeded};
 
@@ -49,7 +49,7 @@ fn object_layer(name: &str, objects: &str) -> String {
 }
 
 fn load(name: &str, text: &str) -> Outcome {
-    Level2d::from_bytes(name, text.as_bytes(), &Options2d::default())
+    Level2d::from_bytes(name, text.as_bytes(), &LoadOptions2d::default())
 }
 
 fn tmx(body: &str) -> Outcome {
@@ -64,7 +64,7 @@ fn load_files(files: &[(&str, &str)]) -> Outcome {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    Level2d::load(folder.path().join(files[0].0), &Options2d::default())
+    Level2d::load(folder.path().join(files[0].0), &LoadOptions2d::default())
 }
 
 fn blocks(level: &Level2d, point: [f32; 2]) -> bool {
@@ -87,7 +87,7 @@ fn a_byte_order_mark_and_utf_16_change_nothing() {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [marked.as_bytes(), &wide] {
-        let level = Level2d::from_bytes("MAP.TMX", bytes, &Options2d::default()).unwrap();
+        let level = Level2d::from_bytes("MAP.TMX", bytes, &LoadOptions2d::default()).unwrap();
         assert_eq!(level.world().fingerprint(), load("map.tmx", &text).unwrap().world().fingerprint());
     }
 }

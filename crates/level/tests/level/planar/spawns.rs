@@ -4,7 +4,7 @@ use super::*;
 fn assert_standing_room(level: &Level2d) {
     let character = Body2d::rectangle([12.0, 24.0]).unwrap();
     assert!(!level.spawns().is_empty());
-    for &feet in level.spawns() {
+    for feet in level.spawns().iter().map(|spawn| spawn.feet) {
         let centre = feet - Vec2::Y * 12.1;
         assert!(!level.world().overlaps(&character, centre, Layers::ALL), "{feet} is blocked");
         assert!(level.world().sweep(&character, centre, [0.0, 2.0], Layers::ALL).is_some(), "{feet} is in the air");
@@ -17,7 +17,7 @@ fn a_map_without_spawns_gets_some_inside_it_where_there_is_room() {
     let cave = format!(r#"<layer name="solid" width="6" height="4"><data encoding="csv">{rows}</data></layer>"#);
     let level = tmx(&cave).unwrap();
     assert_standing_room(&level);
-    assert!(level.spawns().iter().all(|feet| feet.y == 48.0 && feet.x < 48.0), "{:?}", level.spawns());
+    assert!(level.spawns().iter().all(|spawn| spawn.feet.y == 48.0 && spawn.feet.x < 48.0), "{:?}", level.spawns());
 }
 
 #[test]

@@ -1,10 +1,10 @@
 use std::io::Write;
+use surefoot_level::Spawn2d;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
-use glam::vec2;
 use surefoot_level::LoadErrorKind::{Malformed, TooLarge, Unreadable, Unsupported};
 
 use super::*;
@@ -168,7 +168,7 @@ fn spawns_are_at_the_feet_of_their_objects() {
     let objects = r#"<object name="Player 1" x="10" y="20" width="12" height="24"/><object name="spawn_room" x="9"/>
         <object class="PlayerStart" x="50" y="60"><point/></object><object name="hero" gid="1" x="100" y="70"/>"#;
     let level = tmx(&(row("solid", &[PLAIN]) + &object_layer("things", objects))).unwrap();
-    assert_eq!(level.spawns(), [vec2(16.0, 44.0), vec2(50.0, 60.0), vec2(108.0, 70.0)]);
+    assert_eq!(level.spawns(), [Spawn2d::new([16.0, 44.0]), Spawn2d::new([50.0, 60.0]), Spawn2d::new([108.0, 70.0])]);
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 use glam::DVec2;
-use surefoot_collide::{Contact2d, Obstacle2d};
+use surefoot_collide::__private::{Contact2d, Obstacle2d};
 
 use super::{Mover, SLACK, Touch};
-use crate::{Ground2d, HitKind};
+use crate::{Ground2d, ImpactKind};
 
 const MAX_TOUCHES: usize = 32;
 /// The least of up in the normal of a step's corner that bears weight.
@@ -23,10 +23,10 @@ impl Mover<'_> {
                 && obstacle.faces_at(corner).any(|face| face.dot(self.up) >= rules.least_ground)
         };
         let kind = match rise {
-            _ if rules.is_free => HitKind::Wall,
-            _ if rise >= rules.least_ground || contact.corner.is_some_and(is_step) => HitKind::Ground,
-            _ if -rise >= rules.least_ground => HitKind::Ceiling,
-            _ => HitKind::Wall,
+            _ if rules.is_free => ImpactKind::Wall,
+            _ if rise >= rules.least_ground || contact.corner.is_some_and(is_step) => ImpactKind::Ground,
+            _ if -rise >= rules.least_ground => ImpactKind::Ceiling,
+            _ => ImpactKind::Wall,
         };
         Touch {
             contact,
@@ -73,7 +73,7 @@ impl Mover<'_> {
         let mut touches = ArrayVec::<Touch, MAX_TOUCHES>::new();
         touches.extend(self.touches(self.at).take(MAX_TOUCHES));
         let is_real = |touch: &&Touch| !touches.iter().any(|face| face.hides(touch, self.rules.skin));
-        let ground = touches.iter().filter(|touch| touch.kind == HitKind::Ground).filter(is_real);
+        let ground = touches.iter().filter(|touch| touch.kind == ImpactKind::Ground).filter(is_real);
         // Solid ground first, so that it is not told that it can drop while it also stands on that.
         let rank = |touch: &Touch| touch.contact.normal.dot(self.up) - f64::from(u8::from(touch.is_one_way)) * 1e-3;
         let best = ground.reduce(|best, touch| if rank(touch) > rank(best) { touch } else { best });
@@ -89,7 +89,7 @@ impl Mover<'_> {
         };
         let (left, right) = (on_side(1.0)?, on_side(-1.0)?);
         let support = (left.contact.normal * -lean(right) + right.contact.normal * lean(left)).dot(self.up);
-        let mut ground = Touch { kind: HitKind::Ground, ..*left };
+        let mut ground = Touch { kind: ImpactKind::Ground, ..*left };
         ground.contact.normal = self.up;
         (support > 1e-3).then_some(ground)
     }

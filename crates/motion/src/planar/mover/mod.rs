@@ -6,10 +6,11 @@ mod overlap;
 mod slide;
 
 use glam::{DVec2, Vec2};
-use surefoot_collide::{Body2d, Contact2d, Geometry2d, Layers, MAX_COORDINATE, Nearby2d, Obstacle2d, SolidId, Tag};
+use surefoot_collide::__private::{Contact2d, Nearby2d, Obstacle2d};
+use surefoot_collide::{Body2d, Geometry2d, Layers, MAX_COORDINATE, SolidId, Tag};
 
 use super::character::{Inner, Normal, Sinking};
-use crate::{Character2d, Events2d, HitKind};
+use crate::{Character2d, Events2d, ImpactKind};
 
 /// Shares of the skin. A gap may be this much smaller or larger than the skin, so that rounding starts no motion.
 const SLACK: f64 = 0.25;
@@ -63,7 +64,7 @@ pub(super) struct Mover<'a> {
 #[derive(Clone, Copy)]
 struct Touch {
     contact: Contact2d,
-    kind: HitKind,
+    kind: ImpactKind,
     solid: SolidId,
     surface: Tag,
     is_one_way: bool,

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::DVec2;
-use surefoot_collide::{Contact2d, Obstacle2d};
+use surefoot_collide::__private::{Contact2d, Obstacle2d};
 
 use super::{Mover, OVERLAP, REACH};
 use crate::planar::character::Sinking;

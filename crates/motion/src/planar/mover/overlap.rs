@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 use glam::DVec2;
-use surefoot_collide::{Contact2d, Obstacle2d, SolidId};
+use surefoot_collide::__private::{Contact2d, Obstacle2d};
+use surefoot_collide::SolidId;
 
 use super::{Mover, OVERLAP, SLACK};
 use crate::Ground2d;

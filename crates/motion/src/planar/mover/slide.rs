@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::{LEVEL, Mover, SLACK, Touch};
-use crate::{CharacterHit, HitKind};
+use crate::{Impact2d, ImpactKind};
 
 /// Two normals whose product is above this are of one plane.
 const SAME_PLANE: f64 = 1.0 - 1e-9;
@@ -19,7 +19,7 @@ impl Mover<'_> {
             let Some((time, touch)) = (next != DVec2::ZERO).then(|| self.advance(next)).flatten() else { return };
             // Each plane is solved against what was wished, so that a corner stops it and does not throw it back.
             (wish, distance) = (wish * (1.0 - time), distance + next.length() * time);
-            if touch.kind == HitKind::Wall && std::mem::take(&mut may_step) && self.step_up(self.level(wish)) {
+            if touch.kind == ImpactKind::Wall && std::mem::take(&mut may_step) && self.step_up(self.level(wish)) {
                 return;
             }
             if planes.iter().any(|plane| plane.dot(touch.contact.normal) > SAME_PLANE) {
@@ -36,7 +36,7 @@ impl Mover<'_> {
         let Some((time, touch)) = (motion != DVec2::ZERO).then(|| self.advance(motion)).flatten() else { return };
         let left = motion * (1.0 - time);
         let (has_stepped, rest) = (
-            may_step && touch.kind == HitKind::Wall && self.step_up(self.level(left)),
+            may_step && touch.kind == ImpactKind::Wall && self.step_up(self.level(left)),
             left.reject_from_normalized(touch.contact.normal),
         );
         if !has_stepped && rest != DVec2::ZERO {
@@ -53,15 +53,15 @@ impl Mover<'_> {
         match kind {
             _ if self.rules.is_free => along(wish),
             // Gravity must not slide it down a slope, nor a slope change its speed across up.
-            HitKind::Ground if rise <= least => {
+            ImpactKind::Ground if rise <= least => {
                 // A corner's slope lasts for no distance, so making up for it would throw the character off.
                 let least = if contact.corner.is_some() { FRAC_1_SQRT_2 } else { self.rules.least_ground };
                 let steepness = normal.dot(self.up);
                 normal.perp() * self.up.perp_dot(wish) / if steepness >= least { steepness } else { 1.0 }
             }
             // A face that is too steep gives no more height than was wished.
-            HitKind::Wall if gain > rise + least && rise > least => along(wish) * (rise / gain),
-            HitKind::Wall if rise <= least && gain > along(self.up * rise).dot(self.up) + least => {
+            ImpactKind::Wall if gain > rise + least && rise > least => along(wish) * (rise / gain),
+            ImpactKind::Wall if rise <= least && gain > along(self.up * rise).dot(self.up) + least => {
                 along(self.up * rise)
             }
             _ => along(wish),
@@ -92,12 +92,12 @@ impl Mover<'_> {
 
     fn report(&mut self, &Touch { contact, kind, solid, surface, .. }: &Touch, distance: f64) {
         match kind {
-            HitKind::Ground => {}
-            HitKind::Wall => self.wall = self.wall.or(Some(contact.normal)),
-            HitKind::Ceiling => self.is_on_ceiling = true,
+            ImpactKind::Ground => {}
+            ImpactKind::Wall => self.wall = self.wall.or(Some(contact.normal)),
+            ImpactKind::Ceiling => self.is_on_ceiling = true,
         }
         let (point, normal) = (contact.point.as_vec2(), contact.normal.as_vec2());
         let _ =
-            self.events.hits.try_push(CharacterHit { solid, surface, kind, point, normal, distance: distance as f32 });
+            self.events.impacts.try_push(Impact2d { solid, surface, kind, point, normal, distance: distance as f32 });
     }
 }

@@ -62,7 +62,7 @@ impl Actor {
     /// Tells a kinematic character what the command tells the others.
     pub(super) fn prepare(&self, character: &mut Character, command: Command) {
         let Some(kinematic) = &self.kinematic else { return };
-        let intent = command.intent(Buttons::empty());
+        let intent = command.intent(Buttons::NONE);
         kinematic.set_velocity(character, character.rotation() * intent.direction() * 7.0);
         if intent.held.contains(Buttons::JUMP) {
             kinematic.jump(character, 6.0);
