@@ -1,5 +1,6 @@
 //! Developer commands, run as `cargo xtask`.
 
+mod api;
 mod bindings;
 mod bits;
 mod godot;
@@ -18,6 +19,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Compare the public API with its listings in `api`
+    Api(api::Args),
     /// Build and run a benchmark; `bench movement --help` lists its options
     #[command(disable_help_flag = true)]
     Bench {
@@ -42,6 +45,7 @@ enum Task {
 
 fn main() -> Result<ExitCode> {
     match Task::parse() {
+        Task::Api(args) => api::run(&args).map(|()| ExitCode::SUCCESS),
         Task::Bench { arguments } if arguments == ["godot"] => godot::bench().map(|()| ExitCode::SUCCESS),
         Task::Bench { arguments } => bench(&arguments),
         Task::Bits(args) => bits::run(&args),
@@ -57,7 +61,16 @@ fn root() -> PathBuf {
 }
 
 fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    without_own_package(Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into())))
+}
+
+/// Some build scripts watch the variables that describe a package, and would have all that depends on them built again.
+fn without_own_package(mut command: Command) -> Command {
+    let describes_it = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(describes_it)) {
+        command.env_remove(name);
+    }
+    command
 }
 
 /// For another architecture. SUREFOOT_CROSS_RUST names a folder with a `cargo` and a `rustc`, where rustup has none.

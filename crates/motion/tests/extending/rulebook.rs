@@ -176,3 +176,37 @@ fn the_wildest_rulebook_leaves_the_state_finite() {
         }
     }
 }
+
+#[test]
+fn a_modifier_scales_the_gain_of_speed_the_braking_and_the_fall() {
+    type Case = (fn(&mut Modifier), fn(&mut Stage) -> f32);
+    let cases: [Case; 3] = [
+        (|half| half.acceleration = 0.5, |stage| stage.run(1.0 / stage.rate(), go(0.0, NONE))[0].velocity.x),
+        (
+            |half| half.friction = 0.5,
+            |stage| {
+                stage.state.velocity.x = 4.0;
+                4.0 - stage.run(1.0 / stage.rate(), hold(NONE))[0].velocity.x
+            },
+        ),
+        (
+            |half| half.gravity = 0.5,
+            |stage| {
+                stage.state.teleport([0.0, 50.0, 0.0]);
+                -stage.run(0.5, hold(NONE)).last().unwrap().velocity.y
+            },
+        ),
+    ];
+    for (halve, measure) in cases {
+        let lasting = |modifier: &mut Modifier| {
+            modifier.ticks = 1000;
+            halve(modifier);
+        };
+        for (mut halved, mut plain) in under(&[floor()], lasting).into_iter().zip(under(&[floor()], |_| {})) {
+            assert!(halved.state.apply_modifier(IT));
+            halved.run(0.1, hold(NONE));
+            plain.run(0.1, hold(NONE));
+            near(measure(&mut halved) / measure(&mut plain), 0.5, 0.001);
+        }
+    }
+}

@@ -133,3 +133,19 @@ fn an_upward_push_leaves_the_ground() {
     rig.state.velocity += Vec3::Y * 4.0;
     assert!((highest(&rig.run(30, hold(NONE))) - 0.405).abs() < 0.002);
 }
+
+#[test]
+fn pushing_at_a_steep_face_climbs_it_only_with_the_air_control_of_surfing() {
+    let climb = |degrees: f32, tune: fn(&mut surefoot_motion::FirstPersonSettings)| {
+        let face = crate::rig::profile(&[[0.0, 0.0], [30.0, 30.0 * crate::rig::tan(degrees)]]);
+        let start = [9.0, 9.0 * crate::rig::tan(degrees) + 0.6, 0.0];
+        let mut rig = Rig::new([floor(), face]).tuned(60, tune).from(start, [0.0; 3]);
+        rig.run(240, go(0.0, Buttons::NONE));
+        rig.state.position.y - start[1]
+    };
+    for degrees in [48.0, 55.0, 62.0] {
+        assert!(climb(degrees, |_| {}) > 0.5, "{degrees}");
+        assert!(climb(degrees, |settings| settings.air_acceleration = 2.0) < -1.0, "{degrees}");
+        assert!(climb(degrees, |settings| settings.max_air_wish_speed = 0.0) < -1.0, "{degrees}");
+    }
+}
