@@ -8,12 +8,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use surefoot::collide::SolidId;
 use surefoot::glam::Vec3;
+use surefoot::motion::TriggerEvent;
 
 use crate::EntityId;
 
 /// What scripts want of a character's next tick. In 2D, Z is 0.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wish {
+pub(crate) struct Wish {
     pub(crate) velocity: Vec3,
     /// 0 for none.
     pub(crate) jump: f32,
@@ -21,7 +22,7 @@ pub struct Wish {
 
 /// What scripts see of a character. In 2D, Z is 0.
 #[derive(Clone, Copy, Debug)]
-pub struct Status {
+pub(crate) struct Status {
     pub(crate) velocity: Vec3,
     pub(crate) ground: Option<SolidId>,
     /// Whether it is on a wall and on a ceiling, which only 2D characters know.
@@ -32,11 +33,13 @@ pub struct Status {
 pub(crate) struct Slot {
     pub(crate) wish: Wish,
     pub(crate) status: Status,
+    pub(crate) triggers: Vec<TriggerEvent>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Posts {
     pub(crate) slots: BTreeMap<EntityId, Slot>,
+    /// With the characters, as others meet them.
     pub(crate) solids: BTreeMap<SolidId, EntityId>,
 }
 
@@ -57,9 +60,10 @@ impl Board {
         })
     }
 
-    pub(crate) fn post(&self, id: &EntityId, status: Status) {
+    pub(crate) fn post(&self, id: &EntityId, status: Status, triggers: &[TriggerEvent]) {
         if let Some(slot) = self.lock().slots.get_mut(id) {
             slot.status = status;
+            triggers.clone_into(&mut slot.triggers);
         }
     }
 }

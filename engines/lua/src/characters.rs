@@ -7,14 +7,22 @@ use mlua::{Lua, Table};
 use surefoot::collide::SolidId;
 
 use crate::board::{Board, Slot, Wish};
+use crate::scripted::Surroundings;
 use crate::{EntityId, Scripted, module};
 
+/// Characters are numbered downwards from here, clear of those in a crowd of the host's own.
+const FIRST_NUMBER: u32 = (1 << 31) - 1;
+
 /// The characters of one kind of controller that scripts can steer, by the host's ids.
+///
+/// They form a crowd: one whose controller has `blocked_by_characters` stops at the others, and can stand on them.
 ///
 /// Their Lua module does not borrow this, so scripts may run at any time. Once it is dropped, they find no characters.
 #[derive(Debug)]
 pub struct Characters<C: Scripted> {
     members: BTreeMap<EntityId, Member<C>>,
+    crowd: C::Crowd,
+    next_number: u32,
     board: Arc<Board>,
 }
 
@@ -24,11 +32,13 @@ struct Member<C: Scripted> {
     character: C::Character,
     events: C::Events,
     cache: C::Cache,
+    /// In the crowd.
+    number: u32,
 }
 
 impl<C: Scripted> Default for Characters<C> {
     fn default() -> Self {
-        Self { members: BTreeMap::new(), board: Arc::default() }
+        Self { members: BTreeMap::new(), crowd: Default::default(), next_number: FIRST_NUMBER, board: Arc::default() }
     }
 }
 
@@ -43,7 +53,7 @@ impl<C: Scripted> Characters<C> {
         lua.register_module(name, self.module(lua)?)
     }
 
-    /// A new table of `set_velocity`, `jump` and `state`, for a global or a loader of the host's own.
+    /// A new table of `set_velocity`, `jump`, `state` and, in 3D, `triggers`, for a global or a loader of the host's own.
     pub fn module(&self, lua: &Lua) -> mlua::Result<Table> {
         module::create::<C>(lua, &self.board)
     }
@@ -51,24 +61,31 @@ impl<C: Scripted> Characters<C> {
     /// Adds a character. One that had this id is replaced, and what scripts asked of it is forgotten.
     pub fn insert(&mut self, id: impl Into<EntityId>, controller: C, character: C::Character) {
         let (id, status) = (id.into(), C::status(&character));
-        self.board.lock().slots.insert(id.clone(), Slot { wish: Wish::default(), status });
+        let number = self.members.get(&id).map(|old| old.number).unwrap_or_else(|| self.free_number());
+        controller.join(&mut self.crowd, number, &character);
+        self.name_solid(SolidId::character(number), &id);
+        self.board.lock().slots.insert(id.clone(), Slot { wish: Wish::default(), status, triggers: Vec::new() });
         let (events, cache) = Default::default();
-        self.members.insert(id, Member { controller, character, events, cache });
+        self.members.insert(id, Member { controller, character, events, cache, number });
     }
 
     /// Takes a character out.
     pub fn remove(&mut self, id: impl Into<EntityId>) -> Option<C::Character> {
         let id = id.into();
+        let Member { character, number, .. } = self.members.remove(&id)?;
+        C::leave(&mut self.crowd, number);
+        self.forget_solid(SolidId::character(number));
         self.board.lock().slots.remove(&id);
-        self.members.remove(&id).map(|member| member.character)
+        Some(character)
     }
 
-    /// Runs one tick of every character, with what scripts have asked for.
+    /// Runs one tick of every character, in the order of their ids, with what scripts have asked for.
     pub fn step(&mut self, world: &C::World<'_>) {
-        for (id, Member { controller, character, events, cache }) in &mut self.members {
+        for (id, Member { controller, character, events, cache, number }) in &mut self.members {
             let wish = self.board.take_wish(id);
-            *events = controller.obey(character, wish, world, cache);
-            self.board.post(id, C::status(character));
+            *events = controller.obey(character, wish, Surroundings { world, crowd: &self.crowd, me: *number, cache });
+            controller.join(&mut self.crowd, *number, character);
+            self.board.post(id, C::status(character), C::triggers(events));
         }
     }
 
@@ -90,9 +107,10 @@ impl<C: Scripted> Characters<C> {
     /// Changes a character, such as to teleport or freeze it. Scripts see the change as soon as this returns.
     pub fn edit<R>(&mut self, id: impl Into<EntityId>, change: impl FnOnce(&mut C::Character) -> R) -> Option<R> {
         let id = id.into();
-        let character = &mut self.members.get_mut(&id)?.character;
+        let Member { controller, character, events, number, .. } = self.members.get_mut(&id)?;
         let result = change(character);
-        self.board.post(&id, C::status(character));
+        controller.join(&mut self.crowd, *number, character);
+        self.board.post(&id, C::status(character), C::triggers(events));
         Some(result)
     }
 
@@ -107,8 +125,19 @@ impl<C: Scripted> Characters<C> {
         self.board.lock().solids.remove(&solid);
     }
 
-    /// The entity of a solid that was named, such as a trigger in a character's events.
+    /// The entity of a solid in a character's events: one that was named, or another of these characters.
     pub fn entity_of(&self, solid: SolidId) -> Option<EntityId> {
         self.board.lock().solids.get(&solid).cloned()
+    }
+
+    /// Not that of one who has just left, on whom another may still be said to stand.
+    fn free_number(&mut self) -> u32 {
+        loop {
+            let number = self.next_number;
+            self.next_number = number.checked_sub(1).unwrap_or(FIRST_NUMBER);
+            if self.entity_of(SolidId::character(number)).is_none() {
+                return number;
+            }
+        }
     }
 }

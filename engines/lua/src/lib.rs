@@ -1,8 +1,8 @@
 //! Surefoot's kinematic characters as a Lua module.
 //!
 //! The host keeps [`Characters`], registers their module under a name of its choice, and steps them through its world on
-//! each fixed tick. Scripts steer them with `set_velocity` and `jump`, and read them with `state`. An [`EntityReader`]
-//! makes controllers from the JSON of an entity's components.
+//! each fixed tick. Scripts steer them with `set_velocity` and `jump`, and read them with `state` and `triggers`. An
+//! [`EntityReader`] makes controllers from the JSON of an entity's components.
 //!
 //! ```
 //! use surefoot::collide::FlatWorld;
@@ -34,6 +34,7 @@ pub use entity::{EntityError, EntityReader};
 pub use id::EntityId;
 pub use mlua;
 pub use scripted::Scripted;
+pub use surefoot;
 
 /// The manual's examples must keep compiling.
 #[cfg(doctest)]

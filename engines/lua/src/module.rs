@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use mlua::{IntoLuaMulti, Lua, MultiValue, Result, Table};
 use surefoot::collide::math;
 use surefoot::glam::Vec3;
+use surefoot::motion::Phase;
 
 use crate::arguments::Arguments;
 use crate::board::{Board, Status, Wish};
@@ -15,6 +16,9 @@ pub(crate) fn create<C: Scripted>(lua: &Lua, board: &Arc<Board>) -> Result<Table
     link.export(lua, &table, "set_velocity", |link, _, arguments| link.set_velocity(arguments))?;
     link.export(lua, &table, "jump", |link, _, arguments| link.jump(arguments))?;
     link.export(lua, &table, "state", Link::state)?;
+    if C::MEETS_TRIGGERS {
+        link.export(lua, &table, "triggers", Link::triggers)?;
+    }
     Ok(table)
 }
 
@@ -65,6 +69,23 @@ impl Link {
         Ok(Some(state))
     }
 
+    fn triggers(&self, lua: &Lua, mut arguments: Arguments) -> Result<Option<Table>> {
+        // Copied out first, as for a state.
+        let Some(events) = self.look_up_triggers(arguments.id()?) else { return Ok(None) };
+        let list = lua.create_table()?;
+        for (entity, phase) in events {
+            let phase = match phase {
+                Phase::Enter => "enter",
+                Phase::Stay => "stay",
+                Phase::Exit => "exit",
+            };
+            let event = lua.create_table_from([("phase", phase)])?;
+            event.set("entity", entity)?;
+            list.push(event)?;
+        }
+        Ok(Some(list))
+    }
+
     fn ask(&self, id: Option<EntityId>, change: impl FnOnce(&mut Wish)) -> Option<()> {
         self.board.upgrade()?.lock().slots.get_mut(&id?).map(|slot| change(&mut slot.wish))
     }
@@ -74,5 +95,12 @@ impl Link {
         let posts = board.lock();
         let status = posts.slots.get(&id?)?.status;
         Some((status, status.ground.and_then(|solid| posts.solids.get(&solid).cloned())))
+    }
+
+    fn look_up_triggers(&self, id: Option<EntityId>) -> Option<Vec<(Option<EntityId>, Phase)>> {
+        let board = self.board.upgrade()?;
+        let posts = board.lock();
+        let events = posts.slots.get(&id?)?.triggers.iter();
+        Some(events.map(|event| (posts.solids.get(&event.trigger).cloned(), event.phase)).collect())
     }
 }

@@ -7,11 +7,15 @@
 ---@class surefoot.State
 ---@field grounded boolean Whether it stands on anything.
 ---@field velocity number[] X, Y and, in 3D, Z, from index 1. On the ground it is relative to that ground.
----@field ground_entity surefoot.EntityId? What it stands on, if the host has named that solid.
+---@field ground_entity surefoot.EntityId? What it stands on: another character, or a solid that the host has named.
 
 ---@class surefoot.State2d: surefoot.State
 ---@field on_wall boolean Whether it met a wall in the last tick.
 ---@field on_ceiling boolean Whether it met a ceiling in the last tick.
+
+---@class surefoot.TriggerEvent
+---@field entity surefoot.EntityId? The trigger, if the host has named that solid.
+---@field phase "enter"|"stay"|"exit"
 
 ---@class surefoot.Character
 local Character = {}
@@ -34,6 +38,12 @@ function Character.jump(id, speed) end
 ---@return surefoot.State? state Nil if the entity has no controller.
 ---@nodiscard
 function Character.state(id) end
+
+---The triggers that it entered, stayed in or left in the last tick.
+---@param id surefoot.EntityId
+---@return surefoot.TriggerEvent[]? events Nil if the entity has no controller.
+---@nodiscard
+function Character.triggers(id) end
 
 ---@class surefoot.Character2d
 local Character2d = {}

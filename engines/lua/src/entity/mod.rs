@@ -12,8 +12,9 @@ use surefoot::motion::{Kinematic, Kinematic2d, KinematicSettings, Layerable, Lay
 use self::json::{Component, Object, quote};
 
 const CONTROLLER: &str = "CharacterController3D";
-/// So that, as in 3D, a script's jump counts only on the ground unless the entity says otherwise.
-const NO_GRACE: &str = r#"{"coyote_time": 0, "jump_buffer": 0}"#;
+/// As in 3D, unless the entity says otherwise: characters block each other, and a jump counts only on the ground.
+const PLATFORMER_DEFAULTS: &str = r#"{"blocked_by_characters": true, "coyote_time": 0, "jump_buffer": 0}"#;
+const KINEMATIC_2D_DEFAULTS: &str = r#"{"blocked_by_characters": true}"#;
 
 /// Why an entity was refused. It names the component, and the field and its value if one is at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,8 +46,8 @@ impl EntityReader {
         Self { tick_rate, layers: BTreeMap::new() }
     }
 
-    /// A 3D character whose collider has this `layer` meets only the solids and triggers on `meets`. One on a layer
-    /// that was not given here meets them all.
+    /// A 3D character whose collider has this `layer` meets only the solids and triggers on `meets`, and other
+    /// characters only if that has [`Layers::CHARACTERS`]. One on a layer that was not given here meets them all.
     #[must_use]
     pub fn with_layer(mut self, layer: impl Into<String>, meets: Layers) -> Self {
         self.layers.insert(layer.into(), meets);
@@ -68,6 +69,7 @@ impl EntityReader {
         // Not a negation, which would make -0 of 0.
         settings.gravity = 0.0 - controller.get("gravity", -20.0)?;
         settings.layers = self.layers.get(&layer).copied().unwrap_or(Layers::ALL);
+        settings.blocked_by_characters = settings.layers.intersects(Layers::CHARACTERS);
         Kinematic::from_body(body, settings, self.tick_rate).map_err(|error| match error {
             SettingsError::OutOfRange { field: "gravity", max, .. } => {
                 controller.refuse("gravity", format_args!("it must be from -{max} to 0, as negative pulls down"))
@@ -77,14 +79,15 @@ impl EntityReader {
     }
 
     /// From a `Platformer2D`, whose fields are [the settings](surefoot::motion::PlatformerSettings) and a `preset`.
-    /// `shape` is required, and `coyote_time` and `jump_buffer` are 0 unless they are given.
+    /// `shape` is required. Unless they are given, `blocked_by_characters` is true, and `coyote_time` and `jump_buffer` are 0.
     pub fn platformer(&self, json: impl AsRef<[u8]>) -> Result<Platformer, EntityError> {
-        self.planar("Platformer2D", NO_GRACE, json.as_ref(), Platformer::new)
+        self.planar("Platformer2D", PLATFORMER_DEFAULTS, json.as_ref(), Platformer::new)
     }
 
-    /// From a `Kinematic2D`, whose fields are [the settings](surefoot::motion::Kinematic2dSettings). `shape` is required.
+    /// From a `Kinematic2D`, whose fields are [the settings](surefoot::motion::Kinematic2dSettings). `shape` is required,
+    /// and `blocked_by_characters` is true unless it is given.
     pub fn kinematic_2d(&self, json: impl AsRef<[u8]>) -> Result<Kinematic2d, EntityError> {
-        self.planar("Kinematic2D", "{}", json.as_ref(), Kinematic2d::new)
+        self.planar("Kinematic2D", KINEMATIC_2D_DEFAULTS, json.as_ref(), Kinematic2d::new)
     }
 
     fn planar<S: Layerable, C>(

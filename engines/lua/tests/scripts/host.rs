@@ -5,6 +5,8 @@ use surefoot::motion::{Character, Kinematic, Phase};
 use surefoot_lua::mlua::Lua;
 use surefoot_lua::{Characters, EntityId};
 
+use crate::input::Input;
+use crate::script::Script;
 use crate::{Game, assert_near, courier, standing};
 
 #[test]
@@ -23,8 +25,9 @@ fn a_state_has_its_three_fields_and_is_a_copy() {
 #[test]
 fn ids_are_integers_or_strings_as_keys_of_a_table_are() {
     let mut game = standing();
-    for id in [EntityId::from(7), "7".into(), (-1_i64 << 53).into(), i64::MAX.into(), "Zoë".into()] {
-        game.characters.insert(id, courier(), Character::at([0.0; 3]));
+    let ids = [EntityId::from(7), "7".into(), (-1_i64 << 53).into(), i64::MAX.into(), "Zoë".into()];
+    for (id, lane) in ids.into_iter().zip(1_u8..) {
+        game.characters.insert(id, courier(), Character::at([0.0, 0.0, lane.into()]));
     }
     game.run("C.set_velocity(14 / 2, 1, 0, 0) C.set_velocity('7', 2, 0, 0) C.set_velocity(-2^53, 3, 0, 0)");
     game.run("C.set_velocity('Zoë', 4, 0, 0) pcall(C.set_velocity, 2^63, 5, 0, 0)");
@@ -63,18 +66,56 @@ fn a_character_that_is_removed_or_replaced_leaves_nothing_behind() {
 }
 
 #[test]
-fn triggers_reach_the_host_with_their_entities() {
+fn triggers_reach_the_host_and_scripts_with_their_entities() {
     let floor = Solid::new(Shape::cuboid([20.0, 1.0, 20.0]).unwrap()).at([0.0, -0.5, 0.0]);
     let zone = Solid::new(Shape::sphere(0.5).unwrap()).at([2.0, 1.0, 0.0]).as_trigger(Tag::new("zone"));
     let (world, mut game, mut seen) = (World::new([floor, zone]).unwrap(), standing(), Vec::new());
     game.characters.name_solid(SolidId::new(1), "checkpoint");
-    game.run("C.set_velocity('hero', 4, 0, 0)");
+    game.run("C.set_velocity('hero', 4, 0, 0) assert(#C.triggers('hero') == 0 and C.triggers('nobody') == nil)");
+    let listen = "local heard = {} \
+                  for at, event in ipairs(C.triggers('hero')) do heard[at] = event.phase .. ' ' .. event.entity end \
+                  return heard";
+    let mut heard = Vec::new();
     for _ in 0..60 {
         game.steps(1, &world);
+        game.characters.edit("hero", |_| ());
+        heard.extend(game.eval::<Vec<String>>(listen));
         seen.extend(game.events().triggers().iter().map(|it| (game.characters.entity_of(it.trigger), it.phase)));
     }
+    assert_eq!(heard.len(), seen.len());
+    heard.dedup();
+    assert_eq!(heard, ["enter checkpoint", "stay checkpoint", "exit checkpoint"]);
     seen.dedup();
     assert_eq!(seen, [Phase::Enter, Phase::Stay, Phase::Exit].map(|phase| (Some("checkpoint".into()), phase)));
+}
+
+#[test]
+fn a_trigger_that_the_host_has_not_named_has_no_entity() {
+    let zone = Solid::new(Shape::sphere(3.0).unwrap()).as_trigger(Tag::new("zone"));
+    let mut game = standing();
+    game.steps(1, &World::new([zone]).unwrap());
+    game.run("local all = C.triggers('hero') assert(#all == 1 and all[1].phase == 'enter' and all[1].entity == nil)");
+}
+
+#[test]
+fn a_script_runs_under_the_module_names_of_another_engine() {
+    let (lua, mut characters) = (Lua::new(), Characters::new());
+    characters.register(&lua, "demi.physics.character_controller3d").unwrap();
+    Input::register(&lua, "demi.input").unwrap();
+    characters.insert("pilot", courier(), Character::at([0.0; 3]));
+    let source = include_str!("../../examples/scripts/walker.lua")
+        .replace("game.character", "demi.physics.character_controller3d")
+        .replace("game.input", "demi.input");
+    let (script, mut jumps) = (Script::attach(&lua, "walker.lua", &source, "pilot").unwrap(), 0);
+    for tick in 0..60 {
+        Input { stick: (1.0, 0.0), jump: tick == 5 }.show(&lua);
+        script.call("on_update", 1.0 / 60.0).unwrap();
+        script.call("on_fixed_update", 1.0 / 60.0).unwrap();
+        characters.step(&FlatWorld::default());
+        jumps += u32::from(characters.events("pilot").unwrap().jumped);
+    }
+    assert_eq!(jumps, 1);
+    assert_near(characters.get("pilot").unwrap().position.x, 3.5, 1e-3);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Real Lua scripts against the module.
 
+mod crowds;
 mod entities;
 mod host;
 mod mistakes;

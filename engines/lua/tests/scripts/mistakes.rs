@@ -15,6 +15,7 @@ fn an_error_names_the_function_the_argument_the_value_and_the_line() {
     let game = standing();
     for (call, expected) in [
         ("C.state()", "`id` to `state`: expected an integer or a string, got no value"),
+        ("C.triggers(nil)", "`id` to `triggers`: expected an integer or a string, got nil"),
         ("C.jump(1.5, 1)", "`id` to `jump`: expected an integer or a string, got 1.5"),
         ("C:jump('hero', 1)", "`id` to `jump`: expected an integer or a string, got a table; call `.jump(id)`, not `:"),
         ("C.jump('hero', '7')", "`speed` to `jump`: expected a number within ±100000, got a string"),

@@ -12,7 +12,7 @@ pub(crate) fn room() -> World2d {
     World2d::new(centres.map(|centre| Solid2d::new(Shape2d::rectangle([400.0, 400.0]).unwrap()).at(centre))).unwrap()
 }
 
-fn controller(more_fields: &str) -> Platformer {
+pub(crate) fn controller(more_fields: &str) -> Platformer {
     let entity = format!(r#"{{"Platformer2D": {{"shape": {{"box": {{"size": [10, 20]}}}} {more_fields}}}}}"#);
     EntityReader::new(60).platformer(entity).unwrap()
 }
