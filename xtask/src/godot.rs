@@ -42,6 +42,7 @@ pub(crate) fn test(picks: &[String]) -> Result<()> {
     import(&tested)?;
     let mut run = script(&tested, "tests/run.gd");
     run.arg("--").args(picks).env("SUREFOOT_GODOT", binary()).env("SUREFOOT_DOCS", root().join("docs"));
+    run.env("SUREFOOT_API", root().join("api/godot.txt"));
     run.env("SUREFOOT_COMMAND", build_command()?.join(format!("surefoot{EXE_SUFFIX}")));
     succeed(run.env("SUREFOOT_RUST_SERVER", built.join(format!("examples/rust_server{EXE_SUFFIX}"))))
 }

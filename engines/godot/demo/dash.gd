@@ -17,5 +17,5 @@ func _enter(motor: SurefootMotor) -> void:
 
 func _step(motor: SurefootMotor) -> bool:
 	motor.set_data(ELAPSED, motor.get_data(ELAPSED) + motor.get_delta())
-	motor.advance(motor.get_gravity())
+	motor.move(motor.get_gravity())
 	return motor.get_data(ELAPSED) < seconds

@@ -66,7 +66,7 @@ func _on_client_joined(client: int) -> void:
 	_score(client, 0)
 
 
-func _on_client_left(client: int, _timed_out: bool) -> void:
+func _on_client_left(client: int, _reason: StringName) -> void:
 	_scores.erase(client)
 
 

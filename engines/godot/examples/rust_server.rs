@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use surefoot::Players;
 use surefoot::collide::{Shape, Solid, World};
-use surefoot::motion::{Character, Command, FirstPerson};
+use surefoot::motion::{Character, Command, FirstPerson, Look};
 use surefoot::net::{Delivery, Direction, Protocol, Seen, Server, ServerEvent, Settings};
 use surefoot::transport::{Admission, UdpServer};
 use surefoot::wire::{Text, Wire};
@@ -52,7 +52,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             match event {
                 ServerEvent::Joined { client, .. } => {
                     let soldier = Soldier { character: Character::default(), ammo: 300, title: "Rusty".try_into()? };
-                    server.spawn(soldiers, Some(client), &soldier)?;
+                    let player = server.spawn(soldiers, Some(client), &soldier)?;
+                    players.turn_view(&mut server, player, Look::new(90.0, 0.0))?;
                 }
                 ServerEvent::Left { .. } => return Ok(()),
                 _ => {}

@@ -1,6 +1,7 @@
 //! Surefoot as a Godot 4 add-on. Its API is the classes that it registers: `docs/godot.md` describes them.
 #![expect(unreachable_pub, reason = "the accessors that `godot` writes for a property are public")]
 
+mod arena;
 mod cameras;
 mod characters;
 mod controllers;
@@ -8,7 +9,6 @@ mod input;
 mod loan;
 mod names;
 mod net;
-mod pellets;
 mod placement;
 mod report;
 mod revision;

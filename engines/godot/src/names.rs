@@ -42,14 +42,14 @@ impl Surefoot {
     /// The unit vector at this many degrees from +X towards +Y: a cosine and a sine. Unlike GDScript's own, they have the
     /// same bits on every machine, which a predicted step needs.
     #[func]
-    fn from_degrees(degrees: f32) -> Vector2 {
+    fn direction_at(degrees: f32) -> Vector2 {
         let (sin, cos) = surefoot::collide::math::sin_cos(degrees);
         Vector2::new(cos, sin)
     }
 
     /// The angle of a vector in degrees, with the same bits on every machine.
     #[func]
-    fn to_degrees(direction: Vector2) -> f32 {
+    fn angle_of(direction: Vector2) -> f32 {
         surefoot::collide::math::atan2(direction.y, direction.x)
     }
 }

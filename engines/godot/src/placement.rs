@@ -132,6 +132,13 @@ pub(crate) fn hit<V: Across<Other: ToGodot>>(point: V, normal: V, surface: Tag) 
     vdict! { "position" => &position, "normal" => &normal, "surface" => &name_of(surface) }
 }
 
+/// A query's hit, which also says how far along it is.
+pub(crate) fn found<V: Across<Other: ToGodot>>(point: V, normal: V, surface: Tag, fraction: f32) -> VarDictionary {
+    let mut entry = hit(point, normal, surface);
+    entry.set("fraction", fraction);
+    entry
+}
+
 pub(crate) fn matrix(rotation: Rotation) -> Mat3 {
     Mat3::from_cols(rotation * Vec3::X, rotation * Vec3::Y, rotation * Vec3::Z)
 }

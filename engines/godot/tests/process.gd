@@ -22,7 +22,7 @@ func _serve(net: SurefootNet) -> void:
 	net.start_server("127.0.0.1:0")
 	print(JSON.stringify({"port": net.get_port()}))
 	net.client_left.connect(
-		func(_client: int, _timed_out: bool) -> void:
+		func(_client: int, _reason: StringName) -> void:
 			if net.get_clients().is_empty():
 				quit()
 	)

@@ -71,7 +71,10 @@ func test_signals_tell_of_a_jump_a_landing_a_wall_and_a_trigger() -> void:
 	run(world, 200)
 	same(heard[0].size(), 1)
 	near(heard[1][0][0], 6.6, 0.4)
-	check(heard[2].any(func(bump: Array) -> bool: return bump[0] == wall and bump[2].z > 0.99))
+	check(heard[2].any(func(bump: Array) -> bool: return bump[0]["collider"] == wall and bump[0]["normal"].z > 0.99))
+	var first: Dictionary = heard[2].filter(func(bump: Array) -> bool: return bump[0]["collider"] == wall)[0][0]
+	near(first["speed"], 7.0)
+	near(first["position"].z, player.position.z - 0.35)
 	same(heard[3], [[zone, &"lava"]])
 	same(heard[4], [[zone, &"lava"]])
 
@@ -149,7 +152,7 @@ func test_characters_block_each_other_only_if_their_settings_say_so() -> void:
 		player.set_command(FORWARD, 0, 0)
 		run(world, 60)
 		same(player.position.z > -2.4, is_blocked)
-		same(bumps.any(func(bump: Array) -> bool: return bump[0] == other), is_blocked)
+		same(bumps.any(func(bump: Array) -> bool: return bump[0]["collider"] == other), is_blocked)
 
 
 func test_a_kinematic_jump_counts_only_on_the_ground() -> void:

@@ -91,6 +91,7 @@ func test_scripted_controllers_move_collide_and_sit_in_a_switch() -> void:
 	run(world, 300)
 	near(player.position.z, -29.1, 0.1)
 	near(cart.wall["position"], Vector3(0, 1, -29.5))
+	near(cart.wall["fraction"], (29.5 + player.position.z) / 500, 1e-4)
 	cart.kept.move(Vector3.ONE)
 	logged("only during the call")
 
@@ -107,7 +108,7 @@ func test_a_faulty_script_is_in_the_log_and_the_game_goes_on() -> void:
 func _step(motor: SurefootMotor) -> bool:
 	motor.set_data(8, 1.0)
 	motor.velocity = Vector3(NAN, INF, 0)
-	motor.advance(NAN)
+	motor.move(NAN)
 	return [][int(motor.get_delta())]
 """
 	world.rulebook.modes[&"faulty"] = script(faulty).new()
@@ -156,3 +157,102 @@ func test_a_controller_cannot_put_its_character_nowhere() -> void:
 	run(world, 1)
 	logged("not finite")
 	near(player.position, Vector3.ZERO)
+
+
+func test_a_mode_enters_steps_with_the_motors_calls_and_exits() -> void:
+	var source := """extends SurefootMode
+var notes := []
+func _enter(_motor: SurefootMotor) -> void: notes.append("enter")
+func _exit(_motor: SurefootMotor) -> void: notes.append("exit")
+func _step(motor: SurefootMotor) -> bool:
+	if notes.size() == 1:
+		motor.accelerate(Vector3(10, 0, 0), 6.0, 10.0)
+		notes.append(motor.velocity)
+		motor.apply_friction(6.0, 0.0)
+		notes.append(motor.velocity)
+		notes.append([motor.is_in_trigger(&"mist", 0.5), motor.is_in_trigger(&"mist", 1.5)])
+		notes.append([motor.sweep(Vector3(0, 0, -4)), motor.sweep(Vector3(0, 0, 4))])
+	motor.velocity = Vector3(0, 0, -6)
+	motor.pass_through()
+	return not motor.is_released(Surefoot.AIM)
+"""
+	var world := _ruled()
+	var ghost: SurefootMode = with(script(source).new(), {"collides": false})
+	world.rulebook.modes[&"ghost"] = ghost
+	box(world, Vector3(9, 4, 1), Vector3(0, 2, -2.85))
+	box(world, Vector3(4, 2, 4), Vector3.ZERO, Area3D.new()).add_to_group("trigger_mist")
+	var player := walker(world)
+	run(world, 5)
+	player.mode = &"ghost"
+	player.set_command(Vector2.ZERO, 0, 0, Surefoot.AIM)
+	run(world, 60)
+	same([player.mode, ghost.notes[0], ghost.notes.size()], [&"ghost", "enter", 5])
+	near(ghost.notes[1], Vector3(1, 0, 0), 1e-4)
+	near(ghost.notes[2], Vector3(0.9, 0, 0), 1e-4)
+	same([ghost.notes[3], ghost.notes[4][1]], [[true, false], {}])
+	near(ghost.notes[4][0]["fraction"], 0.5, 0.02)
+	near(ghost.notes[4][0]["normal"], Vector3.BACK)
+	near(player.position.z, -6.0)
+	player.set_command(Vector2.ZERO, 0, 0)
+	run(world, 1)
+	same([player.mode, ghost.notes.slice(5)], [&"", ["exit"]])
+
+
+func test_a_modifier_can_be_ended_early() -> void:
+	var world := _ruled()
+	world.rulebook.modifiers[&"slow"] = with(SurefootModifier.new(), {"speed": 0.5, "ticks": 600})
+	var player := walker(world)
+	player.apply_modifier(&"slow")
+	player.set_command(Vector2(0, 1), 0, 0)
+	run(world, 60)
+	near(player.velocity.length(), 3.5)
+	player.remove_modifier(&"slow")
+	run(world, 60)
+	near(player.velocity.length(), 7.0)
+
+
+func test_a_controller_is_activated_by_its_switch_and_sees_releases_and_the_direction() -> void:
+	var source := """extends SurefootController3D
+var counts := []
+func _activate(drive: SurefootDrive3D) -> void:
+	drive.set_data(0, 10)
+	drive.move(Vector3.ONE)
+	$"../..".add_child(Node.new())
+func _drive(drive: SurefootDrive3D) -> void:
+	drive.set_data(0, drive.get_data(0) + int(drive.is_released(Surefoot.AIM)))
+	counts.append(int(drive.get_data(0)))
+	drive.face(45)
+	drive.move(drive.get_direction() * 2)
+"""
+	var world := floored_3d()
+	var switch := SurefootSwitch.new()
+	add(switch, SurefootFirstPerson.new(), {"name": "foot"})
+	var cart: Node = add(switch, script(source).new(), {"name": "cart"})
+	var player := walker(world, switch)
+	run(world, 5)
+	player.controller = &"cart"
+	logged("`_activate` is outside any tick")
+	for buttons: int in [0, Surefoot.AIM, Surefoot.AIM, 0, 0]:
+		player.set_command(Vector2(0, 1), 90, 0, buttons)
+		run(world, 1)
+	same(cart.counts, [10, 10, 10, 11, 11])
+	near(player.velocity, Vector3(-2, 0, 0))
+	near(player.rotation_degrees.y, 45.0)
+
+
+func test_a_2d_controller_is_activated_and_sees_releases() -> void:
+	var source := """extends SurefootController2D
+func _activate(drive: SurefootDrive2D) -> void: drive.set_data(0, 60)
+func _drive(drive: SurefootDrive2D) -> void:
+	drive.velocity = Vector2(drive.get_data(0) if drive.is_released(Surefoot.AIM) else 0.0, 0)
+	drive.move()
+"""
+	var world := floored_2d()
+	var switch: SurefootSwitch = with(SurefootSwitch.new(), {"cycle_buttons": Surefoot.USE})
+	add(switch, SurefootPlatformer.new())
+	add(switch, script(source).new())
+	var hero := walker_2d(world, switch)
+	for buttons: int in [Surefoot.USE, Surefoot.AIM, Surefoot.AIM, 0, 0]:
+		hero.set_command(Vector2.ZERO, buttons)
+		run(world, 1)
+	near(hero.position.x, 1.0)

@@ -106,7 +106,7 @@ func test_every_type_of_field_reaches_a_client() -> void:
 	var gone := record(client.despawned)
 	crate.queue_free()
 	await frames(60)
-	check(gone.size() == 1 and not gone[0][1] and not is_instance_valid(seen))
+	check(gone.size() == 1 and gone[0][1] == &"destroyed" and not is_instance_valid(seen))
 
 
 func test_a_scripts_step_spawns_and_effects_are_predicted_exactly() -> void:
@@ -141,7 +141,7 @@ func test_an_entity_changes_owner_and_goes_with_its_last_one() -> void:
 	second.stop()
 	same(server.close_connection(3), OK)
 	await frames(60)
-	same([left, is_instance_valid(crate), server.get_clients()], [[[3, false]], false, PackedInt64Array([2])])
+	same([left, is_instance_valid(crate), server.get_clients()], [[[3, &"disconnected"]], false, PackedInt64Array([2])])
 
 
 func test_an_interest_rule_and_the_reach_withhold_entities() -> void:
@@ -159,7 +159,7 @@ func test_an_interest_rule_and_the_reach_withhold_entities() -> void:
 	server.set_viewpoint(2, Vector3(900, 0, 0))
 	await frames(90)
 	same(shown.call(), [false, false, true])
-	check(gone.size() == 1 and gone[0][1])
+	check(gone.size() == 1 and gone[0][1] == &"hidden")
 
 
 func test_messages_go_their_way_and_a_host_gets_its_own() -> void:
@@ -222,8 +222,10 @@ func test_calls_at_the_wrong_time_are_errors_and_a_match_can_stop_in_any_signal(
 	check(not client.is_running() and server.is_running())
 	server.ticked.connect(func(_tick: int) -> void: server.stop())
 	var reasons := record(server.stopped)
+	var gone := record(server.despawned)
 	await frames(5)
 	same([reasons, server.get_parent().get_child_count()], [[[""]], 2])
+	same(gone.map(func(call: Array) -> StringName: return call[1]), [&"stopped"])
 	same(server.broadcast(&"chat", ""), FAILED)
 	logged("in no match")
 	logged("use `step.once`")

@@ -1,15 +1,10 @@
 extends "suite.gd"
 
 
-func _blob(world: Node, settings := {}) -> SurefootArenaCharacter:
-	var blob := SurefootArenaCharacter.new()
-	add(blob, SurefootArena.new(), {"settings": with(SurefootArenaSettings.new(), settings)})
-	return add(world, blob)
-
-
 func test_a_kinematic_character_tells_ground_wall_and_ceiling() -> void:
 	var world := floored_2d()
 	var wall: Node = box(world, Vector2(20, 400), Vector2(110, 0))
+	wall.add_to_group("surface_brick")
 	box(world, Vector2(400, 20), Vector2(0, -70))
 	var hero := walker_2d(world, SurefootKinematic2D.new())
 	var bumps := record(hero.bumped)
@@ -18,7 +13,10 @@ func test_a_kinematic_character_tells_ground_wall_and_ceiling() -> void:
 	near(hero.position, Vector2(93.9, -12.1))
 	same([hero.is_on_floor(), hero.is_on_wall(), hero.is_on_ceiling()], [true, true, false])
 	same([hero.get_floor_normal(), hero.get_wall_normal()], [Vector2.UP, Vector2.LEFT])
-	check(bumps.any(func(bump: Array) -> bool: return bump[0] == wall and bump[3] == &"wall"))
+	var first: Dictionary = bumps.filter(func(bump: Array) -> bool: return bump[0]["collider"] == wall)[0][0]
+	same([first["kind"], first["normal"], first["surface"]], [&"wall", Vector2.LEFT, &"brick"])
+	near(first["position"].x, 100.0)
+	near(first["distance"], fmod(93.9, 200 / 60.0))
 	hero.velocity = Vector2.ZERO
 	hero.move_by(Vector2(-10, -100))
 	run(world, 1)
@@ -42,7 +40,7 @@ func test_a_platformer_rides_a_one_way_ferry_that_it_jumped_through() -> void:
 	var jumps := record(hero.jumped)
 	hero.set_command(Vector2.ZERO, Surefoot.JUMP)
 	run(world, 200)
-	same(jumps, [[false]])
+	same(jumps, [[]])
 	near(ferry.position, Vector2(300, -90), 0.01)
 	near(hero.position, Vector2(300, -104.1))
 	same(hero.scale.x, -1.0)
@@ -62,82 +60,80 @@ func test_the_body_is_a_shape_resource_whose_edits_count() -> void:
 	warns(hero, "shape: it must be a RectangleShape2D")
 
 
-func test_a_blob_splits_ejects_and_stops_at_a_body() -> void:
-	var world: SurefootWorld2D = add(self, SurefootWorld2D.new(), {"auto_step": false})
-	box(world, Vector2(20, 900), Vector2(510, 0))
-	var blob := _blob(world, {"start_mass": 190.0})
-	var heard := [blob.split, blob.ejected, blob.mass_changed, blob.bumped].map(record)
-	blob.set_command(Vector2.ZERO, Vector2(300, 0), Surefoot.JUMP)
+func test_a_jump_from_a_wall_says_so() -> void:
+	var world := floored_2d()
+	box(world, Vector2(20, 900), Vector2(17, 0))
+	var settings: Resource = with(SurefootPlatformerSettings.new(), {"wall_jump_speed": 150, "wall_slide_speed": 50})
+	var hero := walker_2d(world, with(SurefootPlatformer.new(), {"settings": settings}))
+	var heard := [hero.jumped, hero.wall_jumped].map(record)
 	run(world, 5)
-	blob.set_command(Vector2.ZERO, Vector2(300, 0), Surefoot.USE)
-	run(world, 400)
-	same(heard[0], [[1]])
-	same(heard[1].size(), 2)
-	same(heard[2], [[-64.0]])
-	check(not heard[3].is_empty())
-	same(blob.get_mass(), 126.0)
-	for piece in blob.get_pieces():
-		check(piece["position"].x + piece["radius"] <= 500.01)
-	var lump: Dictionary = heard[1][0][0]
-	check(blob.coast(lump)["position"].x > lump["position"].x)
+	hero.set_command(Vector2.RIGHT, Surefoot.JUMP)
+	run(world, 15)
+	same(heard, [[[]], []])
+	hero.set_command(Vector2.RIGHT)
+	run(world, 2)
+	hero.set_command(Vector2.RIGHT, Surefoot.JUMP)
+	run(world, 2)
+	same(heard, [[[], []], [[]]])
 
 
-func test_a_blob_eats_is_eaten_and_starts_anew() -> void:
-	var world: SurefootWorld2D = add(self, SurefootWorld2D.new(), {"auto_step": false})
-	var blob := _blob(world, {"start_mass": 100.0})
+func test_characters_stop_at_and_stand_on_each_other_only_if_their_settings_say_so() -> void:
+	for is_blocked: bool in [true, false]:
+		var world := floored_2d()
+		var settings: Resource = with(SurefootPlatformerSettings.new(), {"blocked_by_characters": is_blocked})
+		var runner := walker_2d(world, with(SurefootPlatformer.new(), {"settings": settings}))
+		var faller := walker_2d(world, with(SurefootPlatformer.new(), {"settings": settings}), Vector2(60, -80))
+		var other := walker_2d(world, SurefootPlatformer.new(), Vector2(60, -12.1))
+		var bumps := record(runner.bumped)
+		runner.set_command(Vector2.RIGHT)
+		run(world, 90)
+		same(absf(runner.position.x - 48) < 0.5, is_blocked)
+		same(bumps.any(func(bump: Array) -> bool: return bump[0]["collider"] == other), is_blocked)
+		same(faller.get_floor() == other, is_blocked)
+		other.disabled = true
+		run(world, 60)
+		near(faller.position.y, -12.1)
+
+
+func test_recover_frees_a_character_from_a_body_that_appeared_around_it() -> void:
+	var world := floored_2d()
+	var settings: Resource = with(SurefootKinematic2DSettings.new(), {"layers": 1})
+	var hero := walker_2d(world, with(SurefootKinematic2D.new(), {"settings": settings}), Vector2(0, -100))
+	box(world, Vector2(20, 100), Vector2(12, -100)).collision_layer = 2
+	world.refresh(world)
+	run(world, 2)
+	settings.layers = 3
+	run(world, 2)
+	same(hero.position.x, 0.0)
+	hero.recover()
 	run(world, 1)
-	same(
-		[blob.can_eat(0, Vector2(9, 0), 50), blob.can_eat(0, Vector2(90, 0), 50), blob.can_eat(0, Vector2.ZERO, 90)],
-		[true, false, false]
-	)
-	same(blob.feed(0, 44), 44.0)
-	same(blob.get_radius_of(blob.get_mass()), 48.0)
-	same(blob.remove_piece(0), 144.0)
-	blob.feed(0, 1)
-	logged("no piece 0")
-	run(world, 1)
-	blob.teleport(Vector2(50, 60))
-	same([blob.get_mass(), blob.position], [100.0, Vector2(50, 60)])
+	near(hero.position.x, -4.1)
 
 
-func test_a_switch_changes_an_arenas_feel() -> void:
-	var world: SurefootWorld2D = add(self, SurefootWorld2D.new(), {"auto_step": false})
-	var player := SurefootArenaCharacter.new()
-	var switch: Node = add(player, SurefootSwitch.new())
-	for feel: String in ["top_down", "thrust"]:
-		add(
-			switch, SurefootArena.new(), {"name": feel, "settings": with(SurefootArenaSettings.new(), {"preset": feel})}
-		)
-	add(world, player)
-	same(player.controller, &"top_down")
-	player.set_command(Vector2.DOWN, Vector2.ZERO)
-	run(world, 60)
-	near(player.rotation_degrees, 90.0)
-	player.controller = &"thrust"
-	player.set_command(Vector2.RIGHT, Vector2.ZERO)
-	run(world, 10)
-	same(player.controller, &"thrust")
-	near(player.rotation_degrees, 128.2, 0.5)
+func test_with_an_up_of_its_own_a_character_stands_on_a_wall() -> void:
+	var world := floored_2d()
+	box(world, Vector2(20, 900), Vector2(110, 0))
+	var hero := walker_2d(world, SurefootKinematic2D.new(), Vector2(0, -100))
+	hero.velocity = Vector2(200, 0)
+	for up: Vector2 in [Vector2.LEFT, Vector2.ZERO]:
+		hero.set_up_direction(up)
+		run(world, 60)
+		same([hero.is_on_floor(), hero.is_on_wall()], [up == Vector2.LEFT, up == Vector2.ZERO])
 
 
-func test_pellets_are_eaten_and_reach_a_client_and_the_grid_finds_what_is_near() -> void:
-	var settings := SurefootArenaSettings.new()
-	var server := SurefootPellets.create(settings)
-	var client := SurefootPellets.create(settings)
-	same(server.fill(), 800)
-	check(server.eat(Vector2.ZERO, 9000) > 0 and server.size() < 800)
-	var lost := server.write_changes(7)
-	same(server.write_changes(7), lost)
-	while not server.write_changes(7).is_empty():
-		same(client.apply(server.write_changes(7)), OK)
-		server.mark_sent(7)
-	var area := Rect2(-900, -900, 1800, 1800)
-	var fields := [Array(server.within(area)), Array(client.within(area))]
-	for field: Array in fields:
-		field.sort()
-	same(client.size(), server.size())
-	same(fields[0], fields[1])
-	var grid := SurefootGrid.create(settings)
-	same([grid.place(5, Vector2(100, 0), 10), grid.place(5, Vector2(200, 0), 10)], [true, false])
-	same([grid.overlapping(Vector2(100, 0), 5), grid.within(area)], [PackedInt64Array(), PackedInt64Array([5])])
-	check(grid.find_room(1, 30) is Vector2 and grid.forget(5))
+func test_a_rigid_body_stops_a_character_but_unlike_an_animatable_one_never_pushes_it() -> void:
+	for is_rigid: bool in [true, false]:
+		var world := floored_2d()
+		var kind: Node = with(RigidBody2D.new(), {"freeze": true}) if is_rigid else AnimatableBody2D.new()
+		if not is_rigid:
+			kind.sync_to_physics = false
+		var crate: Node2D = box(world, Vector2(20, 40), Vector2(50, -21), kind)
+		var hero := walker_2d(world, SurefootKinematic2D.new())
+		hero.velocity = Vector2(100, 0)
+		run(world, 60)
+		near(hero.position.x, 33.9)
+		hero.velocity = Vector2.ZERO
+		for _tick in 10:
+			crate.position.x -= 1
+			run(world, 1)
+		near(hero.position.x, 33.9 if is_rigid else 23.9, 0.2)

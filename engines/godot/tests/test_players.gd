@@ -59,6 +59,8 @@ func test_a_step_that_differs_is_unexplained_and_names_its_field() -> void:
 	await frames(240)
 	same(corrections(honest), [0, 0, 0])
 	check(corrections(faulty)[2] > 20 and heard[-1][1] == &"unexplained" and "count" in heard[-1][2], heard[-1])
+	same([honest.get_stats()["verdict"], faulty.get_stats()["verdict"]], [&"loss", &"determinism"])
+	check(server.get_stats(2)["unexplained"] == 0 and server.get_stats(3)["unexplained"] > 20)
 	logged("differs from the server's")
 
 
@@ -244,3 +246,98 @@ func test_leaving_the_tree_in_the_middle_of_a_tick_gives_the_world_back() -> voi
 	await frames(5)
 	add_child(world)
 	same([client.is_running(), is_instance_valid(player), world.step()], [false, false, OK])
+
+
+func test_2d_players_block_each_other_only_if_their_settings_say_so() -> void:
+	for is_blocked: bool in [true, false]:
+		var level := func(net: SurefootNet) -> void:
+			net.settings = with(SurefootNetSettings.new(), {"space_size": 8192, "unlimited_reach": true})
+			var settings: Resource = with(SurefootPlatformerSettings.new(), {"blocked_by_characters": is_blocked})
+			var controller: Node = with(SurefootPlatformer.new(), {"settings": settings})
+			net.add_prefab(&"player", pack(SurefootCharacter2D.new(), [controller]))
+		serve(level, false, false)
+		spawn_players(Vector2(0, -13))
+		server.spawn(&"player", SurefootNet.NOBODY, {"position": Vector2(60, -13)})
+		var client := join(level, false)
+		await frames(120)
+		own(client).set_command(Vector2.RIGHT)
+		await frames(120)
+		for player: Node2D in [own(client), server.get_entities_of(client.get_local_id())[0]]:
+			check(absf(player.position.x - 48) < 0.5 if is_blocked else player.position.x > 100, player.position)
+		same(corrections(client)[2], 0)
+		server.stop()
+		client.stop()
+
+
+func test_every_end_sees_how_fast_a_player_moves_though_only_its_owner_has_its_velocity() -> void:
+	loss = 0.0
+	serve(_walkers)
+	spawn_players(Vector3.ZERO)
+	var ends := [join(_walkers), join(_walkers)]
+	await frames(90)
+	var served: SurefootCharacter3D = server.get_entities_of(2)[0]
+	var other: SurefootCharacter3D = copy(ends[1], served)
+	near(other.get_drawn_velocity(), Vector3.ZERO)
+	own(ends[0]).set_command(Vector2(0, 1), 0, 0)
+	await frames(120)
+	same(other.velocity, Vector3.ZERO)
+	for player: SurefootCharacter3D in [other, own(ends[0]), served]:
+		near(player.get_drawn_velocity(), Vector3(0, 0, -7), 0.3)
+	same(own(ends[0]).get_last_command(), own(ends[0]).sample_command())
+	same(own(ends[0]).simulate(0, 1), FAILED)
+	logged("during a step or a match")
+
+
+func test_a_players_step_sees_presses_releases_and_the_stick() -> void:
+	var source := """
+var presses := 0
+var releases := 0
+var stick := Vector2.ZERO
+func _net_declare(schema: SurefootSchema) -> void:
+	schema.add_int("presses")
+	schema.add_int("releases")
+	schema.add_vector2("stick")
+func _net_step(step: SurefootStep) -> void:
+	presses += int(step.is_pressed(Surefoot.AIM))
+	releases += int(step.is_released(Surefoot.AIM))
+	stick = step.get_movement()
+"""
+	var kinds := {"Character3D": "FirstPerson", "Character2D": "Platformer", "ArenaCharacter": "Arena"}
+	for kind: String in kinds:
+		var is_3d := kind == "Character3D"
+		var level := func(net: SurefootNet) -> void:
+			net.settings = with(SurefootNetSettings.new(), {"space_size": 8192})
+			var root: Node = script("extends Surefoot" + kind + source).new()
+			net.add_prefab(&"player", pack(root, [ClassDB.instantiate("Surefoot" + kinds[kind])]))
+		serve(level, true, is_3d)
+		spawn_players(Vector3.ZERO if is_3d else Vector2(0, -100))
+		var client := join(level, is_3d)
+		await frames(90)
+		var aim: Array = {"Character3D": [0, 0], "Character2D": [], "ArenaCharacter": [Vector2.ZERO]}[kind]
+		for buttons: int in [Surefoot.AIM, 0, Surefoot.AIM]:
+			for net: SurefootNet in [server, client]:
+				own(net).callv("set_command", [Vector2.LEFT] + aim + [buttons])
+			await frames(40)
+		for player: Node in [own(server), own(client), server.get_entities_of(client.get_local_id())[0]]:
+			same([player.presses, player.releases, player.stick], [2, 1, Vector2.LEFT])
+		same(corrections(client), [0, 0, 0])
+		server.stop()
+		client.stop()
+
+
+func test_every_end_hears_of_a_blobs_change_of_mass() -> void:
+	var level := func(net: SurefootNet) -> void:
+		net.settings = with(SurefootNetSettings.new(), {"space_size": 8192})
+		net.add_prefab(&"player", pack(SurefootArenaCharacter.new(), [SurefootArena.new()]))
+	serve(level, false, false)
+	spawn_players(Vector2(0, -100))
+	var ends := [join(level, false), join(level, false)]
+	await frames(120)
+	var served: SurefootArenaCharacter = server.get_entities_of(2)[0]
+	var blobs := [served, own(ends[0]), copy(ends[1], served), own(ends[1])]
+	var heard := blobs.map(func(blob: Node) -> Array: return record(blob.mass_changed))
+	served.feed(0, 30)
+	await frames(90)
+	for changes: Array in heard.slice(0, 3):
+		near(changes.reduce(func(sum: float, change: Array) -> float: return sum + change[0], 0.0), 30.0, 0.2)
+	same(heard[3], [])

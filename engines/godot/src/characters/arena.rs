@@ -1,11 +1,14 @@
+use std::sync::LazyLock;
+
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
-use surefoot::arena::{Command, Control, Controller, Events, Piece, State};
+use surefoot::arena::{Circle, Command, Events, Piece, State};
 use surefoot::collide::{Moment, math};
 use surefoot::glam::{Vec2, Vec3};
-use surefoot::motion::Command2d;
+use surefoot::motion::{Buttons, Command2d, Fingerprint};
 use surefoot::wire::Wire;
 
+use super::encoding::Encoding;
 use super::node::character;
 use super::puppet::{DriverOf, Post};
 use super::{Movement, Pawn, Puppet};
@@ -13,7 +16,7 @@ use crate::controllers::{ArenaRules, Build};
 use crate::input::SurefootInput;
 use crate::names;
 use crate::placement::{Across, Placement};
-use crate::report::{Outcome, emit, is_editing, logged, refuse, report, warnings};
+use crate::report::{Outcome, Refusal, emit, is_editing, logged, refuse, report, warnings};
 use crate::world::{Planar, Realm};
 
 pub(crate) const PIECES: usize = 16;
@@ -25,17 +28,20 @@ pub(crate) struct Blob;
 character! {
     /// A disc, a ship or a blob of up to 16 pieces, seen from above. Its origin is at its centre of mass, and its +X is
     /// where it faces. It needs a `SurefootArena` as a child, and a `SurefootWorld2D` above it.
-    SurefootArenaCharacter, Node2D, INode2D, CanvasItemNotification, Blob, Vector2, |point: Vec2| point.extend(0.0);
+    SurefootArenaCharacter, Node2D, INode2D, CanvasItemNotification, Blob, Vector2, |point: Vec2| point.extend(0.0), Vec3::truncate;
     {
         /// Whether the node turns to where the character faces. Turning the node then turns the character.
         #[export]
         #[var(get, set)]
         turns_node: PhantomVar<bool>,
+        /// Where it faces, in degrees from +X towards +Y.
+        #[var(get, set)]
+        facing: PhantomVar<f32>,
     }
     {
-        /// A piece has hit a wall or the arena's edge.
+        /// A piece has hit a wall or the arena's edge. `hit` has the index of the `piece`, and the `normal`.
         #[signal]
-        fn bumped(piece: i64, normal: Vector2);
+        fn bumped(hit: VarDictionary);
         /// So many pieces have split in two.
         #[signal]
         fn split(count: i64);
@@ -45,7 +51,7 @@ character! {
         /// It has thrown out a lump, which is the game's to keep. `coast` moves it.
         #[signal]
         fn ejected(lump: VarDictionary);
-        /// It has lost mass by decay or by ejecting, or gained some by `feed`.
+        /// `get_mass` has changed by this much, for any reason. A client hears of every character that it is shown.
         #[signal]
         fn mass_changed(change: f32);
 
@@ -92,14 +98,18 @@ character! {
             let taken = this.bind().change_piece(piece, |rules, piece| {
                 piece.as_mut().map_or(0.0, |piece| rules.motor.rules().feed(piece, mass))
             });
-            (taken != 0.0).then(|| emit(&this.upcast(), "mass_changed", vslice![taken]));
+            let puppet = this.bind().puppet();
+            puppet.tell_of_edit();
             taken
         }
 
         /// Takes a piece away, as when it is eaten, and returns its mass. With none left, `teleport` starts anew.
-        #[func]
-        fn remove_piece(&self, piece: i64) -> f32 {
-            self.change_piece(piece, |_, piece| piece.take().map_or(0.0, |piece| piece.mass))
+        #[func(gd_self)]
+        fn remove_piece(this: Gd<Self>, piece: i64) -> f32 {
+            let mass = this.bind().change_piece(piece, |_, piece| piece.take().map_or(0.0, |piece| piece.mass));
+            let puppet = this.bind().puppet();
+            puppet.tell_of_edit();
+            mass
         }
 
         /// Adds to a piece's velocity.
@@ -133,6 +143,19 @@ character! {
         }
 
         #[func]
+        fn get_facing(&self) -> f32 {
+            self.state().facing
+        }
+
+        #[func]
+        fn set_facing(&self, degrees: f32) {
+            if !degrees.is_finite() {
+                return Refusal::from("a facing must be finite").log();
+            }
+            self.puppet.edit(|state| state.facing = math::wrap_degrees(degrees));
+        }
+
+        #[func]
         fn get_turns_node(&self) -> bool {
             self.puppet.turns_node.get()
         }
@@ -145,6 +168,12 @@ character! {
 }
 
 impl SurefootArenaCharacter {
+    /// Each piece's slot and its circle.
+    pub(crate) fn circles(&self) -> Vec<(usize, Circle)> {
+        let state = self.state();
+        self.with_rules(|rules| state.iter().map(|(slot, piece)| (slot, rules.motor.rules().circle(piece))).collect())
+    }
+
     fn with_rules<R: Default>(&self, work: impl FnOnce(&ArenaRules) -> R) -> R {
         self.puppet().driver().map(|driver| work(&driver.controller)).unwrap_or_default()
     }
@@ -163,6 +192,10 @@ impl SurefootArenaCharacter {
 
 fn describe(piece: &Piece) -> VarDictionary {
     vdict! { "position" => piece.position.across(), "velocity" => (piece.velocity + piece.launch).across(), "mass" => piece.mass }
+}
+
+fn describe_hit(piece: i64, normal: Vec2) -> VarDictionary {
+    vdict! { "piece" => piece, "normal" => normal.across() }
 }
 
 fn active<'a>(driver: &'a DriverOf<Blob>, state: &State<PIECES>) -> &'a str {
@@ -184,6 +217,19 @@ impl Movement for Blob {
 
     fn build(build: &mut Build, character: &Gd<Node>) -> Outcome<DriverOf<Self>> {
         build.arena(character)
+    }
+
+    fn encoding() -> &'static Encoding {
+        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<State<PIECES>, Command>);
+        &ENCODING
+    }
+
+    fn position(state: &Self::State) -> Vec3 {
+        state.centre().extend(0.0)
+    }
+
+    fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint {
+        driver.controller.fingerprint()
     }
 
     fn blank() -> Self::State {
@@ -213,9 +259,7 @@ impl Movement for Blob {
     }
 
     fn blend(before: Self::State, after: Self::State, fraction: f32) -> Self::State {
-        let mut both = Controller::new(before, Control::Remote);
-        both.receive(after);
-        both.interpolated(fraction)
+        before.interpolated(&after, fraction)
     }
 
     fn sample(input: &mut SurefootInput, state: &Self::State) -> Command {
@@ -228,18 +272,20 @@ impl Movement for Blob {
         driver.controller.step(state, command, at.realm.ledger.borrow().scene().at(Moment(at.realm.tick.get())))
     }
 
-    fn buttons(command: Command) -> surefoot::motion::Buttons {
-        command.buttons()
+    fn mass(state: &Self::State) -> f32 {
+        state.mass()
+    }
+
+    fn wish(command: Command) -> (Vec2, Buttons) {
+        (command.movement(), command.buttons())
     }
 
     fn announce(events: &Self::Events, node: &Gd<Node>, _: &Realm<Planar>) {
         for (hit, piece) in events.hits.iter().zip(0_i64..) {
-            hit.inspect(|hit| emit(node, "bumped", vslice![piece, hit.normal.across()]));
+            hit.inspect(|hit| emit(node, "bumped", vslice![describe_hit(piece, hit.normal)]));
         }
         (events.splits > 0).then(|| emit(node, "split", vslice![events.splits]));
         (events.merges > 0).then(|| emit(node, "merged", vslice![events.merges]));
         events.ejected.iter().flatten().for_each(|lump| emit(node, "ejected", vslice![describe(lump)]));
-        let lost = events.decayed + events.spent;
-        (lost > 0.0).then(|| emit(node, "mass_changed", vslice![-lost]));
     }
 }

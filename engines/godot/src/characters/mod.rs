@@ -1,6 +1,7 @@
 //! Character nodes. Each holds a state, which a controller below it steps and its world ticks.
 
 mod arena;
+mod encoding;
 mod node;
 mod planar;
 mod puppet;
@@ -11,7 +12,7 @@ use std::rc::Rc;
 use godot::classes::match_class;
 use godot::prelude::*;
 
-pub(crate) use self::arena::{Blob, SurefootArenaCharacter};
+pub(crate) use self::arena::{Blob, PIECES, SurefootArenaCharacter};
 pub(crate) use self::planar::{SurefootCharacter2D, Walker2d};
 pub(crate) use self::puppet::{DriverOf, Listener, Movement, Pawn, Puppet, Role};
 pub(crate) use self::spatial::{SurefootCharacter3D, Walker};

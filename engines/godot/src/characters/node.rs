@@ -3,18 +3,24 @@
 macro_rules! character {
     (
         $(#[doc = $help:literal])+ $class:ident, $base:ident, $interface:ident, $notification:ident, $movement:ident,
-        $vector:ident, $to_3d:expr; { $($fields:tt)* } { $($methods:tt)* }
+        $vector:ident, $to_3d:expr, $from_3d:expr; { $($fields:tt)* } { $($methods:tt)* }
     ) => {
         $(#[doc = $help])+
         #[derive(GodotClass)]
         #[class(init, tool, base = $base)]
         pub(crate) struct $class {
-            /// While set, its commands move nothing and press nothing. It still falls, slides and is pushed.
+            /// While set, its commands move nothing and press nothing. It still falls, slides and is pushed, but an arena's
+            /// stops dead. A `SurefootKinematic2D` takes no commands, and so goes on: stop that with `disabled`.
             #[var(get, set)]
             frozen: PhantomVar<bool>,
             /// The name of the controller node that it is under. Set it to choose another child of its switch.
             #[var(get, set)]
             controller: PhantomVar<StringName>,
+            /// Whether its world steps it. If not, it moves only by `simulate` or `restore_state`. A match steps its
+            /// players in any case.
+            #[export]
+            #[var(get, set)]
+            auto_step: PhantomVar<bool>,
             $($fields)*
             puppet: std::rc::Rc<Puppet<$movement>>,
             base: Base<$base>,
@@ -71,10 +77,63 @@ macro_rules! character {
             }
 
             #[func]
-            fn set_controller(&self, name: StringName) {
-                let (name, Some(driver)) = (name.to_string(), self.puppet().driver()) else { return };
-                let selected = self.puppet.edit(|state| select(&driver, state, &name));
-                logged(selected.map_err(|refusal| refusal.at(&self.to_gd().upcast())));
+            fn set_controller(&mut self, name: StringName) {
+                let (puppet, node) = (self.puppet(), self.to_gd().upcast());
+                let (name, Some(driver)) = (name.to_string(), puppet.driver()) else { return };
+                // A script's `_activate` may run.
+                let _reentrant = self.base_mut();
+                logged(puppet.edit(|state| select(&driver, state, &name)).map_err(|refusal| refusal.at(&node)));
+            }
+
+            #[func]
+            fn get_auto_step(&self) -> bool {
+                self.puppet.auto_step.get()
+            }
+
+            #[func]
+            fn set_auto_step(&self, auto_step: bool) {
+                self.puppet.auto_step.set(auto_step);
+            }
+
+            /// How fast it is seen to move, in units a second, with platforms and without teleports. Animate by this:
+            /// a client is sent the `velocity` of its own player only.
+            #[func]
+            fn get_drawn_velocity(&self) -> $vector {
+                $from_3d(self.puppet.drawn_velocity()).across()
+            }
+
+            /// The command that its `SurefootInput` or `set_command` gives for one tick, packed for `simulate`. 0 is idle.
+            /// A short press is in one sample only, so call this once in a tick, and with `auto_step` off.
+            #[func(gd_self)]
+            fn sample_command(this: Gd<Self>) -> i64 {
+                let puppet = this.bind().puppet();
+                $movement::encoding().pack(puppet.next_command())
+            }
+
+            /// The command of its last tick, packed for `simulate`. In a match only its own player's machine knows it.
+            #[func]
+            fn get_last_command(&self) -> i64 {
+                $movement::encoding().pack(self.puppet.last_command.get())
+            }
+
+            /// Steps this character alone, with a packed command, through its world as that is at `tick`. Other characters
+            /// stay where they are. With `quiet` it sends no signals, as suits a replay. It is not for a match.
+            #[func(gd_self)]
+            fn simulate(this: Gd<Self>, command: i64, tick: i64, #[opt(default = false)] quiet: bool) -> godot::global::Error {
+                let puppet = this.bind().puppet();
+                let simulate = || {
+                    let tick = u32::try_from(tick).map_err(|_| format!("the tick {tick} is not from 0 to {}", u32::MAX))?;
+                    puppet.simulate($movement::encoding().unpack(command)?, tick.into(), quiet)
+                };
+                report(simulate().map_err(|refusal| refusal.of("simulate")))
+            }
+
+            /// Every setting that its steps depend on, as text by name. Two machines that are to agree must have equal
+            /// ones, and the same level.
+            #[func]
+            fn get_fingerprint(&self) -> VarDictionary {
+                let fingerprint = self.puppet().driver().map(|driver| $movement::fingerprint(&driver)).unwrap_or_default();
+                fingerprint.fields().map(|(name, value)| (name.to_variant(), value.to_variant())).collect()
             }
 
             /// Puts it elsewhere at once, with its velocity. Moving the node does the same, at the next tick.
@@ -99,7 +158,7 @@ macro_rules! character {
                 puppet.state.get().to_word_vec().into_iter().flat_map(u32::to_le_bytes).collect()
             }
 
-            /// Goes back to what `capture_state` gave.
+            /// Goes back to what `capture_state` gave. With `auto_step` off, that is drawn as a move and not as a jump.
             #[func(gd_self)]
             fn restore_state(this: Gd<Self>, state: PackedByteArray) -> godot::global::Error {
                 let (puppet, size) = (this.bind().puppet(), 4 * <$movement as Movement>::State::WORDS);
@@ -107,9 +166,7 @@ macro_rules! character {
                     return report(refuse(format!("a state has {size} bytes, and not {}", state.len())));
                 }
                 let words: Vec<_> = state.as_slice().as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
-                puppet.load(&words);
-                puppet.remember();
-                puppet.show(1.0);
+                puppet.restore(&words);
                 report(Ok(()))
             }
 

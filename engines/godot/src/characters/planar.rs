@@ -1,17 +1,20 @@
+use std::sync::LazyLock;
+
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
-use surefoot::collide::Moment;
+use surefoot::collide::{Crowd2d, Moment};
 use surefoot::glam::{Vec2, Vec3};
-use surefoot::motion::{Character2d, Command2d, Controller2d, Events2d, ImpactKind, Switch2d};
+use surefoot::motion::{Buttons, Character2d, Command2d, Controller2d, Events2d, Fingerprint, ImpactKind, Switch2d};
 use surefoot::wire::Wire;
 
+use super::encoding::Encoding;
 use super::node::{character, switching};
 use super::puppet::{DriverOf, Post};
 use super::{Movement, Pawn, Puppet};
 use crate::controllers::Build;
 use crate::input::SurefootInput;
 use crate::names::{self, name_of};
-use crate::placement::{Across, Placement};
+use crate::placement::{Across, Placement, hit};
 use crate::report::{Outcome, emit, is_editing, logged, refuse, report, warnings};
 use crate::world::{Planar, Realm};
 
@@ -22,19 +25,22 @@ switching!(Walker2d, Character2d);
 character! {
     /// A 2D character, whose origin is at its centre. It needs a controller as a child, and a `SurefootWorld2D` above it.
     /// Its shape is in the controller's settings.
-    SurefootCharacter2D, Node2D, INode2D, CanvasItemNotification, Walker2d, Vector2, |point: Vec2| point.extend(0.0);
+    SurefootCharacter2D, Node2D, INode2D, CanvasItemNotification, Walker2d, Vector2, |point: Vec2| point.extend(0.0), Vec3::truncate;
     {
         /// In units a second. A kinematic controller moves by it and never changes it.
         #[var(get, set)]
         velocity: PhantomVar<Vector2>,
-        /// While set, nothing moves it.
+        /// While set, nothing moves it, and it blocks no other character.
         #[var(get, set)]
         disabled: PhantomVar<bool>,
     }
     {
         /// It has jumped, from the ground or from a wall.
         #[signal]
-        fn jumped(from_wall: bool);
+        fn jumped();
+        /// After `jumped`, if that was from a wall.
+        #[signal]
+        fn wall_jumped();
         /// It has come down, at this speed.
         #[signal]
         fn landed(speed: f32);
@@ -44,9 +50,10 @@ character! {
         /// It slid down a wall in this tick.
         #[signal]
         fn wall_slid();
-        /// It has hit `ground`, a `wall` or a `ceiling`, this far into its move.
+        /// It has hit a body. `hit` has the `collider`, `position`, `normal`, `surface`, the `distance` into its move, and
+        /// the `kind`: `ground`, `wall` or `ceiling`. A tick tells of its first 8.
         #[signal]
-        fn bumped(collider: Option<Gd<Node>>, position: Vector2, normal: Vector2, kind: StringName, distance: f32);
+        fn bumped(hit: VarDictionary);
         /// A moving body has left it no room.
         #[signal]
         fn crushed(collider: Option<Gd<Node>>);
@@ -164,6 +171,19 @@ impl Movement for Walker2d {
         build.planar(character)
     }
 
+    fn encoding() -> &'static Encoding {
+        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<Character2d, Command2d>);
+        &ENCODING
+    }
+
+    fn position(state: &Character2d) -> Vec3 {
+        state.position.extend(0.0)
+    }
+
+    fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint {
+        driver.controller.fingerprint()
+    }
+
     fn blank() -> Character2d {
         Character2d::at(Vec2::ZERO)
     }
@@ -188,26 +208,40 @@ impl Movement for Walker2d {
     }
 
     fn step(state: &mut Character2d, command: Command2d, driver: &DriverOf<Self>, at: &Post<Self>) -> Events2d {
-        driver.controller.step(state, command, &at.realm.ledger.borrow().scene().at(Moment(at.realm.tick.get())))
+        let ledger = at.realm.ledger.borrow();
+        let world = ledger.scene().at(Moment(at.realm.tick.get()));
+        match at.realm.crowd.borrow().as_ref().filter(|_| driver.is_blocked) {
+            Some(crowd) => driver.controller.step(state, command, &crowd.around(at.number, world)),
+            None => driver.controller.step(state, command, &world),
+        }
     }
 
-    fn buttons(command: Command2d) -> surefoot::motion::Buttons {
-        command.buttons()
+    fn stand(state: &Character2d, driver: &DriverOf<Self>, crowd: &mut Crowd2d, number: u32) {
+        let body = driver.controller.body(state).filter(|_| !state.disabled);
+        body.into_iter().for_each(|body| crowd.put(number, body, state.position));
+    }
+
+    fn wish(command: Command2d) -> (Vec2, Buttons) {
+        (command.intent(Buttons::NONE).movement, command.buttons())
     }
 
     fn announce(events: &Events2d, node: &Gd<Node>, realm: &Realm<Planar>) {
         events.landed.inspect(|speed| emit(node, "landed", vslice![*speed]));
-        (events.jumped || events.wall_jumped).then(|| emit(node, "jumped", vslice![events.wall_jumped]));
+        (events.jumped || events.wall_jumped).then(|| emit(node, "jumped", &[]));
+        events.wall_jumped.then(|| emit(node, "wall_jumped", &[]));
         (events.stepped != 0.0).then(|| emit(node, "stepped", vslice![events.stepped]));
         events.wall_slid.then(|| emit(node, "wall_slid", &[]));
-        for hit in events.impacts() {
-            let kind = StringName::from(match hit.kind {
+        for impact in events.impacts() {
+            let kind = StringName::from(match impact.kind {
                 ImpactKind::Ground => "ground",
                 ImpactKind::Ceiling => "ceiling",
                 _ => "wall",
             });
-            let (position, normal) = (hit.point.across(), hit.normal.across());
-            emit(node, "bumped", vslice![realm.node_of(hit.solid), position, normal, kind, hit.distance]);
+            let mut hit = hit(impact.point, impact.normal, impact.surface);
+            hit.set("collider", &realm.node_of(impact.solid).to_variant());
+            hit.set("kind", &kind);
+            hit.set("distance", impact.distance);
+            emit(node, "bumped", vslice![hit]);
         }
         events.crushed_by.inspect(|solid| emit(node, "crushed", vslice![realm.node_of(*solid)]));
     }

@@ -5,19 +5,21 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use surefoot::collide::{Body, Cache};
-use surefoot::glam::Vec3;
-use surefoot::motion::{Buttons, Look};
+use surefoot::collide::Cache;
+use surefoot::glam::{Vec2, Vec3};
+use surefoot::motion::{Buttons, Fingerprint, Look};
 use surefoot::wire::Wire;
 
+use super::encoding::Encoding;
 use crate::controllers::{Build, Driver};
 use crate::input::SurefootInput;
 use crate::placement::Placement;
-use crate::report::{Outcome, Refusal, alive, logged};
+use crate::report::{Outcome, Refusal, alive, emit, logged};
 use crate::revision::{Revision, Sources};
 use crate::world::{Dimension, Member, Realm};
 
 type NodeOf<M> = Gd<<<M as Movement>::Dimension as Dimension>::Node>;
+pub(super) type CrowdOf<M> = <<M as Movement>::Dimension as Dimension>::Crowd;
 pub(crate) type DriverOf<M> = Driver<<M as Movement>::Controller, <M as Movement>::Switch>;
 pub(crate) type Listener<M> = dyn Fn(&<M as Movement>::Events);
 
@@ -31,6 +33,9 @@ pub(crate) trait Movement: Sized + 'static {
     type Switch;
 
     fn build(build: &mut Build, character: &Gd<Node>) -> Outcome<DriverOf<Self>>;
+    fn encoding() -> &'static Encoding;
+    fn position(state: &Self::State) -> Vec3;
+    fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint;
     fn blank() -> Self::State;
     fn put(state: &mut Self::State, position: Vec3, driver: &DriverOf<Self>);
     /// Turns it as its node has been.
@@ -41,10 +46,13 @@ pub(crate) trait Movement: Sized + 'static {
     fn step(state: &mut Self::State, command: Self::Command, driver: &DriverOf<Self>, at: &Post<Self>) -> Self::Events;
     fn announce(events: &Self::Events, node: &Gd<Node>, realm: &Realm<Self::Dimension>);
 
-    fn buttons(command: Self::Command) -> Buttons;
+    /// The command's movement and its buttons.
+    fn wish(command: Self::Command) -> (Vec2, Buttons);
 
-    fn obstacle(_state: &Self::State, _driver: &DriverOf<Self>) -> Option<(Body, Vec3)> {
-        None
+    fn stand(_state: &Self::State, _driver: &DriverOf<Self>, _crowd: &mut CrowdOf<Self>, _number: u32) {}
+
+    fn mass(_state: &Self::State) -> f32 {
+        0.0
     }
 
     fn look(_state: &Self::State) -> Option<Look> {
@@ -94,6 +102,10 @@ pub(crate) trait Pawn {
     fn load(&self, words: &[u32]);
     /// Puts the node where the state is, this far from the last tick but one to the last.
     fn show(&self, fraction: f32);
+    /// On a client: takes the speed of the picture that it has been given, and tells scripts what changed.
+    fn finish_picture(&self, velocity: Vec3);
+    /// The buttons of its last tick.
+    fn held(&self) -> Buttons;
     /// Starts a tick that the netcode steps.
     fn remember(&self);
     /// Turns the player's view to where the character looks.
@@ -111,6 +123,14 @@ pub(crate) struct Puppet<M: Movement> {
     pub(crate) state: Cell<M::State>,
     before: Cell<M::State>,
     pub(super) command: Cell<M::Command>,
+    pub(super) last_command: Cell<M::Command>,
+    pub(super) auto_step: Cell<bool>,
+    /// Whether a script has stepped or restored it since its world's last tick.
+    is_fresh: Cell<bool>,
+    /// A replica's drawn velocity.
+    pace: Cell<Vec3>,
+    /// The mass that scripts last heard of.
+    told_mass: Cell<Option<f32>>,
     events: RefCell<M::Events>,
     driver: RefCell<Option<Rc<DriverOf<M>>>>,
     sources: RefCell<Sources>,
@@ -139,6 +159,11 @@ impl<M: Movement> Default for Puppet<M> {
             state: Cell::new(M::blank()),
             before: Cell::new(M::blank()),
             command: Cell::default(),
+            last_command: Cell::default(),
+            auto_step: Cell::new(true),
+            is_fresh: Cell::default(),
+            pace: Cell::default(),
+            told_mass: Cell::default(),
             events: RefCell::default(),
             driver: RefCell::default(),
             sources: RefCell::default(),
@@ -205,6 +230,41 @@ impl<M: Movement> Puppet<M> {
         self.take_edits();
         self.jump_to(position);
         self.show(1.0);
+        self.tell_of_edit();
+    }
+
+    pub(super) fn restore(&self, words: &[u32]) {
+        let (old, was_placed) = (self.state.get(), self.shown.get().is_some());
+        self.load(words);
+        // One that is only shown moves by this, and any other jumps.
+        self.before.set(if was_placed && !self.auto_step.get() { old } else { self.state.get() });
+        self.is_fresh.set(true);
+        self.show(1.0);
+        self.tell_of_edit();
+    }
+
+    /// Steps it alone through a tick of its world.
+    pub(super) fn simulate(&self, command: M::Command, tick: u64, is_quiet: bool) -> Outcome {
+        let post = self.post.borrow().clone().ok_or_else(|| format!("it must be below a {}", M::Dimension::WORLD))?;
+        let events = post.realm.step_one(self, tick, || {
+            let driver = self.driver.borrow().clone();
+            driver.map(|driver| self.advance(command, &driver, &post))
+        })?;
+        let events = events.ok_or("it has no controller that works")?;
+        self.is_fresh.set(true);
+        if !is_quiet {
+            self.follow(&events);
+            self.tell(&events);
+        }
+        Ok(())
+    }
+
+    pub(super) fn drawn_velocity(&self) -> Vec3 {
+        if self.role.get() == Role::Replica {
+            return self.pace.get();
+        }
+        let rate = self.realm().map_or(0, |realm| realm.tick_rate());
+        (M::position(&self.state.get()) - M::position(&self.before.get())) * rate as f32
     }
 
     /// The state between its last two ticks, as Godot draws nodes, and how far between them that is.
@@ -239,6 +299,36 @@ impl<M: Movement> Puppet<M> {
         if let Some((node, realm)) = self.plain_node().zip(self.realm()) {
             M::announce(events, &node, &realm);
         }
+        self.tell_of_edit();
+    }
+
+    /// A replica's state goes back and forth in replays, so only its picture counts.
+    pub(super) fn tell_of_edit(&self) {
+        if self.role.get() != Role::Replica {
+            self.tell_of_mass();
+        }
+    }
+
+    fn tell_of_mass(&self) {
+        if let Some((node, change)) = self.untold_mass().and_then(|change| Some((self.plain_node()?, change))) {
+            self.told_mass.set(Some(M::mass(&self.state.get())));
+            emit(&node, "mass_changed", vslice![change]);
+        }
+    }
+
+    fn untold_mass(&self) -> Option<f32> {
+        Some(M::mass(&self.state.get()) - self.told_mass.get()?).filter(|change| *change != 0.0)
+    }
+
+    fn advance(&self, command: M::Command, driver: &DriverOf<M>, post: &Post<M>) -> M::Events {
+        let mut state = self.state.get();
+        self.before.set(state);
+        self.last_command.set(command);
+        let events = self.cache.borrow_mut().serve(|| M::step(&mut state, command, driver, post));
+        self.state.set(state);
+        self.write_node();
+        self.stand_in_crowd();
+        events
     }
 
     fn plain_node(&self) -> Option<Gd<Node>> {
@@ -270,9 +360,11 @@ impl<M: Movement> Puppet<M> {
         let Some(mut node) = self.live_node() else { return };
         M::show(&self.state.get(), &mut node, self.turns_node.get());
         self.shown.set(Some(M::Dimension::local_placement(&node)));
+        // The mass that it starts with is no change.
+        self.told_mass.set(self.told_mass.get().or_else(|| Some(M::mass(&self.state.get()))));
     }
 
-    fn next_command(&self) -> M::Command {
+    pub(super) fn next_command(&self) -> M::Command {
         self.input().map_or(self.command.get(), |mut input| M::sample(&mut input.bind_mut(), &self.state.get()))
     }
 }
@@ -293,27 +385,27 @@ impl<M: Movement> Member for Puppet<M> {
     fn stand_in_crowd(&self) {
         let (post, driver) = (self.post.borrow(), self.driver.borrow());
         let Some((post, driver)) = post.as_ref().zip(driver.as_ref()) else { return };
-        if let Some(crowd) = &mut *post.realm.crowd.borrow_mut()
-            && let Some((body, position)) = M::obstacle(&self.state.get(), driver)
-        {
-            crowd.put(post.number, body, position);
+        if let Some(crowd) = &mut *post.realm.crowd.borrow_mut() {
+            M::stand(&self.state.get(), driver, crowd, post.number);
         }
     }
 
     fn step(&self) -> bool {
         let (post, driver) = (self.post.borrow().clone(), self.driver.borrow().clone());
-        let is_stepped = matches!(self.role.get(), Role::Local | Role::Commanded)
+        let (role, is_fresh) = (self.role.get(), self.is_fresh.take());
+        if matches!(role, Role::Served | Role::Replica) {
+            return false;
+        }
+        let is_stepped = (self.auto_step.get() || role == Role::Commanded)
             && self.plain_node().is_some_and(|node| node.can_process());
-        let Some((post, driver)) = post.zip(driver).filter(|_| is_stepped) else { return false };
-        let command = if self.role.get() == Role::Local { self.next_command() } else { self.command.get() };
-        let mut state = self.state.get();
-        self.before.set(state);
-        let events = self.cache.borrow_mut().serve(|| M::step(&mut state, command, &driver, &post));
-        self.state.set(state);
-        self.write_node();
-        self.stand_in_crowd();
+        let Some((post, driver)) = post.zip(driver).filter(|_| is_stepped) else {
+            (!is_fresh).then(|| self.remember());
+            return self.untold_mass().is_some();
+        };
+        let command = if role == Role::Local { self.next_command() } else { self.command.get() };
+        let events = self.advance(command, &driver, &post);
         self.follow(&events);
-        let is_eventful = events != M::Events::default();
+        let is_eventful = events != M::Events::default() || self.untold_mass().is_some();
         if is_eventful {
             self.events.replace(events);
         }
@@ -377,6 +469,15 @@ impl<M: Movement> Pawn for Puppet<M> {
         self.write_node();
     }
 
+    fn finish_picture(&self, velocity: Vec3) {
+        self.pace.set(velocity);
+        self.tell_of_mass();
+    }
+
+    fn held(&self) -> Buttons {
+        M::encoding().held(&self.state.get().to_word_vec())
+    }
+
     fn remember(&self) {
         self.before.set(self.state.get());
     }
@@ -395,7 +496,8 @@ impl<M: Movement> Pawn for Puppet<M> {
     }
 
     fn sample(&self, words: &mut [u32]) {
-        self.next_command().store(&mut words[..M::Command::WORDS]);
+        self.last_command.set(self.next_command());
+        self.last_command.get().store(&mut words[..M::Command::WORDS]);
     }
 
     fn command(&self, words: &[u32]) {

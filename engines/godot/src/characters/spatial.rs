@@ -2,18 +2,19 @@ use std::sync::LazyLock;
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use surefoot::collide::{Body, Moment, Rotation, math};
-use surefoot::glam::Vec3;
-use surefoot::motion::{Character, Command, Controller, Events, Kinematic, Look, Phase, Switch};
+use surefoot::collide::{Crowd, Moment, Rotation, math};
+use surefoot::glam::{Vec2, Vec3};
+use surefoot::motion::{Buttons, Character, Command, Controller, Events, Fingerprint, Kinematic, Look, Phase, Switch};
 use surefoot::wire::Wire;
 
+use super::encoding::Encoding;
 use super::node::{character, switching};
 use super::puppet::{DriverOf, Post};
 use super::{Movement, Pawn, Puppet};
 use crate::controllers::Build;
 use crate::input::SurefootInput;
 use crate::names::{self, name_of, tag};
-use crate::placement::{Across, Placement, matrix};
+use crate::placement::{Across, Placement, hit, matrix};
 use crate::report::{Outcome, Refusal, emit, is_editing, logged, refuse, report, warnings};
 use crate::rules::SurefootRulebook;
 use crate::world::{Dimension, Realm, Spatial};
@@ -29,7 +30,7 @@ switching!(Walker, Character);
 character! {
     /// A 3D character, whose origin is at its feet. It needs a controller as a child, and a `SurefootWorld3D` above it.
     /// Its shape is in the controller's settings. Angles are in degrees.
-    SurefootCharacter3D, Node3D, INode3D, Node3DNotification, Walker, Vector3, std::convert::identity;
+    SurefootCharacter3D, Node3D, INode3D, Node3DNotification, Walker, Vector3, std::convert::identity, std::convert::identity;
     {
         /// Whether the node turns to where the character faces. Turning the node then turns the character.
         #[export]
@@ -61,9 +62,10 @@ character! {
         /// Steps have moved its feet up, or down.
         #[signal]
         fn stepped(height: f32);
-        /// It ran into, fell on or was pushed by a body, at this speed. Push a rigid body from here.
+        /// It ran into, fell on or was pushed by a body. `hit` has the `collider`, `position`, `normal`, `surface` and
+        /// `speed`. Push a rigid body from here.
         #[signal]
-        fn bumped(collider: Option<Gd<Node>>, position: Vector3, normal: Vector3, speed: f32);
+        fn bumped(hit: VarDictionary);
         /// A moving body has left it no room.
         #[signal]
         fn crushed(collider: Option<Gd<Node>>);
@@ -258,6 +260,19 @@ impl Movement for Walker {
         build.spatial(character)
     }
 
+    fn encoding() -> &'static Encoding {
+        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<Character, Command>);
+        &ENCODING
+    }
+
+    fn position(state: &Character) -> Vec3 {
+        state.position
+    }
+
+    fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint {
+        driver.controller.fingerprint()
+    }
+
     fn blank() -> Character {
         Character::default()
     }
@@ -309,8 +324,8 @@ impl Movement for Walker {
         }
     }
 
-    fn buttons(command: Command) -> surefoot::motion::Buttons {
-        command.buttons()
+    fn wish(command: Command) -> (Vec2, Buttons) {
+        (command.intent(Buttons::NONE).movement, command.buttons())
     }
 
     fn announce(events: &Events, node: &Gd<Node>, realm: &Realm<Spatial>) {
@@ -320,8 +335,10 @@ impl Movement for Walker {
         events.surface.inspect(|surface| emit(node, "surface_changed", vslice![name_of(*surface)]));
         events.mode.inspect(|mode| emit(node, "mode_changed", vslice![name_of(*mode)]));
         for impact in events.impacts() {
-            let (position, normal) = (impact.point.across(), impact.normal.across());
-            emit(node, "bumped", vslice![realm.node_of(impact.solid), position, normal, impact.speed()]);
+            let mut hit = hit(impact.point, impact.normal, impact.surface);
+            hit.set("collider", &realm.node_of(impact.solid).to_variant());
+            hit.set("speed", impact.speed());
+            emit(node, "bumped", vslice![hit]);
         }
         for event in events.triggers().iter().filter(|event| event.phase != Phase::Stay) {
             let signal = if event.phase == Phase::Enter { "trigger_entered" } else { "trigger_exited" };
@@ -330,8 +347,8 @@ impl Movement for Walker {
         events.crushed_by.inspect(|solid| emit(node, "crushed", vslice![realm.node_of(*solid)]));
     }
 
-    fn obstacle(state: &Character, driver: &DriverOf<Self>) -> Option<(Body, Vec3)> {
-        Some((driver.controller.body(state)?, state.position))
+    fn stand(state: &Character, driver: &DriverOf<Self>, crowd: &mut Crowd, number: u32) {
+        driver.controller.body(state).into_iter().for_each(|body| crowd.put(number, body, state.position));
     }
 
     fn look(state: &Character) -> Option<Look> {

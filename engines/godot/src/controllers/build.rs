@@ -12,7 +12,7 @@ use surefoot::motion::{
 use super::ArenaRules;
 use super::nodes::*;
 use super::scripted::Scripted;
-use crate::names::buttons;
+use crate::names::{self, buttons};
 use crate::report::{Outcome, Refusal, refuse};
 use crate::revision::{Revision, Sources};
 use crate::settings::{HasSheet, read};
@@ -69,18 +69,19 @@ impl Build {
         });
         let switch = switch.transpose()?;
         let controller = switch.clone().map_or(controller, |switch| switch as _);
-        Ok(Driver { controller, switch, first, is_blocked: false })
+        Ok(Driver { controller, switch, first, is_blocked: self.is_blocked })
     }
 
     pub(crate) fn arena(&mut self, character: &Gd<Node>) -> Outcome<Driver<ArenaRules, ()>> {
-        let ((first, settings), others, cycle) = self.parts(character, |build, node| {
+        let ((first, (settings, layers)), others, cycle) = self.parts(character, |build, node| {
             let node = node.try_cast::<SurefootArena>().map_err(|other| misplaced(&other))?;
-            Ok(settings!(build, node))
+            let layers = names::layers(node.bind().layers.into());
+            Ok((settings!(build, node), layers))
         })?;
         let motor = Motor::new(&settings, self.tick_rate)?;
-        let motor = others.iter().try_fold(motor, |motor, (name, feel)| motor.with_feel(name, feel))?;
+        let motor = others.iter().try_fold(motor, |motor, (name, (feel, _))| motor.with_feel(name, feel))?;
         let (motor, arena) = (cycle.into_iter().fold(motor, Motor::cycling_on), Arena::new(&settings)?);
-        let controller = Arc::new(ArenaRules { motor, arena, settings, tick_rate: self.tick_rate });
+        let controller = Arc::new(ArenaRules { motor, arena, settings, layers, tick_rate: self.tick_rate });
         Ok(Driver { controller, switch: None, first, is_blocked: false })
     }
 
@@ -111,15 +112,23 @@ impl Build {
 
     fn one_planar(&mut self, node: Gd<Node>) -> Outcome<Arc<dyn Controller2d>> {
         let rate = self.tick_rate;
-        Ok(match_class! { node,
-            node @ SurefootPlatformer => Arc::new(Platformer::new(settings!(self, node), rate)?) as Arc<dyn Controller2d>,
-            node @ SurefootKinematic2D => Arc::new(Kinematic2d::new(settings!(self, node), rate)?),
+        let (is_blocked, controller): (_, Arc<dyn Controller2d>) = match_class! { node,
+            node @ SurefootPlatformer => {
+                let settings = settings!(self, node);
+                (settings.blocked_by_characters, Arc::new(Platformer::new(settings, rate)?) as _)
+            },
+            node @ SurefootKinematic2D => {
+                let settings = settings!(self, node);
+                (settings.blocked_by_characters, Arc::new(Kinematic2d::new(settings, rate)?) as _)
+            },
             node @ SurefootController2D => {
                 let kinematic = Kinematic2d::new(settings!(self, node), rate)?;
-                Arc::new(Scripted::new(node.upcast(), kinematic)?)
+                (kinematic.settings().blocked_by_characters, Arc::new(Scripted::new(node.upcast(), kinematic)?) as _)
             },
             other => return Err(misplaced(&other)),
-        })
+        };
+        self.is_blocked |= is_blocked;
+        Ok(controller)
     }
 
     fn parts<C>(&mut self, character: &Gd<Node>, one: fn(&mut Self, Gd<Node>) -> Outcome<C>) -> Outcome<Parts<C>> {

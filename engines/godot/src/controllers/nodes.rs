@@ -54,7 +54,7 @@ macro_rules! controller_node {
 }
 
 macro_rules! controller {
-    ($(#[doc = $help:literal])+ $class:ident, $settings:ident, $character:ident $(, { $($methods:tt)* })?) => {
+    ($(#[doc = $help:literal])+ $class:ident, $settings:ident, $character:ident $(, { $($methods:tt)* } $({ $($fields:tt)* })?)?) => {
         controller_node! {
             $(#[doc = $help])+
             $class {
@@ -62,6 +62,7 @@ macro_rules! controller {
                 #[export]
                 #[var(set)]
                 pub(super) settings: Option<Gd<$settings>>,
+                $($($($fields)*)?)?
             } {
                 #[func]
                 fn set_settings(&mut self, settings: Option<Gd<$settings>>) {
@@ -101,7 +102,7 @@ controller! {
 }
 
 controller! {
-    /// Moves a character as its `walk` and `jump` ask, with gravity, steps and slopes.
+    /// Moves a character as its `walk` and `queue_jump` ask, with gravity, steps and slopes.
     SurefootKinematic3D, SurefootKinematic3DSettings, SurefootCharacter3D
 }
 
@@ -117,8 +118,20 @@ controller! {
 
 controller! {
     /// Top-down, thrust or blob movement, inside the settings' bounds. In a switch, the first one's bounds and mass rules
-    /// count.
-    SurefootArena, SurefootArenaSettings, SurefootArenaCharacter
+    /// count, and its `layers`.
+    SurefootArena, SurefootArenaSettings, SurefootArenaCharacter, {
+        #[func]
+        fn set_layers(&mut self, layers: u32) {
+            self.layers = layers;
+            self.revision.raise();
+        }
+    } {
+        /// The layers whose bodies block it. A match keeps those of the prefab.
+        #[export(flags_2d_physics)]
+        #[var(set)]
+        #[init(val = u32::MAX)]
+        pub(super) layers: u32,
+    }
 }
 
 controller! {
@@ -128,6 +141,11 @@ controller! {
         /// Takes one tick.
         #[func(virtual, gd_self)]
         fn drive(this: Gd<Self>, drive: Gd<SurefootDrive3D>) {}
+
+        /// Runs when a switch hands a character to this controller. `set_data` and `face` count here; the position and
+        /// the velocity are handed over afterwards.
+        #[func(virtual, gd_self)]
+        fn activate(this: Gd<Self>, drive: Gd<SurefootDrive3D>) {}
     }
 }
 
@@ -138,6 +156,11 @@ controller! {
         /// Takes one tick.
         #[func(virtual, gd_self)]
         fn drive(this: Gd<Self>, drive: Gd<SurefootDrive2D>) {}
+
+        /// Runs when a switch hands a character to this controller. `set_data` counts here; the position and
+        /// the velocity are handed over afterwards.
+        #[func(virtual, gd_self)]
+        fn activate(this: Gd<Self>, drive: Gd<SurefootDrive2D>) {}
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) struct ArenaRules {
     pub(crate) motor: Motor,
     pub(crate) arena: Arena,
     pub(crate) settings: ArenaSettings,
+    pub(super) layers: Layers,
     pub(super) tick_rate: u32,
 }
 
@@ -30,8 +31,12 @@ impl ArenaRules {
         self.motor.coast(lump, &self.walls(solids));
     }
 
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        self.motor.fingerprint().with("arena", &self.arena.fingerprint()).with("layers", &self.layers.bits())
+    }
+
     fn walls<'a>(&'a self, solids: SceneAt2d<'a>) -> impl Walls {
-        (&self.arena, Solids::new(solids, Layers::ALL))
+        (&self.arena, Solids::new(solids, self.layers))
     }
 }
 
@@ -60,7 +65,7 @@ impl Controller2d for PlanarController {
     fn fingerprint(&self) -> Fingerprint {
         match self {
             Self::Character(controller) => controller.fingerprint(),
-            Self::Arena(rules) => rules.motor.fingerprint().with("arena", &rules.arena.fingerprint()),
+            Self::Arena(rules) => rules.fingerprint(),
         }
     }
 }

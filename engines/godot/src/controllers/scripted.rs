@@ -1,7 +1,7 @@
 //! Controllers that scripts write. Each collides through a kinematic one.
 
 use godot::prelude::*;
-use surefoot::collide::{Body, Body2d, Layers, Queries, Queries2d};
+use surefoot::collide::{Body, Body2d, Queries, Queries2d};
 use surefoot::motion::{
     Character, Character2d, Controller, Controller2d, Drive, Drive2d, Events, Events2d, Fingerprint, Kinematic,
     Kinematic2d,
@@ -9,14 +9,15 @@ use surefoot::motion::{
 
 use crate::characters::{read_slot, write_slot};
 use crate::loan::{Lendable, Loan};
-use crate::placement::{Across, hit, matrix};
-use crate::report::{Outcome, Refusal, call_script, refuse};
+use crate::placement::{Across, found, matrix};
+use crate::report::{Outcome, Refusal, call_script, logged, refuse};
 use crate::rules::fingerprint_of_script;
 
 /// How many numbers a controller can remember.
 const SLOTS: usize = 12;
 /// The radius of the ball that stands for a ray, in metres.
 const PROBE: f32 = 0.01;
+const NO_TICK: &str = "`_activate` is outside any tick: it has no command, and cannot move or probe";
 
 pub(super) struct Scripted<K> {
     /// An id, as a controller must be fit for any thread. The add-on uses only the main one.
@@ -40,7 +41,7 @@ macro_rules! scripted {
         $class:ident, $lent:ident, $controller:ident, $kinematic:ident, $character:ident, $drive:ident, $events:ident,
         $body:ident, $vector:ident, { $($methods:tt)* }
     ) => {
-        /// What a scripted controller moves its character with. It works only during the `_drive` that it was given to.
+        /// What a scripted controller moves its character with. It works only during the call that it was given to.
         #[derive(GodotClass)]
         #[class(no_init)]
         pub(crate) struct $class {
@@ -55,17 +56,40 @@ macro_rules! scripted {
 
         pub(crate) struct $lent<'a> {
             character: &'a mut $character,
-            tick: $drive<'a>,
+            /// `_activate` has none.
+            tick: Option<$drive<'a>>,
             kinematic: &'a $kinematic,
             events: Option<$events>,
         }
 
         impl $lent<'_> {
             fn advance(&mut self) {
-                match self.events {
-                    Some(_) => Refusal::from("a controller moves its character at most once in a tick").log(),
-                    None => self.events = Some(self.kinematic.drive(self.character, &self.tick)),
+                match (&self.events, &self.tick) {
+                    (Some(_), _) => Refusal::from("a controller moves its character at most once in a tick").log(),
+                    (None, Some(tick)) => self.events = Some(self.kinematic.drive(self.character, tick)),
+                    (None, None) => Refusal::from(NO_TICK).log(),
                 }
+            }
+        }
+
+        impl $class {
+            fn in_tick<R: Default>(&self, work: impl FnOnce(&$drive, &$kinematic) -> R) -> R {
+                self.loan.with(|lent| {
+                    let tick = logged(lent.tick.as_ref().ok_or(NO_TICK.into()));
+                    tick.map(|tick| work(tick, lent.kinematic)).unwrap_or_default()
+                })
+            }
+        }
+
+        impl Scripted<$kinematic> {
+            fn call(&self, method: &str, character: &mut $character, tick: Option<$drive>) -> Option<$events> {
+                let mut lent = $lent { character, tick, kinematic: &self.kinematic, events: None };
+                let script = Gd::try_from_instance_id(self.script).ok()?;
+                Loan::during(&mut lent, |loan| {
+                    let drive = $class { position: PhantomVar::default(), velocity: PhantomVar::default(), loan };
+                    call_script(&script, method, vslice![Gd::from_object(drive)])
+                });
+                lent.events
             }
         }
 
@@ -81,14 +105,11 @@ macro_rules! scripted {
             }
 
             fn drive(&self, character: &mut $character, tick: &$drive) -> $events {
-                let mut lent = $lent { character, tick: *tick, kinematic: &self.kinematic, events: None };
-                if let Ok(script) = Gd::try_from_instance_id(self.script) {
-                    Loan::during(&mut lent, |loan| {
-                        let drive = $class { position: PhantomVar::default(), velocity: PhantomVar::default(), loan };
-                        call_script(&script, "_drive", vslice![Gd::from_object(drive)])
-                    });
-                }
-                lent.events.unwrap_or_default()
+                self.call("_drive", character, Some(*tick)).unwrap_or_default()
+            }
+
+            fn activate(&self, character: &mut $character) {
+                self.call("_activate", character, None);
             }
 
             fn body(&self, character: &$character) -> Option<$body> {
@@ -128,25 +149,31 @@ macro_rules! scripted {
             /// The length of the tick, in seconds.
             #[func]
             fn get_delta(&self) -> f32 {
-                self.loan.with(|lent| lent.tick.dt)
+                self.in_tick(|tick, _| tick.dt)
             }
 
             /// The command's movement: right and forward in 3D, right and down in 2D.
             #[func]
             fn get_movement(&self) -> Vector2 {
-                self.loan.with(|lent| lent.tick.intent.movement.across())
+                self.in_tick(|tick, _| tick.intent.movement.across())
             }
 
             /// Whether any of these buttons is down.
             #[func]
             fn is_held(&self, buttons: i64) -> bool {
-                self.loan.with(|lent| lent.tick.intent.held.intersects(crate::names::buttons(buttons)))
+                self.in_tick(|tick, _| tick.intent.held.intersects(crate::names::buttons(buttons)))
             }
 
             /// Whether any of these buttons went down on this tick.
             #[func]
             fn is_pressed(&self, buttons: i64) -> bool {
-                self.loan.with(|lent| lent.tick.intent.pressed.intersects(crate::names::buttons(buttons)))
+                self.in_tick(|tick, _| tick.intent.pressed.intersects(crate::names::buttons(buttons)))
+            }
+
+            /// Whether any of these buttons came up on this tick.
+            #[func]
+            fn is_released(&self, buttons: i64) -> bool {
+                self.in_tick(|tick, _| tick.intent.released.intersects(crate::names::buttons(buttons)))
             }
 
             /// Whether the character stands on anything.
@@ -176,24 +203,24 @@ scripted!(SurefootDrive3D, Lent3d, Controller, Kinematic, Character, Drive, Even
     /// Where the command asks to go, on the level.
     #[func]
     fn get_direction(&self) -> Vector3 {
-        self.loan.with(|lent| lent.tick.intent.direction().across())
+        self.in_tick(|tick, _| tick.intent.direction().across())
     }
 
     /// The command's view, whose -Z is forward.
     #[func]
     fn get_look(&self) -> Basis {
-        self.loan.with(|lent| matrix(lent.tick.intent.look.rotation()).across())
+        self.in_tick(|tick, _| matrix(tick.intent.look.rotation()).across())
     }
 
-    /// The first solid on a line in this tick: its `position`, `normal` and `surface`. It is empty if there is none.
+    /// The first solid on a line in this tick: its `position`, `normal`, `surface` and `fraction`, or nothing.
     #[func]
     fn probe(&self, from: Vector3, motion: Vector3) -> VarDictionary {
-        let found = self.loan.with(|lent| {
+        let hit = self.in_tick(|tick, kinematic| {
             let ball = Body::sphere(PROBE).and_then(|ball| ball.with_offset([0.0, -PROBE, 0.0])).ok()?;
-            let layers = lent.kinematic.settings().layers;
-            Queries::sweep(lent.tick.world, &ball, from.across(), motion.across(), layers)
+            let layers = kinematic.settings().layers;
+            Queries::sweep(tick.world, &ball, from.across(), motion.across(), layers)
         });
-        found.map(|found| hit(found.point, found.normal, found.surface)).unwrap_or_default()
+        hit.map(|hit| found(hit.point, hit.normal, hit.surface, hit.fraction)).unwrap_or_default()
     }
 
     /// Turns the body to this yaw, in degrees, in place of the way that it looks.
@@ -231,14 +258,14 @@ scripted!(SurefootDrive2D, Lent2d, Controller2d, Kinematic2d, Character2d, Drive
         self.loan.with(|lent| lent.character.is_on_ceiling())
     }
 
-    /// The first solid on a line in this tick: its `position`, `normal` and `surface`. It is empty if there is none.
+    /// The first solid on a line in this tick: its `position`, `normal`, `surface` and `fraction`, or nothing.
     #[func]
     fn probe(&self, from: Vector2, motion: Vector2) -> VarDictionary {
-        let found = self.loan.with(|lent| {
-            let layers = lent.kinematic.settings().layers;
-            Queries2d::ray(&lent.tick.world, from.across(), motion.across(), layers)
+        let hit = self.in_tick(|tick, kinematic| {
+            let layers = kinematic.settings().layers;
+            Queries2d::ray(&tick.world, from.across(), motion.across(), layers)
         });
-        found.map(|found| hit(found.point, found.normal, found.surface)).unwrap_or_default()
+        hit.map(|hit| found(hit.point, hit.normal, hit.surface, hit.fraction)).unwrap_or_default()
     }
 
     /// Moves by `velocity`, as far as the world allows.

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use godot::prelude::*;
+use surefoot::glam::Vec3;
 use surefoot::motion::Look;
 use surefoot::net::{Cause, Client, ClientEvent, Entity, Status};
 use surefoot::transport::UdpClient;
 
 use super::layout::seen_number;
 use super::plan::Input;
-use super::session::{End, Session};
+use super::session::{End, Ending, Session};
 use super::{HOST, NOBODY, client_number};
 use crate::report::{Outcome, refuse};
 
@@ -26,8 +27,8 @@ pub(super) struct Guest {
     turns: Vec<(Entity, Look)>,
 }
 
-/// An entity as it is to be drawn: its prefab, its id, its owner and its state.
-type Picture = (usize, Entity, i64, Vec<u32>);
+/// An entity as it is to be drawn: its prefab, its id, its owner, its state and a character's velocity.
+type Picture = (usize, Entity, i64, Vec<u32>, Vec3);
 
 impl Guest {
     pub(super) fn new(client: Client<Input>, socket: Option<UdpClient>) -> Self {
@@ -109,7 +110,7 @@ impl Session {
 
     fn turn_views(&self) -> Outcome {
         self.with_guest(|Guest { client, turns, .. }| {
-            turns.extend(self.plan.turns.iter().flat_map(|channel| client.receive(*channel)));
+            turns.extend(self.plan.players.iter().flat_map(|players| players.turned_views(client)));
             turns.retain(|&(id, look)| {
                 let pawn = self.roster.get(id).and_then(|member| member.avatar.pawn.clone());
                 pawn.map(|pawn| pawn.turn_view(look)).is_none()
@@ -128,7 +129,7 @@ impl Session {
                 ClientEvent::Confirmed { provisional, entity, .. } => {
                     let Some(member) = self.roster.get(provisional) else { continue };
                     // The server's own may have been shown first.
-                    self.roster.get(entity).inspect(|twin| self.dismiss(twin, false));
+                    self.roster.get(entity).inspect(|twin| self.dismiss(twin, Ending::Replaced));
                     self.roster.remove(&member);
                     member.id.set(Some(entity));
                     self.roster.add(&member);
@@ -162,9 +163,10 @@ impl Session {
             let mut pictures = Vec::<Picture>::new();
             for (index, prefab) in self.plan.prefabs.iter().enumerate() {
                 let owner = |id| client.owner(id).map_or(NOBODY, client_number);
-                pictures.extend(
-                    client.entities(prefab.kind).map(|(id, state)| (index, id, owner(id), state.words().to_vec())),
-                );
+                let pace = |id| prefab.template.pawn.as_ref().and_then(|_| client.view_velocity(prefab.kind, id));
+                for (id, state) in client.entities(prefab.kind) {
+                    pictures.push((index, id, owner(id), state.words().to_vec(), pace(id).unwrap_or_default()));
+                }
             }
             Ok((pictures, client.tick_fraction()))
         })?;
@@ -172,16 +174,18 @@ impl Session {
         for member in self.roster.all() {
             let id = member.id.get();
             if !member.avatar.is_alive() || id.is_none_or(|id| !shown.contains(&id)) {
-                self.dismiss(&member, id.is_some_and(|id| hidden.contains(&id)));
+                let is_hidden = id.is_some_and(|id| hidden.contains(&id));
+                self.dismiss(&member, if is_hidden { Ending::Hidden } else { Ending::Destroyed });
             }
         }
-        for (prefab, id, owner, words) in pictures.into_iter().take_while(|_| !self.is_over()) {
+        for (prefab, id, owner, words, velocity) in pictures.into_iter().take_while(|_| !self.is_over()) {
             let Some(member) = self.roster.get(id) else {
                 self.materialise(prefab, id, owner, words)
                     .inspect(|member| self.emit("spawned", vslice![member.avatar.node]));
                 continue;
             };
             member.show(&self.plan.prefabs[prefab].layout, words, fraction);
+            member.avatar.pawn.as_ref().inspect(|pawn| pawn.finish_picture(velocity));
             if member.owner.get() != owner && member.avatar.is_alive() {
                 self.assign(&member, owner);
                 member.avatar.pawn.as_ref().inspect(|pawn| pawn.share_look());

@@ -49,13 +49,14 @@ impl SurefootNet {
         })
     }
 
-    /// On a server: lets a peer of your own transport join. That must know who its peers are.
+    /// On a server: lets a peer of your own transport join, as the client with its number. The transport must know who its
+    /// peers are.
     #[func]
-    fn open_connection(&self, peer: i64) -> Error {
+    fn open_connection(&self, client: i64) -> Error {
         self.act(|session| {
             session.with_host(|host| {
-                host.server.connect(client_id(peer))?;
-                host.peers.insert(client_id(peer));
+                host.server.connect(client_id(client))?;
+                host.peers.insert(client_id(client));
                 Ok(())
             })
         })
@@ -73,9 +74,9 @@ impl SurefootNet {
     }
 
     /// Takes a datagram from your own transport. A client ignores `peer`, and outside a match it is dropped.
-    #[func]
-    fn receive_datagram(&self, peer: i64, datagram: PackedByteArray) {
-        let Some(session) = &self.session else { return };
+    #[func(gd_self)]
+    fn receive_datagram(this: Gd<Self>, peer: i64, datagram: PackedByteArray) {
+        let Some(session) = this.bind().session.clone() else { return };
         let (now, peer, bytes) = (session.now.get(), client_id(peer), datagram.as_slice());
         logged(session.with_end(|end| {
             match end {

@@ -71,6 +71,11 @@ impl Layout {
         self.columns.iter().map(|column| (column.key.clone(), column.get(words))).collect()
     }
 
+    /// Packs what a script's function gave.
+    pub(super) fn pack_returned(&self, values: &Variant, words: &mut [u32]) -> Outcome {
+        self.pack(&values.try_to().map_err(|_| "it must return a dictionary")?, words)
+    }
+
     /// Fields that are left out stay as they are.
     pub(super) fn pack(&self, values: &AnyDictionary, words: &mut [u32]) -> Outcome {
         values.iter_shared().try_for_each(|(key, value)| {
@@ -83,6 +88,9 @@ impl Layout {
 
 impl Column {
     fn new(declared: Declared, start: usize, builder: &mut SchemaBuilder) -> Outcome<Self> {
+        if declared.through.iter().flatten().any(|function| !function.is_valid()) {
+            return refuse("`through` takes two functions that can be called");
+        }
         let make = match declared.of {
             Type::Bool => Self::of::<bool>,
             Type::Int { width: 8, is_signed: true } => Self::of::<i8>,
@@ -108,7 +116,14 @@ impl Column {
             Type::Text { bytes: 128 } => Self::of::<Text<128>>,
             Type::Text { bytes: 256 } => Self::of::<Text<256>>,
             Type::Text { bytes: 512 } => Self::of::<Text<512>>,
-            Type::Text { bytes } => {
+            Type::Bytes { bytes: 8 } => Self::of::<Bytes<2>>,
+            Type::Bytes { bytes: 16 } => Self::of::<Bytes<4>>,
+            Type::Bytes { bytes: 32 } => Self::of::<Bytes<8>>,
+            Type::Bytes { bytes: 64 } => Self::of::<Bytes<16>>,
+            Type::Bytes { bytes: 128 } => Self::of::<Bytes<32>>,
+            Type::Bytes { bytes: 256 } => Self::of::<Bytes<64>>,
+            Type::Bytes { bytes: 512 } => Self::of::<Bytes<128>>,
+            Type::Text { bytes } | Type::Bytes { bytes } => {
                 return refuse(format!("its room is {bytes}; it must be a power of 2 from 8 to 512"));
             }
             Type::Entity => Self::of::<Option<Entity>>,
@@ -134,14 +149,26 @@ impl Column {
     }
 
     pub(super) fn get(&self, words: &[u32]) -> Variant {
-        (self.load)(&words[self.words.clone()])
+        let value = (self.load)(&words[self.words.clone()]);
+        match &self.declared.through {
+            Some([_, from_wire]) => from_wire.call(&[value]),
+            None => value,
+        }
     }
 
     pub(super) fn set(&self, words: &mut [u32], value: &Variant) -> Outcome {
+        let converted = self.declared.through.as_ref().map(|[to_wire, _]| to_wire.call(std::slice::from_ref(value)));
+        let value = converted.as_ref().unwrap_or(value);
+        if let Type::Bytes { bytes: room } = self.declared.of
+            && let Some(size) = value.try_to::<PackedByteArray>().ok().map(|bytes| bytes.len() as i64)
+            && size > room
+        {
+            return refuse(format!("`{}` has room for {room} bytes, and not for {size}", self.declared.name));
+        }
         let is_choice = |names: &[String]| value.try_to::<u32>().is_ok_and(|index| (index as usize) < names.len());
         let fits = if let Type::Choice(names) = &self.declared.of { is_choice(names) } else { true };
         fits.then(|| (self.store)(value, &mut words[self.words.clone()])).flatten().ok_or_else(|| {
-            let wanted = godot::global::type_string(self.get(words).get_type().ord().into());
+            let wanted = godot::global::type_string((self.load)(&words[self.words.clone()]).get_type().ord().into());
             format!(
                 "`{}` was declared as {wanted}, and cannot be {}",
                 self.declared.name,
@@ -205,6 +232,21 @@ impl<const N: usize> Scripted for Text<N> {
 
     fn take(value: &Variant) -> Option<Self> {
         value.try_to_relaxed::<GString>().ok().map(|text| Self::truncated(&text.to_string()))
+    }
+}
+
+/// A length, and the bytes in little-endian words.
+type Bytes<const WORDS: usize> = (u16, [u32; WORDS]);
+
+impl<const WORDS: usize> Scripted for Bytes<WORDS> {
+    fn show(self) -> Variant {
+        self.1.into_iter().flat_map(u32::to_le_bytes).take(self.0.into()).collect::<PackedByteArray>().to_variant()
+    }
+
+    fn take(value: &Variant) -> Option<Self> {
+        let bytes = value.try_to::<PackedByteArray>().ok()?;
+        let word = |at: usize| u32::from_le_bytes(std::array::from_fn(|byte| bytes.get(4 * at + byte).unwrap_or(0)));
+        Some((bytes.len().try_into().ok()?, std::array::from_fn(word)))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Channels of dictionaries, text and bytes.
 
+use std::any::Any;
+
 use godot::prelude::*;
 use surefoot::net::{Channel, Client, ClientId, Delivery, Direction, Protocol, Server};
 use surefoot::wire::{Record, Value};
@@ -9,7 +11,7 @@ use super::layout::Layout;
 use super::plan::Input;
 use super::schema::SurefootSchema;
 use super::session::Session;
-use crate::report::{Outcome, emit, refuse};
+use crate::report::{Outcome, alive, emit, refuse};
 
 #[derive(Clone)]
 pub(super) struct Declaration {
@@ -17,12 +19,14 @@ pub(super) struct Declaration {
     pub(super) contents: Variant,
     pub(super) direction: Direction,
     pub(super) delivery: Delivery,
+    pub(super) validator: Option<Callable>,
 }
 
 pub(super) struct Lane {
     pub(super) name: StringName,
     direction: Direction,
     form: Form,
+    validator: Option<Callable>,
 }
 
 enum Form {
@@ -63,8 +67,14 @@ macro_rules! typed {
 }
 
 impl Lane {
-    pub(super) fn new(declaration: &Declaration, protocol: &mut Protocol<Input>) -> Outcome<Self> {
-        let Declaration { name, contents, direction, delivery } = declaration.clone();
+    /// `index` is its place among the lanes of `net`.
+    pub(super) fn new(
+        declaration: &Declaration,
+        protocol: &mut Protocol<Input>,
+        net: InstanceId,
+        index: usize,
+    ) -> Outcome<Self> {
+        let Declaration { name, contents, direction, delivery, validator } = declaration.clone();
         let (label, kind) = (name.to_string(), contents.try_to::<i32>().ok().and_then(VariantType::try_from_ord));
         let form = match (contents.try_to::<Gd<SurefootSchema>>(), kind) {
             (Ok(schema), _) => {
@@ -77,7 +87,29 @@ impl Lane {
             }
             _ => return refuse("its contents must be a SurefootSchema, TYPE_STRING or TYPE_PACKED_BYTE_ARRAY"),
         };
-        Ok(Self { name, direction, form })
+        let lane = Self { name, direction, form, validator };
+        if lane.validator.is_some() {
+            // It holds an id, as the library wants it fit for any thread. The add-on uses only the main one.
+            let is_valid = move |message: &dyn Any| {
+                Session::of(net)
+                    .is_some_and(|session| session.plan.lanes.get(index).is_some_and(|lane| lane.judge(message)))
+            };
+            typed!(lane, |channel, _show, _take| protocol.validate_with(*channel, move |message| is_valid(message))?);
+        }
+        Ok(lane)
+    }
+
+    /// Whether a message of the lane's own type is valid.
+    fn judge(&self, message: &dyn Any) -> bool {
+        typed!(self, |_channel, show, _take| message
+            .downcast_ref()
+            .cloned()
+            .is_some_and(|own| self.accepts(&show(own))))
+    }
+
+    /// A faulty validator gives null, and so drops what it was asked about.
+    fn accepts(&self, message: &Variant) -> bool {
+        self.validator.as_ref().is_none_or(|validator| validator.call(std::slice::from_ref(message)).booleanize())
     }
 
     pub(super) fn send_up(&self, client: &mut Client<Input>, message: &Variant) -> Outcome {
@@ -92,12 +124,13 @@ impl Lane {
         })
     }
 
-    /// A message between a listen server and its own player, as the receiver gets it.
-    pub(super) fn carry_locally(&self, way: Direction, message: &Variant) -> Outcome<Variant> {
+    /// A message between a listen server and its own player, as the receiver gets it, if it is valid.
+    pub(super) fn carry_locally(&self, way: Direction, message: &Variant) -> Outcome<Option<Variant>> {
         if self.direction != way && self.direction != Direction::Both {
             return refuse("it does not go that way");
         }
-        typed!(self, |_channel, show, take| Ok(show(take(message)?)))
+        let carried = typed!(self, |_channel, show, take| show(take(message)?));
+        Ok(Some(carried).filter(|carried| self.accepts(carried)))
     }
 
     pub(super) fn receive_up(&self, server: &mut Server<Input>) -> Vec<(ClientId, Variant)> {
@@ -115,7 +148,7 @@ impl Session {
     pub(super) fn send_up(&self, channel: &StringName, message: &Variant) -> Outcome {
         self.on_lane(channel, |lane| match self.local.get().filter(|_| self.is_server) {
             Some(host) => {
-                let message = lane.carry_locally(Direction::ToServer, message)?;
+                let Some(message) = lane.carry_locally(Direction::ToServer, message)? else { return Ok(()) };
                 self.emit_later("message_from_client", vec![channel.to_variant(), host.to_variant(), message])
             }
             None => self.with_guest(|guest| lane.send_up(&mut guest.client, message)),
@@ -126,8 +159,7 @@ impl Session {
     pub(super) fn send_down(&self, to: Option<i64>, channel: &StringName, message: &Variant) -> Outcome {
         self.on_lane(channel, |lane| {
             let is_to_host = self.is_server && self.local.get().is_some_and(|host| to.is_none_or(|to| to == host));
-            if is_to_host {
-                let message = lane.carry_locally(Direction::ToClient, message)?;
+            if is_to_host && let Some(message) = lane.carry_locally(Direction::ToClient, message)? {
                 self.emit_later("message_from_server", vec![channel.to_variant(), message])?;
             }
             if is_to_host && to.is_some() {
@@ -142,7 +174,7 @@ impl Session {
     }
 
     fn emit_later(&self, signal: &'static str, arguments: Vec<Variant>) -> Outcome {
-        let net = self.net.clone().upcast();
+        let net = alive(&self.net).ok_or("the net manager has been freed")?.upcast();
         self.with_end(|_| {
             self.defer(move || emit(&net, signal, &arguments));
             Ok(())

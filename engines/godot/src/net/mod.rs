@@ -1,5 +1,6 @@
 //! The net manager. Scripts declare what travels, and the library's `Server` and `Client` do the rest.
 
+mod budget;
 mod client;
 mod connections;
 mod entities;

@@ -8,14 +8,14 @@ use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use surefoot::SightSettings;
-use surefoot::net::{Client, Delivery, Direction, Protocol, Server};
+use surefoot::net::{Client, Delivery, Direction, Protocol, Server, Settings};
 use surefoot::transport::{Admission, Token, UdpClient, UdpServer};
 
 use super::client::Guest;
 use super::connections::{resolve, to_key};
 use super::messages::Declaration;
 use super::plan::{Declarations, Plan};
-use super::schema::SurefootSchema;
+use super::schema::{Declared, SurefootSchema};
 use super::server::{Host, Rule};
 use super::session::{End, Session, mark, net_of};
 use super::{client_id, client_number, stats};
@@ -27,7 +27,7 @@ const PRIORITY: i32 = 100;
 
 /// The server or a client of a match. Declare the prefabs, the input and the channels alike on every end, and then start.
 ///
-/// A prefab's root has `_net_declare(schema: SurefootSchema)` for its replicated properties, and may have
+/// Any node of a prefab can have `_net_declare(schema: SurefootSchema)` for its replicated properties, and
 /// `_net_step(step: SurefootStep)`, which its owner predicts. The prefab `player`, if its root is a Surefoot character,
 /// is moved and predicted by its controller first.
 #[derive(GodotClass)]
@@ -43,11 +43,6 @@ pub(crate) struct SurefootNet {
     /// Has a client count the frames' `delta` in place of real time, for `--fixed-fps` and Movie Maker mode.
     #[export]
     uses_frame_time: bool,
-    /// Whether a 3D player's view follows when the server spawns or turns its character. That takes the channel `turns`,
-    /// so turn it off on a client of a Rust server that has none.
-    #[export]
-    #[init(val = true)]
-    turns_views: bool,
     /// The fields that each client sends in every tick, after its player's command.
     #[var(no_set)]
     #[init(val = SurefootSchema::new_gd())]
@@ -56,6 +51,11 @@ pub(crate) struct SurefootNet {
     #[var]
     #[init(val = Callable::invalid())]
     pub(super) sample_input: Callable,
+    /// `func(input: Dictionary) -> Dictionary`: makes an input legal, since a client can send any values in the declared
+    /// ranges. It runs before each step on every end, so set it alike on all. What it leaves out is zero.
+    #[var]
+    #[init(val = Callable::invalid())]
+    pub(super) sanitise_input: Callable,
     /// On a server, `func(client: int, entity: Node) -> bool`: whether a client is sent an entity that is within its reach.
     #[var]
     #[init(val = Callable::invalid())]
@@ -147,9 +147,9 @@ impl SurefootNet {
     /// On a server: a client can now be given entities. A listen server's own player joins as `HOST`.
     #[signal]
     fn client_joined(client: i64);
-    /// On a server. The client's entities go after this, unless `set_owner_id` keeps them.
+    /// On a server: it has `disconnected` or `timed_out`. Its entities go after this, unless `set_owner_id` keeps them.
     #[signal]
-    fn client_left(client: i64, timed_out: bool);
+    fn client_left(client: i64, reason: StringName);
     /// On a client: the server has taken it, under this id.
     #[signal]
     fn connected(client: i64);
@@ -159,9 +159,10 @@ impl SurefootNet {
     /// An entity's node is in the tree.
     #[signal]
     fn spawned(entity: Gd<Node>);
-    /// An entity's node is about to be freed: it was destroyed, or has only left this client's interest.
+    /// An entity's node is about to be freed. It was `destroyed`, or `hidden` from this client, or `replaced` by the node of
+    /// its predicted spawn, or the match has `stopped`.
     #[signal]
-    fn despawned(entity: Gd<Node>, is_hidden: bool);
+    fn despawned(entity: Gd<Node>, reason: StringName);
     /// An entity has another owner, or none.
     #[signal]
     fn owner_changed(entity: Gd<Node>);
@@ -216,8 +217,22 @@ impl SurefootNet {
                 "the channel `{name}`: its direction and delivery must be SurefootNet's constants"
             )));
         };
-        self.declarations.channels.push(Declaration { name, contents, direction, delivery });
+        self.declarations.channels.push(Declaration { name, contents, direction, delivery, validator: None });
         Error::OK
+    }
+
+    /// Has the receiver of a declared channel drop each message for which `func(message) -> bool` is not true, from the next
+    /// match on. `get_stats` counts them as `messages_invalid`.
+    #[func]
+    fn set_validator(&mut self, channel: StringName, is_valid: Callable) -> Error {
+        report(match self.declarations.channels.iter_mut().find(|declared| declared.name == channel) {
+            None => refuse(format!("set_validator: there is no channel `{channel}`")),
+            Some(_) if !is_valid.is_valid() => refuse("set_validator: it takes a function that can be called"),
+            Some(declared) => {
+                declared.validator = Some(is_valid);
+                Ok(())
+            }
+        })
     }
 
     /// Has the handshake compare something else that the steps depend on, such as a table of weapons.
@@ -317,7 +332,8 @@ impl SurefootNet {
         })
     }
 
-    /// Counters, times in seconds, and a `diagnosis` in words. A server gives one client's, or the sums.
+    /// Counters, times in seconds, a `diagnosis` in words, and its `verdict`: `healthy`, `determinism`, `clock`, `bandwidth`
+    /// or `loss`. A server gives one client's, or the sums, which have no verdict.
     #[func]
     fn get_stats(&self, #[opt(default = 0)] client: i64) -> VarDictionary {
         self.ask(|session| match session.is_server {
@@ -327,21 +343,21 @@ impl SurefootNet {
     }
 
     /// On a client, or for a listen server's own player.
-    #[func]
-    fn send_to_server(&self, channel: StringName, message: Variant) -> Error {
-        self.act(|session| session.send_up(&channel, &message))
+    #[func(gd_self)]
+    fn send_to_server(this: Gd<Self>, channel: StringName, message: Variant) -> Error {
+        Self::act_freely(&this, |session| session.send_up(&channel, &message))
     }
 
     /// On a server. It fails if the client's queue is full.
-    #[func]
-    fn send_to_client(&self, client: i64, channel: StringName, message: Variant) -> Error {
-        self.act(|session| session.send_down(Some(client), &channel, &message))
+    #[func(gd_self)]
+    fn send_to_client(this: Gd<Self>, client: i64, channel: StringName, message: Variant) -> Error {
+        Self::act_freely(&this, |session| session.send_down(Some(client), &channel, &message))
     }
 
     /// On a server: sends to every client. The error names those whose queue is full.
-    #[func]
-    fn broadcast(&self, channel: StringName, message: Variant) -> Error {
-        self.act(|session| session.send_down(None, &channel, &message))
+    #[func(gd_self)]
+    fn broadcast(this: Gd<Self>, channel: StringName, message: Variant) -> Error {
+        Self::act_freely(&this, |session| session.send_down(None, &channel, &message))
     }
 
     /// What is wrong with the set-up, as the editor's warning shows it.
@@ -357,21 +373,15 @@ impl SurefootNet {
 
 impl SurefootNet {
     fn start(mut this: Gd<Self>, local: Option<i64>, open: impl FnOnce(&Self, &Plan) -> Outcome<End>) -> Outcome {
-        let (declarations, input, settings, parent) = {
+        let ((declarations, input, settings), parent) = {
             let net = this.bind();
             if net.session.is_some() || is_editing() || !net.base().is_inside_tree() {
                 return refuse("a match starts only in a running game's tree, and after the last has stopped");
             }
             let parent = net.spawn_parent.as_ref().map_or_else(|| net.base().get_parent(), alive);
-            let (input, settings) = (net.input.bind().fields(), net.net_settings().bind().settings()?);
-            (
-                Declarations { turns_views: net.turns_views, ..net.declarations.clone() },
-                input,
-                settings,
-                parent.ok_or("the spawn parent has been freed")?,
-            )
+            (net.declared()?, parent.ok_or("the spawn parent has been freed")?)
         };
-        let plan = Plan::new(&declarations, input, settings, &parent)?;
+        let plan = Plan::new(&declarations, input, settings, &parent, this.instance_id())?;
         for prefab in &plan.prefabs {
             mark(&mut prefab.template.node.clone(), this.instance_id());
         }
@@ -383,6 +393,10 @@ impl SurefootNet {
         }
         this.bind_mut().session = Some(session);
         Ok(())
+    }
+
+    pub(super) fn declared(&self) -> Outcome<(Declarations, Vec<Declared>, Settings)> {
+        Ok((self.declarations.clone(), self.input.bind().fields(), self.net_settings().bind().settings()?))
     }
 
     fn net_settings(&self) -> Gd<SurefootNetSettings> {
@@ -408,6 +422,12 @@ impl SurefootNet {
     /// For work that runs no script.
     pub(super) fn act(&self, work: impl FnOnce(&Session) -> Outcome) -> Error {
         report(self.session().and_then(|session| work(&session)))
+    }
+
+    /// For work whose scripts may call this node.
+    fn act_freely(this: &Gd<Self>, work: impl FnOnce(&Session) -> Outcome) -> Error {
+        let session = this.bind().session();
+        report(session.and_then(|session| work(&session)))
     }
 
     fn ask<R: Default>(&self, work: impl FnOnce(&Session) -> Outcome<R>) -> R {

@@ -1,8 +1,8 @@
 //! Turns a script's declarations into a protocol.
 
 use godot::prelude::*;
-use surefoot::motion::{Command, Command2d, Look};
-use surefoot::net::{Channel, Delivery, Direction, Entity, Kind, Protocol, Settings};
+use surefoot::motion::{Command, Command2d};
+use surefoot::net::{Kind, Protocol, Settings};
 use surefoot::wire::{Record, Value, Wire};
 
 use super::layout::{Head, Layout};
@@ -10,7 +10,7 @@ use super::messages::{self, Lane};
 use super::players::{self, Players};
 use super::roster::Avatar;
 use super::schema::{Declared, SurefootSchema};
-use crate::report::{Outcome, call_script, refuse};
+use crate::report::{Outcome, alive, call_script, refuse};
 
 /// The prefab of this name, if it is a character, is moved and predicted by its controller.
 const PLAYER: &str = "player";
@@ -22,7 +22,6 @@ pub(super) struct Declarations {
     pub(super) prefabs: Vec<(StringName, Gd<PackedScene>)>,
     pub(super) channels: Vec<messages::Declaration>,
     pub(super) fingerprints: Vec<(String, Vec<u8>)>,
-    pub(super) turns_views: bool,
 }
 
 /// An input's words. The commands are read from the first of them, and the one that the players take makes sense.
@@ -38,8 +37,6 @@ pub(super) struct Plan {
     pub(super) input: Layout,
     pub(super) prefabs: Vec<Prefab>,
     pub(super) lanes: Vec<Lane>,
-    /// Each command says where it looks, so a state cannot turn its player's view.
-    pub(super) turns: Option<Channel<(Entity, Look)>>,
     pub(super) players: Option<Box<dyn Players>>,
 }
 
@@ -49,7 +46,8 @@ pub(super) struct Prefab {
     pub(super) kind: Kind<Record>,
     pub(super) layout: Layout,
     pub(super) is_player: bool,
-    pub(super) has_step: bool,
+    /// The paths of the nodes that have a `_net_step`, in the order of the tree.
+    pub(super) steppers: Vec<NodePath>,
     /// The state of a new one.
     pub(super) defaults: Vec<u32>,
     /// It stands in for an entity that is replayed after its node has gone, and its controller is the match's.
@@ -58,13 +56,57 @@ pub(super) struct Prefab {
 }
 
 /// A node that no tree will free.
-struct Unparented(Gd<Node>);
+pub(super) struct Unparented(pub(super) Gd<Node>);
 
 impl Drop for Unparented {
     fn drop(&mut self) {
         if self.0.is_instance_valid() {
             self.0.clone().free();
         }
+    }
+}
+
+impl Declarations {
+    pub(super) fn templates(&self) -> Outcome<Vec<Unparented>> {
+        let instantiate = |(name, scene): &(StringName, Gd<PackedScene>)| {
+            scene
+                .instantiate()
+                .map(Unparented)
+                .ok_or_else(|| format!("the prefab `{name}` cannot be instantiated").into())
+        };
+        self.prefabs.iter().map(instantiate).collect()
+    }
+
+    /// Which of the templates is the players', if one is.
+    pub(super) fn player(&self, templates: &[Unparented]) -> Option<(usize, Box<dyn Players>)> {
+        let index = self.prefabs.iter().position(|(name, _)| *name == PLAYER)?;
+        Some((index, players::of(&templates[index].0)?))
+    }
+}
+
+impl Unparented {
+    /// Asks each node for its fields. Also returns the paths of those that have a step.
+    pub(super) fn declare(&self) -> Outcome<(Layout, Vec<NodePath>)> {
+        let (mut schema, mut steppers) = (SurefootSchema::new_gd(), Vec::new());
+        let mut waiting = vec![(self.0.clone(), String::new())];
+        while let Some((node, path)) = waiting.pop() {
+            schema.bind_mut().home = path.clone();
+            alive(&node).inspect(|node| _ = call_script(&node.clone().upcast(), "_net_declare", vslice![schema]));
+            let Some(node) = alive(&node) else { continue };
+            if node.has_method("_net_step") {
+                steppers.push(NodePath::from(if path.is_empty() { "." } else { &path }));
+            }
+            let (start, slash) = (waiting.len(), if path.is_empty() { "" } else { "/" });
+            let below = |child: Gd<Node>| (child.clone(), format!("{path}{slash}{}", child.get_name()));
+            waiting.extend(node.get_children().iter_shared().map(below));
+            waiting[start..].reverse();
+        }
+        let (root, fields) = (alive(&self.0).ok_or("it was freed as it declared its fields")?, schema.bind().fields());
+        let head: Option<Head> = players::of(&root).map(|players| players.state());
+        if head.is_none() && fields.is_empty() {
+            return refuse("it needs a script whose `_net_declare(schema)` adds a field");
+        }
+        Ok((Layout::new(head, fields)?, steppers))
     }
 }
 
@@ -75,14 +117,10 @@ impl Plan {
         input: Vec<Declared>,
         settings: Settings,
         parent: &Gd<Node>,
+        net: InstanceId,
     ) -> Outcome<Self> {
-        let instantiate = |(name, scene): &(StringName, Gd<PackedScene>)| {
-            scene.instantiate().map(Unparented).ok_or_else(|| format!("the prefab `{name}` cannot be instantiated"))
-        };
-        let templates = declarations.prefabs.iter().map(instantiate).collect::<Result<Vec<_>, _>>()?;
-        let player = declarations.prefabs.iter().position(|(name, _)| *name == PLAYER);
-        let player = player.and_then(|index| Some((index, players::of(&templates[index].0)?)));
-
+        let templates = declarations.templates()?;
+        let player = declarations.player(&templates);
         let command = player.as_ref().map(|(_, players)| players.command());
         let input = Layout::new(command, input).map_err(|refusal| refusal.of("the input"))?;
         let mut protocol = Protocol::<Input>::declared(settings, input.schema.clone())?;
@@ -92,21 +130,18 @@ impl Plan {
 
         let (player, mut players) = player.unzip();
         let bare = players.as_mut().map(|players| players.declare(&mut protocol, parent)).transpose()?;
-        let has_turns = declarations.turns_views && players.as_ref().is_some_and(|players| players.has_look());
-        let turns =
-            has_turns.then(|| protocol.add_channel("turns", Direction::ToClient, Delivery::Ordered)).transpose()?;
         let mut prefabs = Vec::new();
         for (index, ((name, scene), template)) in declarations.prefabs.iter().zip(templates).enumerate() {
             let prefab = Prefab::new(name, scene, template, bare.filter(|_| player == Some(index)), &mut protocol);
             prefabs.push(prefab.map_err(|refusal| refusal.of(format_args!("the prefab `{name}`")))?);
         }
-        let lanes = declarations.channels.iter().map(|channel| {
-            Lane::new(channel, &mut protocol)
+        let lanes = declarations.channels.iter().enumerate().map(|(index, channel)| {
+            Lane::new(channel, &mut protocol, net, index)
                 .map_err(|refusal| refusal.of(format_args!("the channel `{}`", channel.name)))
         });
         let lanes = lanes.collect::<Outcome<_>>()?;
         declarations.fingerprints.iter().try_for_each(|(name, contents)| protocol.add_fingerprint(name, contents))?;
-        Ok(Self { protocol, input, prefabs, lanes, turns, players })
+        Ok(Self { protocol, input, prefabs, lanes, players })
     }
 
     pub(super) fn prefab(&self, name: &StringName) -> Outcome<usize> {
@@ -128,27 +163,20 @@ impl Prefab {
         bare: Option<Option<Kind<Record>>>,
         protocol: &mut Protocol<Input>,
     ) -> Outcome<Self> {
-        let schema = SurefootSchema::new_gd();
-        call_script(&node.0.clone().upcast(), "_net_declare", vslice![schema]);
-        let fields = schema.bind().fields();
-        let head: Option<Head> = players::of(&node.0).map(|players| players.state());
-        if head.is_none() && fields.is_empty() {
-            return refuse("its root needs a script whose `_net_declare(schema)` adds a field");
-        }
-        let layout = Layout::new(head, fields)?;
+        let (layout, steppers) = node.declare()?;
         let kind = match bare {
             Some(Some(bare)) if layout.columns.is_empty() => bare,
             Some(_) => protocol.add_declared_kind(PLAYER_WITH_FIELDS, layout.schema.clone())?,
             None => protocol.add_declared_kind(&name.to_string(), layout.schema.clone())?,
         };
-        let (template, mut defaults) = (Avatar::new(node.0.clone(), &layout)?, layout.blank());
+        let (template, mut defaults) = (Avatar::new(node.0.clone(), &layout, &steppers)?, layout.blank());
         template.read(&layout, &mut defaults)?;
-        let (name, scene, has_step) = (name.clone(), scene.clone(), node.0.has_method("_net_step"));
-        Ok(Self { name, scene, kind, layout, is_player: bare.is_some(), has_step, defaults, template, _owned: node })
+        let (name, scene) = (name.clone(), scene.clone());
+        Ok(Self { name, scene, kind, layout, is_player: bare.is_some(), steppers, defaults, template, _owned: node })
     }
 
     pub(super) fn is_stepped(&self) -> bool {
-        self.is_player || self.has_step
+        self.is_player || !self.steppers.is_empty()
     }
 }
 

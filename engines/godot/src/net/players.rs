@@ -7,7 +7,8 @@ use godot::classes::match_class;
 use godot::prelude::*;
 use serde_json::{Map, Value as Json};
 use surefoot::collide::Moment;
-use surefoot::motion::{Buttons, Character, Character2d, Events, Events2d};
+use surefoot::glam::Vec2;
+use surefoot::motion::{Buttons, Character, Character2d, Events, Events2d, Look};
 use surefoot::net::{Client, Entity, Interest, Kind, Protocol, Server, Step, Tick};
 use surefoot::wire::{Record, Value, Wire};
 use surefoot::{LineOfSight, Players2d, SetupError, SightSettings};
@@ -27,8 +28,8 @@ const NOTICE: f32 = 0.25;
 
 type PlayersOf<M> = <<M as Movement>::Dimension as Dimension>::Players;
 type Declared<M> = (PlayersOf<M>, Option<Kind<Record>>);
-/// What follows the controller in a step.
-pub(super) type After<'a> = &'a mut dyn FnMut(&mut [u32], &Input, &Step);
+/// What follows the controller in a step. The buttons are those of the tick before.
+pub(super) type After<'a> = &'a mut dyn FnMut(&mut [u32], &Input, Buttons, &Step);
 
 /// Either end, for stepping.
 pub(super) enum Stepper<'a> {
@@ -40,10 +41,9 @@ pub(super) enum Stepper<'a> {
 pub(super) trait Players {
     fn command(&self) -> Head;
     fn state(&self) -> Head;
-    fn held(&self, input: &Input) -> Buttons;
+    fn wish(&self, input: &Input) -> (Vec2, Buttons);
     /// Returns the library's kind for a player that has no fields, if that suits the character.
     fn declare(&mut self, protocol: &mut Protocol<Input>, parent: &Gd<Node>) -> Outcome<Option<Kind<Record>>>;
-    fn has_look(&self) -> bool;
     /// Gives the world over to the match, until this is dropped or closed.
     fn open(&self, is_server: bool);
     fn close(&self);
@@ -56,6 +56,8 @@ pub(super) trait Players {
     fn announce(&self, node_of: &dyn Fn(Entity) -> Option<Gd<Node>>);
     fn send(&self, server: &mut Server<Input>) -> Outcome;
     fn receive(&self, client: &mut Client<Input>) -> Outcome;
+    fn turn_view(&self, server: &mut Server<Input>, entity: Entity, look: Look) -> Outcome;
+    fn turned_views(&self, client: &mut Client<Input>) -> Vec<(Entity, Look)>;
     fn show(&self, tick: Tick, fraction: f32);
     /// Has queries of the world ask about this tick. Returns the one that they asked about.
     fn visit(&self, tick: u64) -> u64;
@@ -82,11 +84,19 @@ trait Networked: Movement {
         players: &PlayersOf<Self>,
         stepper: Stepper,
         kind: Kind<Record>,
-        after: impl FnMut(&mut [u32], &Input, &Self::Events, &Step),
+        after: impl FnMut(&mut [u32], &Input, Buttons, &Self::Events, &Step),
     );
 
     fn line_of_sight(_: &PlayersOf<Self>, _: Kind<Record>, _: SightSettings) -> Outcome<Box<dyn Interest>> {
         refuse("line_of_sight is for 3D only")
+    }
+
+    fn turn_view(_: &PlayersOf<Self>, _: &mut Server<Input>, _: Entity, _: Look) -> Outcome {
+        Ok(())
+    }
+
+    fn turned_views(_: &PlayersOf<Self>, _: &mut Client<Input>) -> Vec<(Entity, Look)> {
+        Vec::new()
     }
 }
 
@@ -132,11 +142,13 @@ impl<M: Networked> Troupe<M> {
         self.stage.as_ref().map(|(realm, _)| &**realm).filter(|realm| realm.is_in_match())
     }
 
-    fn with_players(&self, work: impl FnOnce(&mut PlayersOf<M>) -> Outcome) -> Outcome {
-        let Some(mut ledger) = self.realm().and_then(|realm| realm.ledger.try_borrow_mut().ok()) else { return Ok(()) };
+    fn with_players<R: Default>(&self, work: impl FnOnce(&mut PlayersOf<M>) -> Outcome<R>) -> Outcome<R> {
+        let Some(mut ledger) = self.realm().and_then(|realm| realm.ledger.try_borrow_mut().ok()) else {
+            return Ok(R::default());
+        };
         match &mut ledger.stage {
             Stage::Served(players) | Stage::Followed(players) => work(players),
-            Stage::Own(_) => Ok(()),
+            Stage::Own(_) => Ok(R::default()),
         }
     }
 
@@ -162,12 +174,8 @@ impl<M: Networked> Players for Troupe<M> {
         Head::of::<M::State>("character")
     }
 
-    fn held(&self, input: &Input) -> Buttons {
-        M::buttons(Wire::load(&input.words[..M::Command::WORDS]))
-    }
-
-    fn has_look(&self) -> bool {
-        M::look(&M::blank()).is_some()
+    fn wish(&self, input: &Input) -> (Vec2, Buttons) {
+        M::wish(Wire::load(&input.words[..M::Command::WORDS]))
     }
 
     fn declare(&mut self, protocol: &mut Protocol<Input>, parent: &Gd<Node>) -> Outcome<Option<Kind<Record>>> {
@@ -208,11 +216,11 @@ impl<M: Networked> Players for Troupe<M> {
     fn step(&self, stepper: Stepper, kind: Kind<Record>, after: After) {
         let Some(ledger) = self.realm().map(|realm| realm.ledger.borrow()) else { return };
         let (Stage::Served(players) | Stage::Followed(players)) = &ledger.stage else { return };
-        M::step_all(players, stepper, kind, |words, input, events, step| {
+        M::step_all(players, stepper, kind, |words, input, before, events, step| {
             if !step.is_replay && *events != M::Events::default() {
                 self.events.borrow_mut().push((step.entity, events.clone()));
             }
-            after(words, input, step);
+            after(words, input, before, step);
         });
     }
 
@@ -231,6 +239,14 @@ impl<M: Networked> Players for Troupe<M> {
 
     fn receive(&self, client: &mut Client<Input>) -> Outcome {
         self.with_players(|players| M::Dimension::receive(players, client))
+    }
+
+    fn turn_view(&self, server: &mut Server<Input>, entity: Entity, look: Look) -> Outcome {
+        self.with_players(|players| M::turn_view(players, server, entity, look))
+    }
+
+    fn turned_views(&self, client: &mut Client<Input>) -> Vec<(Entity, Look)> {
+        self.with_players(|players| Ok(M::turned_views(players, client))).unwrap_or_default()
     }
 
     fn show(&self, Tick(tick): Tick, fraction: f32) {
@@ -306,11 +322,12 @@ macro_rules! walkers {
             players: &PlayersOf<Self>,
             stepper: Stepper,
             kind: Kind<Record>,
-            mut after: impl FnMut(&mut [u32], &Input, &$events, &Step),
+            mut after: impl FnMut(&mut [u32], &Input, Buttons, &$events, &Step),
         ) {
             step_with!(players, stepper, kind as $state, |row| &mut row.walker, |row, input, events, step| {
+                let before = Self::encoding().held(&row.words);
                 row.walker.store(&mut row.words[..$state::WORDS]);
-                after(&mut row.words, input, events, step);
+                after(&mut row.words, input, before, events, step);
                 row.walker = Leading::of(&row.words);
             });
         }
@@ -340,6 +357,14 @@ impl Networked for Walker {
     ) -> Outcome<Box<dyn Interest>> {
         Ok(Box::new(LineOfSight::new(players, settings)?.of(kind, |record| Leading::of(record.words()))))
     }
+
+    fn turn_view(players: &PlayersOf<Self>, server: &mut Server<Input>, entity: Entity, look: Look) -> Outcome {
+        Ok(players.turn_view(server, entity, look)?)
+    }
+
+    fn turned_views(players: &PlayersOf<Self>, client: &mut Client<Input>) -> Vec<(Entity, Look)> {
+        players.turned_views(client)
+    }
 }
 
 impl Networked for Walker2d {
@@ -350,9 +375,11 @@ impl Networked for Walker2d {
         realm: &Realm<Self::Dimension>,
         builder: Builder,
     ) -> Outcome<Declared<Self>> {
-        planar(protocol, realm, move |settings| {
+        let is_blocked = builder.build::<Self>(Map::new()).0?.is_blocked;
+        let (players, kind) = planar(protocol, realm, move |settings| {
             Ok(PlanarController::Character(builder.build::<Self>(settings).0?.controller))
-        })
+        })?;
+        Ok((if is_blocked { players.in_crowd() } else { players }, kind))
     }
 }
 
@@ -382,14 +409,15 @@ impl Networked for Blob {
         players: &PlayersOf<Self>,
         stepper: Stepper,
         kind: Kind<Record>,
-        mut after: impl FnMut(&mut [u32], &Input, &Self::Events, &Step),
+        mut after: impl FnMut(&mut [u32], &Input, Buttons, &Self::Events, &Step),
     ) {
         step_with!(players, stepper, kind as StandIn, |row| &mut row.walker.0, |row, input, _, step| {
             let PlanarController::Arena(rules) = players.controller_at(step.tick) else { return };
             let (mut state, command) = (blob(&row.words), Wire::load(&input.words[..Self::Command::WORDS]));
             let events = rules.step(&mut state, command, players.scene().at(Moment(step.tick.0)));
+            let before = Self::encoding().held(&row.words);
             state.store(&mut row.words[..Self::State::WORDS]);
-            after(&mut row.words, input, &events, step);
+            after(&mut row.words, input, before, &events, step);
         });
     }
 }
@@ -411,6 +439,6 @@ fn planar(
     Ok((players.rebuilding_with(move |settings| build(settings).map_err(|refusal| refusal.0)), kind))
 }
 
-fn too_small(min: surefoot::glam::Vec2, max: surefoot::glam::Vec2) -> String {
+fn too_small(min: Vec2, max: Vec2) -> String {
     format!("the world reaches from {min} to {max}: give the net settings a space_centre and a space_size that hold it")
 }

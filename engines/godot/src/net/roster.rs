@@ -17,6 +17,8 @@ pub(super) struct Avatar {
     pub(super) pawn: Option<Rc<dyn Pawn>>,
     /// The node that holds each declared field.
     holders: Vec<Gd<Node>>,
+    /// The nodes that have a `_net_step`.
+    pub(super) steppers: Vec<Gd<Node>>,
 }
 
 pub(super) struct Member {
@@ -38,13 +40,15 @@ pub(super) struct Roster {
 }
 
 impl Avatar {
-    pub(super) fn new(node: Gd<Node>, layout: &Layout) -> Outcome<Self> {
+    pub(super) fn new(node: Gd<Node>, layout: &Layout, steppers: &[NodePath]) -> Outcome<Self> {
         let holder = |column: &Column| {
             let path = &column.declared.node;
             node.get_node_or_null(path).ok_or_else(|| format!("`{}`: there is no node `{path}`", column.declared.name))
         };
         let holders = layout.columns.iter().map(holder).collect::<Result<_, _>>()?;
-        Ok(Self { pawn: pawn_of(&node), node, holders })
+        let stepper = |path: &NodePath| node.get_node_or_null(path).ok_or_else(|| format!("there is no node `{path}`"));
+        let steppers = steppers.iter().map(stepper).collect::<Result<_, _>>()?;
+        Ok(Self { pawn: pawn_of(&node), node, holders, steppers })
     }
 
     pub(super) fn is_alive(&self) -> bool {
@@ -70,7 +74,9 @@ impl Avatar {
             pawn.show(fraction);
         }
         for (column, holder) in self.fields(layout).filter(|(column, _)| is_wanted(column)) {
-            holder.clone().set_indexed(&column.declared.property, &column.get(words));
+            // A field's own function may have freed the node.
+            let value = column.get(words);
+            alive(holder).iter_mut().for_each(|holder| holder.set_indexed(&column.declared.property, &value));
         }
     }
 

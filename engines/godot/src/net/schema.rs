@@ -16,6 +16,7 @@ pub(super) enum Type {
     Quaternion,
     Color,
     Text { bytes: i64 },
+    Bytes { bytes: i64 },
     Choice(Vec<String>),
     Entity,
     Seen,
@@ -29,6 +30,10 @@ pub(super) struct Declared {
     /// Where on a prefab the value is.
     pub(super) node: NodePath,
     pub(super) property: NodePath,
+    /// The node that declared it.
+    home: String,
+    /// A script's functions to the wire's type and from it.
+    pub(super) through: Option<[Callable; 2]>,
     pub(super) is_blended: bool,
     pub(super) is_once: bool,
 }
@@ -39,6 +44,8 @@ pub(super) struct Declared {
 #[class(init)]
 pub(crate) struct SurefootSchema {
     fields: Vec<Rc<RefCell<Declared>>>,
+    /// The path from a prefab's root to the node that is declaring. It is empty for the root.
+    pub(super) home: String,
 }
 
 /// One field of a `SurefootSchema`. Its owner always gets the exact value; the options, which chain, say what others get.
@@ -104,6 +111,12 @@ impl SurefootSchema {
         self.add(name, Type::Text { bytes })
     }
 
+    /// Adds a `PackedByteArray` with room for 8, 16, 32, 64, 128, 256 or 512 bytes. A longer one is refused.
+    #[func]
+    fn add_bytes(&mut self, name: GString, #[opt(default = 32)] bytes: i64) -> Gd<SurefootField> {
+        self.add(name, Type::Bytes { bytes })
+    }
+
     /// Adds an `int` that is an index into these names, such as an enum's `keys()`.
     #[func]
     fn add_enum(&mut self, name: GString, names: PackedStringArray) -> Gd<SurefootField> {
@@ -129,9 +142,13 @@ impl SurefootSchema {
     }
 
     fn add(&mut self, name: GString, of: Type) -> Gd<SurefootField> {
-        let (node, property, name) = (NodePath::from("."), NodePath::from(&name), name.to_string());
+        let (property, home) = (NodePath::from(&name), self.home.clone());
+        let name =
+            if self.home.is_empty() { name.to_string() } else { format!("{}.{name}", self.home.replace('/', ".")) };
+        let node = NodePath::from(if self.home.is_empty() { "." } else { &self.home });
         let field = Field::new(name.clone());
-        let declared = Declared { name, of, field, node, property, is_blended: false, is_once: false };
+        let declared =
+            Declared { name, of, field, node, property, home, through: None, is_blended: false, is_once: false };
         let declared = Rc::new(RefCell::new(declared));
         self.fields.push(declared.clone());
         Gd::from_object(SurefootField { declared })
@@ -143,7 +160,18 @@ impl SurefootField {
     /// Takes a prefab's value from another property than the field's name, such as `modulate:a`, or from a child.
     #[func(gd_self)]
     fn from(this: Gd<Self>, property: NodePath, #[opt(default = ".")] node: GString) -> Gd<Self> {
-        Self::edit(this, |declared| (declared.property, declared.node) = (property, NodePath::from(&node)))
+        Self::edit(this, |declared| {
+            let node = if declared.home.is_empty() { node.to_string() } else { format!("{}/{node}", declared.home) };
+            (declared.property, declared.node) = (property, NodePath::from(&node));
+        })
+    }
+
+    /// Carries a value of any type: `to_wire(value)` gives the field's type, and `from_wire` takes that back. With
+    /// `add_bytes`, they can be `var_to_bytes` and `bytes_to_var`. `from_wire` also gets the zero that stands for a value
+    /// that is withheld or left out.
+    #[func(gd_self)]
+    fn through(this: Gd<Self>, to_wire: Callable, from_wire: Callable) -> Gd<Self> {
+        Self::edit(this, |declared| declared.through = Some([to_wire, from_wire]))
     }
 
     /// A vector that is a place in the settings' space. An entity's first is where interest finds it.

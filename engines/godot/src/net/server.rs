@@ -9,10 +9,9 @@ use surefoot::net::{ClientId, Departure, Entity, Interest, Seen, Server, ServerE
 use surefoot::transport::UdpServer;
 use surefoot::wire::{Record, Value};
 
-use super::node::SurefootNet;
 use super::plan::Input;
 use super::roster::Member;
-use super::session::{End, FREED, Session};
+use super::session::{End, Ending, FREED, Session};
 use super::{HOST, NOBODY, client_id, client_number};
 use crate::report::{Outcome, Refusal, alive, logged, refuse};
 
@@ -54,7 +53,7 @@ impl Host {
 impl Interest for Rule {
     fn is_relevant(&self, sighting: &Sighting) -> bool {
         let by_script = || {
-            let session = Gd::<SurefootNet>::try_from_instance_id(self.net).ok()?.bind().session.clone()?;
+            let session = Session::of(self.net)?;
             let (rule, node) = (session.callable(|net| &net.interest)?, session.roster.node(sighting.entity));
             // A faulty rule gives null, and so hides what it was asked about.
             Some(node.is_some_and(|node| rule.call(vslice![client_number(sighting.client), node]).booleanize()))
@@ -202,7 +201,8 @@ impl Session {
                 }
                 ServerEvent::Joined { client, .. } => self.emit("client_joined", vslice![client_number(client)]),
                 ServerEvent::Left { client, departure, .. } if !is_reserved(client) => {
-                    self.emit("client_left", vslice![client_number(client), departure == Departure::TimedOut]);
+                    let reason = if departure == Departure::TimedOut { "timed_out" } else { "disconnected" };
+                    self.emit("client_left", vslice![client_number(client), StringName::from(reason)]);
                 }
                 ServerEvent::Refused { client, mismatch, .. } => {
                     godot_warn!("Surefoot: client {client} was refused: {mismatch}")
@@ -229,15 +229,19 @@ impl Session {
         for member in own.iter().filter(|member| self.plan.prefabs[member.prefab].is_player) {
             member.avatar.pawn.as_ref().zip(input.as_ref()).inspect(|(pawn, input)| pawn.command(&input.words));
         }
+        let held = |member: &Rc<Member>| {
+            member.avatar.pawn.as_ref().filter(|_| self.plan.prefabs[member.prefab].is_player).map(|pawn| pawn.held())
+        };
+        let before: Vec<_> = own.iter().map(held).collect();
         self.plan.players.as_ref().inspect(|players| players.step_world(tick));
         let Some(input) = input else { return };
-        for member in own {
+        for (member, before) in own.into_iter().zip(before) {
             let prefab = &self.plan.prefabs[member.prefab];
-            if !prefab.has_step || !member.avatar.is_alive() || self.is_over() {
+            if prefab.steppers.is_empty() || !member.avatar.is_alive() || self.is_over() {
                 continue;
             }
             let wishes =
-                self.run_script(prefab, &member.avatar, &mut member.read(&prefab.layout), &input, (tick, HOST));
+                self.run_script(prefab, &member.avatar, &mut member.read(&prefab.layout), &input, before, (tick, HOST));
             wishes.effects.into_iter().for_each(|(_, effect)| self.defer_effect(effect));
             for (prefab, words) in self.spawns(wishes.spawns) {
                 let kind = self.plan.prefabs[prefab].kind;
@@ -262,17 +266,14 @@ impl Session {
         let (Some(id), prefab) = (member.id.get(), &self.plan.prefabs[member.prefab]) else { return Ok(()) };
         if !member.avatar.is_alive() || !self.with_server(|server| Ok(server.kind_name(id).is_some()))? {
             self.with_server(|server| Ok(server.despawn(id)))?;
-            self.dismiss(member, false);
+            self.dismiss(member, Ending::Destroyed);
             return Ok(());
         }
         let edited = member.take_edits(&prefab.layout);
-        if let Some((turns, look)) = self.plan.turns.zip(member.avatar.pawn.as_ref().and_then(|pawn| pawn.take_turn()))
-        {
-            self.with_server(|server| {
-                // A client that cannot take it is about to time out.
-                server.owner(id).inspect(|owner| _ = server.send(turns, *owner, &(id, look)));
-                Ok(())
-            })?;
+        let turn = member.avatar.pawn.as_ref().and_then(|pawn| pawn.take_turn());
+        if let Some((players, look)) = self.plan.players.as_ref().zip(turn) {
+            // A client that cannot take it is about to time out.
+            _ = self.with_server(|server| players.turn_view(server, id, look));
         }
         let is_jump = member.avatar.pawn.as_ref().is_some_and(|pawn| pawn.take_jump()) || is_jump;
         let Some(words) = edited.or_else(|| is_jump.then(|| member.words.borrow().clone())) else { return Ok(()) };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use godot::prelude::*;
+use surefoot::motion::Buttons;
 use surefoot::net::{Step, Tick};
 use surefoot::wire::{Record, Value};
 
@@ -17,7 +18,8 @@ use super::server::Host;
 use super::step::{SurefootStep, Wishes};
 use super::{HOST, NOBODY, client_number};
 use crate::characters::Role;
-use crate::report::{Outcome, Refusal, alive, call_script, emit, logged, refuse};
+use crate::placement::Across;
+use crate::report::{Outcome, alive, call_script, emit, logged, refuse};
 
 /// The key under which an entity's node holds its own id, which tells it from a duplicate, and its `SurefootNet`'s.
 const NET_KEY: &str = "_surefoot_net";
@@ -28,6 +30,15 @@ pub(super) enum End {
     Server(Box<Host>),
     Client(Box<Guest>),
     Over,
+}
+
+/// Why an entity's node goes.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    Destroyed,
+    Hidden,
+    Replaced,
+    Stopped,
 }
 
 pub(super) struct Session {
@@ -65,8 +76,13 @@ impl Session {
         })
     }
 
+    /// The match that a net manager is in.
+    pub(super) fn of(net: InstanceId) -> Option<Rc<Self>> {
+        Gd::<SurefootNet>::try_from_instance_id(net).ok()?.bind().session.clone()
+    }
+
     pub(super) fn with_end<R>(&self, work: impl FnOnce(&mut End) -> Outcome<R>) -> Outcome<R> {
-        let busy = "that cannot be done inside `_net_step`, `sample_input` or `interest`: in a step, use `step.once`";
+        let busy = "that cannot be done in a step or in a function that the netcode calls: in a step, use `step.once`";
         work(&mut *self.end.try_borrow_mut().map_err(|_| busy)?)
     }
 
@@ -106,14 +122,14 @@ impl Session {
         // A socket says goodbye as it is dropped.
         self.with_end(|end| Ok(std::mem::replace(end, End::Over)))?;
         self.later.take();
-        self.roster.all().iter().for_each(|member| self.dismiss(member, false));
+        self.roster.all().iter().for_each(|member| self.dismiss(member, Ending::Stopped));
         self.plan.players.as_ref().inspect(|players| players.close());
         Ok(())
     }
 
     /// Makes the node of an entity, which is in the roster but not yet in the tree.
     pub(super) fn enlist(&self, prefab: usize, id: Option<surefoot::net::Entity>, owner: i64) -> Outcome<Rc<Member>> {
-        let Prefab { scene, layout, name, .. } = &self.plan.prefabs[prefab];
+        let Prefab { scene, layout, name, steppers, .. } = &self.plan.prefabs[prefab];
         if !self.parent.is_instance_valid() {
             return refuse("the spawn parent has been freed");
         }
@@ -123,7 +139,7 @@ impl Session {
             // It is placed in every frame.
             node.set_physics_interpolation_mode(godot::classes::node::PhysicsInterpolationMode::OFF);
         }
-        let avatar = Avatar::new(node.clone(), layout).inspect_err(|_| node.queue_free())?;
+        let avatar = Avatar::new(node.clone(), layout, steppers).inspect_err(|_| node.queue_free())?;
         let (words, echo) = Default::default();
         let member = Rc::new(Member { avatar, prefab, id: Cell::new(id), owner: Cell::default(), words, echo });
         self.assign(&member, owner);
@@ -158,9 +174,15 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn dismiss(&self, member: &Member, is_hidden: bool) {
+    pub(super) fn dismiss(&self, member: &Member, ending: Ending) {
+        let reason = StringName::from(match ending {
+            Ending::Destroyed => "destroyed",
+            Ending::Hidden => "hidden",
+            Ending::Replaced => "replaced",
+            Ending::Stopped => "stopped",
+        });
         if let Some((node, net)) = alive(&member.avatar.node).zip(alive(&self.net)) {
-            emit(&net.upcast(), "despawned", vslice![node, is_hidden]);
+            emit(&net.upcast(), "despawned", vslice![node, reason]);
         }
         self.roster.remove(member);
         alive(&member.avatar.node).iter_mut().for_each(|node| node.queue_free());
@@ -184,8 +206,7 @@ impl Session {
         let player = own.iter().find(|member| self.plan.prefabs[member.prefab].is_player);
         player.and_then(|player| player.avatar.pawn.as_ref()).inspect(|pawn| pawn.sample(&mut words));
         if let Some(sample) = self.callable(|net| &net.sample_input) {
-            let values = sample.call(&[]).try_to().map_err(|_| Refusal::from("it must return a dictionary"));
-            let packed = values.and_then(|values| self.plan.input.pack(&values, &mut words));
+            let packed = self.plan.input.pack_returned(&sample.call(&[]), &mut words);
             logged(packed.map_err(|refusal| refusal.of("sample_input")));
         }
         Input::from_words(&words)
@@ -207,10 +228,12 @@ impl Session {
     }
 
     fn step_kind(&self, prefab: &Prefab, stepper: Stepper) {
-        let mut after = |words: &mut [u32], input: &Input, step: &Step| self.step_one(prefab, words, input, step);
+        let mut after = |words: &mut [u32], input: &Input, before: Buttons, step: &Step| {
+            self.step_one(prefab, words, input, Some(before), step);
+        };
         let plain = |record: &mut Record, input: &Input, step: &Step| {
             let mut words = record.words().to_vec();
-            self.step_one(prefab, &mut words, input, step);
+            self.step_one(prefab, &mut words, input, None, step);
             *record = Record::from_words(&words);
         };
         match (stepper, self.plan.players.as_ref().filter(|_| prefab.is_player)) {
@@ -220,13 +243,13 @@ impl Session {
         }
     }
 
-    fn step_one(&self, prefab: &Prefab, words: &mut [u32], input: &Input, step: &Step) {
-        if !prefab.has_step {
+    fn step_one(&self, prefab: &Prefab, words: &mut [u32], input: &Input, before: Option<Buttons>, step: &Step) {
+        if prefab.steppers.is_empty() {
             return;
         }
         let member = self.roster.get(step.entity).filter(|member| member.avatar.is_alive());
         let avatar = member.as_ref().map_or(&prefab.template, |member| &member.avatar);
-        let wishes = self.run_script(prefab, avatar, words, input, (step.tick, client_number(step.owner)));
+        let wishes = self.run_script(prefab, avatar, words, input, before, (step.tick, client_number(step.owner)));
         member.as_ref().inspect(|member| *member.words.borrow_mut() = words.to_vec());
         for (key, effect) in wishes.effects.into_iter().filter(|_| member.is_some()) {
             step.once(key).inspect(|_| self.defer_effect(effect));
@@ -238,27 +261,34 @@ impl Session {
         wishes.despawns.then(|| step.despawn());
     }
 
+    /// `before` is what a player held before its controller took this tick.
     pub(super) fn run_script(
         &self,
         prefab: &Prefab,
         avatar: &Avatar,
         words: &mut [u32],
         input: &Input,
+        before: Option<Buttons>,
         (tick, client): (Tick, i64),
     ) -> Wishes {
         // Every field, so that nothing of another tick and no digit beyond an `f32`'s is left in the node.
         avatar.write(&prefab.layout, words, 1.0, |_| true);
         let players = self.plan.players.as_ref();
+        let (movement, held) = players.map(|players| players.wish(input)).unwrap_or_default();
         let mut step = Gd::from_object(SurefootStep {
             tick: tick.0 as i64,
             delta: 1.0 / self.plan.protocol.settings().tick_rate as f32,
-            input: self.plan.input.unpack(&input.words),
+            input: self.sanitised(input),
             client,
-            held: players.map(|players| players.held(input)).unwrap_or_default(),
+            movement: movement.across(),
+            held,
+            edges: before.zip(avatar.pawn.as_ref()).map(|(before, pawn)| [before, pawn.held()]),
             wishes: Wishes::default(),
         });
         let present = players.map(|players| players.visit(tick.0));
-        alive(&avatar.node).inspect(|node| _ = call_script(&node.clone().upcast(), "_net_step", vslice![step]));
+        for node in avatar.steppers.iter().filter_map(alive) {
+            call_script(&node.upcast(), "_net_step", vslice![step]);
+        }
         players.zip(present).inspect(|(players, present)| _ = players.visit(*present));
         logged(avatar.read(&prefab.layout, words).map_err(|refusal| refusal.of(&prefab.name)));
         let mut wishes = std::mem::take(&mut step.bind_mut().wishes);
@@ -266,6 +296,17 @@ impl Session {
         avatar.pawn.as_ref().and_then(|pawn| pawn.take_turn());
         wishes.teleports |= avatar.pawn.as_ref().is_some_and(|pawn| pawn.take_jump());
         wishes
+    }
+
+    /// Only scripts read an input's fields, so here this also covers a listen server's own player.
+    fn sanitised(&self, input: &Input) -> VarDictionary {
+        let layout = &self.plan.input;
+        let Some(sanitise) = self.callable(|net| &net.sanitise_input) else { return layout.unpack(&input.words) };
+        let mut words = layout.blank();
+        let legal = layout.pack_returned(&sanitise.call(vslice![layout.unpack(&input.words)]), &mut words);
+        layout.unpack(
+            &logged(legal.map_err(|refusal| refusal.of("sanitise_input"))).map_or_else(|| layout.blank(), |()| words),
+        )
     }
 
     pub(super) fn defer_effect(&self, effect: Callable) {

@@ -2,6 +2,7 @@ use godot::prelude::*;
 use surefoot::motion::Buttons;
 
 use crate::names::buttons;
+use crate::report::{Refusal, logged};
 
 /// What a prefab's `_net_step` is given. The server runs that once for each of the owner's inputs, and the owner predicts
 /// and replays it. So it must depend only on the declared fields, on this, and on the Surefoot world.
@@ -14,13 +15,16 @@ pub(crate) struct SurefootStep {
     /// The length of the tick, in seconds.
     #[var(no_set)]
     pub(super) delta: f32,
-    /// The owner's values for the fields of `SurefootNet.input`, as they arrived.
+    /// The owner's values for the fields of `SurefootNet.input`, as `sanitise_input` left them.
     #[var(no_set)]
     pub(super) input: VarDictionary,
     /// The client whose input this is.
     #[var(no_set)]
     pub(super) client: i64,
+    pub(super) movement: Vector2,
     pub(super) held: Buttons,
+    /// The buttons that a player's controller held before this tick, and in it.
+    pub(super) edges: Option<[Buttons; 2]>,
     pub(super) wishes: Wishes,
 }
 
@@ -39,6 +43,24 @@ impl SurefootStep {
     #[func]
     fn is_held(&self, buttons: i64) -> bool {
         self.held.intersects(self::buttons(buttons))
+    }
+
+    /// In the prefab `player`: whether its controller saw any of these buttons go down on this tick.
+    #[func]
+    fn is_pressed(&self, buttons: i64) -> bool {
+        self.edges().is_some_and(|[before, now]| (now - before).intersects(self::buttons(buttons)))
+    }
+
+    /// In the prefab `player`: whether its controller saw any of these buttons come up on this tick.
+    #[func]
+    fn is_released(&self, buttons: i64) -> bool {
+        self.edges().is_some_and(|[before, now]| (before - now).intersects(self::buttons(buttons)))
+    }
+
+    /// The movement of the player's command: right and forward in 3D, right and down in 2D.
+    #[func]
+    fn get_movement(&self) -> Vector2 {
+        self.movement
     }
 
     /// Calls `effect` after the tick, and only once however often that is replayed. Play sounds, send messages and judge
@@ -64,5 +86,13 @@ impl SurefootStep {
     #[func]
     fn teleport(&mut self) {
         self.wishes.teleports = true;
+    }
+}
+
+impl SurefootStep {
+    fn edges(&self) -> Option<[Buttons; 2]> {
+        let lack =
+            "only a `player` that is a character remembers its buttons: in another prefab, declare a field for them";
+        logged(self.edges.ok_or_else(|| Refusal::from(lack)))
     }
 }

@@ -43,7 +43,7 @@ impl SurefootMode {
         self.revision.raise();
     }
 
-    /// Takes one tick: changes the velocity, and calls `motor.advance` once. Returns whether the mode goes on.
+    /// Takes one tick: changes the velocity, and calls `motor.move` once. Returns whether the mode goes on.
     #[func(virtual)]
     fn step(&self, motor: Gd<SurefootMotor>) -> bool {
         false

@@ -4,7 +4,7 @@ use surefoot::motion::Motor;
 use crate::characters::{read_slot, write_slot};
 use crate::loan::{Lendable, Loan};
 use crate::names::{buttons, tag};
-use crate::placement::{Across, hit, matrix};
+use crate::placement::{Across, found, matrix};
 
 /// How many numbers a mode can remember.
 const SLOTS: usize = 8;
@@ -80,6 +80,12 @@ impl SurefootMotor {
         self.loan.with(|motor| motor.intent().pressed.intersects(self::buttons(buttons)))
     }
 
+    /// Whether any of these buttons came up on this tick.
+    #[func]
+    fn is_released(&self, buttons: i64) -> bool {
+        self.loan.with(|motor| motor.intent().released.intersects(self::buttons(buttons)))
+    }
+
     /// The controller's gravity, as the modifiers scale it.
     #[func]
     fn get_gravity(&self) -> f32 {
@@ -112,7 +118,7 @@ impl SurefootMotor {
 
     /// Whether the point this far above the feet is in a trigger with that name.
     #[func]
-    fn is_inside(&self, trigger: StringName, height: f32) -> bool {
+    fn is_in_trigger(&self, trigger: StringName, height: f32) -> bool {
         self.loan.with(|motor| motor.is_inside(tag(&trigger), height))
     }
 
@@ -128,18 +134,19 @@ impl SurefootMotor {
         self.loan.with(|motor| motor.to_own(point.across()).across())
     }
 
-    /// What the body would hit on this move: its `position`, `normal` and `surface`. It is empty if the way is clear.
+    /// What the body would hit on this move: its `position`, `normal`, `surface` and the `fraction` of the move that is
+    /// free. It is empty if the way is clear.
     #[func]
     fn sweep(&self, motion: Vector3) -> VarDictionary {
-        let contact = self.loan.with(|motor| motor.sweep(motion.across()));
-        contact.map(|contact| hit(contact.point, contact.normal, contact.surface)).unwrap_or_default()
+        let hit = self.loan.with(|motor| motor.sweep(motion.across()));
+        hit.map(|hit| found(hit.point, hit.normal, hit.surface, hit.fraction)).unwrap_or_default()
     }
 
     /// Like `sweep`, for a ray from a point.
     #[func]
     fn probe(&self, from: Vector3, motion: Vector3) -> VarDictionary {
-        let found = self.loan.with(|motor| motor.probe(from.across(), motion.across()));
-        found.map(|found| hit(found.point, found.normal, found.surface)).unwrap_or_default()
+        let hit = self.loan.with(|motor| motor.probe(from.across(), motion.across()));
+        hit.map(|hit| found(hit.point, hit.normal, hit.surface, hit.fraction)).unwrap_or_default()
     }
 
     /// Speeds up towards the velocity `wish`, until the speed along it reaches `cap`.
@@ -167,7 +174,7 @@ impl SurefootMotor {
     }
 
     /// Moves by the velocity, under this gravity, and slides along what it meets. Call it once in a step.
-    #[func]
+    #[func(rename = move)]
     fn advance(&self, gravity: f32) {
         self.loan.with(|motor| motor.advance(gravity));
     }

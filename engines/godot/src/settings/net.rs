@@ -16,7 +16,7 @@ macro_rules! net_settings {
         #[class(init, tool, base = Resource)]
         pub(crate) struct SurefootNetSettings {
             $($(#[doc = $help])+ #[export($($hint)*)] #[init(val = $form::show(Settings::default().$($field).+))] $name: $type,)+
-            /// The middle of the cube that holds every position.
+            /// The middle of the cube that holds every position, in the world's units: metres in 3D, and pixels in 2D.
             #[export]
             space_centre: Vector3,
             /// Sends every entity to every client, however far away.
@@ -25,10 +25,10 @@ macro_rules! net_settings {
             /// In 3D, withholds the entities that walls hide from a player. It costs the server much time.
             #[export]
             pub(crate) line_of_sight: bool,
-            /// For `line_of_sight`: how far a third-person camera gets from the head.
+            /// For `line_of_sight`: how many metres a third-person camera gets from the head.
             #[export(range = (0.0, 20.0, 0.01))]
             pub(crate) sight_camera_distance: f32,
-            /// For `line_of_sight`: what is this near is sent through any wall.
+            /// For `line_of_sight`: what is within this many metres is sent through any wall.
             #[export(range = (0.0, 100.0, 0.01))]
             #[init(val = surefoot::SightSettings::default().hearing)]
             pub(crate) sight_hearing: f32,
@@ -52,15 +52,15 @@ macro_rules! net_settings {
 net_settings! {
     /// Raise it when your steps give new results. The handshake compares it.
     simulation_revision: i64 [range = (0.0, 1000.0, or_greater)] = simulation_revision, Count;
-    /// At 60 ticks a second, 3 gives 20 snapshots a second.
+    /// Ticks from one snapshot to the next. At 60 ticks a second, 3 gives 20 snapshots a second.
     ticks_per_snapshot: i64 [range = (1.0, 120.0)] = ticks_per_snapshot, Count;
-    /// The side of the cube that holds every position.
+    /// The side of the cube that holds every position, in the world's units: metres in 3D, and pixels in 2D.
     space_size: f32 [range = (1.0, 200000.0, 1.0)] = space.size, Real;
-    /// The step between the positions that others are sent.
+    /// The step between the positions that others are sent, in the world's units.
     space_resolution: f32 [range = (0.0001, 1.0, 0.0001, or_greater)] = space.resolution, Real;
-    /// The largest velocity that others are sent, along an axis.
+    /// The largest velocity that others are sent, along an axis, in the world's units a second.
     max_speed: f32 [range = (1.0, 10000.0, 1.0, or_greater)] = space.max_speed, Real;
-    /// A despawned entity counts for 32 more snapshots.
+    /// The most entities at one time. A despawned one counts for 32 more snapshots.
     max_entities: i64 [range = (1.0, 65536.0)] = max_entities, Count;
     /// Seconds that a player waits for a missing input. Less brings corrections; more lets others see longer pauses.
     input_wait: f64 [range = (0.0, 0.5, 0.001)] = input_wait, Seconds;
@@ -74,7 +74,7 @@ net_settings! {
     max_datagram: i64 [range = (256.0, 1200.0)] = max_datagram, Count;
     /// Seconds of silence after which a peer is gone.
     timeout: f64 [range = (2.0, 120.0, 0.1)] = timeout, Seconds;
-    /// UDP takes at most 1,024.
+    /// The most clients at one time. UDP takes at most 1,024.
     max_clients: i64 [range = (1.0, 65536.0)] = max_clients, Count;
     /// How many clients are sent a snapshot without waiting for a turn.
     stagger_above: i64 [range = (1.0, 65536.0)] = stagger_above, Count;
@@ -82,7 +82,7 @@ net_settings! {
     budget: i64 [range = (1000.0, 1000000.0, or_greater)] = budget, Count;
     /// The most seconds that a change waits for the budget.
     max_update_wait: f64 [range = (0.0, 60.0, 0.01)] = max_update_wait, Seconds;
-    /// A client is sent the entities that are this near to its own.
+    /// A client is sent the entities that are this near to its own, in the world's units.
     interest_radius: f32 [range = (1.0, 10000.0, 1.0, or_greater)] = interest_radius, Real;
     /// Seconds after which a client's interest is worked out anew.
     interest_refresh: f64 [range = (0.0, 10.0, 0.01)] = interest_refresh, Seconds;
@@ -92,7 +92,7 @@ net_settings! {
     interpolation_snapshots: f32 [range = (1.0, 8.0, 0.1)] = interpolation_snapshots, Real;
     /// Seconds that a correction takes to fade.
     smoothing: f64 [range = (0.0, 1.0, 0.001)] = smoothing, Seconds;
-    /// A longer correction shows at once.
+    /// A correction of more than this many of the world's units shows at once.
     snap_distance: f32 [range = (0.0, 1000.0, 0.01, or_greater)] = snap_distance, Real;
 }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use godot::prelude::*;
 use serde::Serialize;
 use surefoot::collide::{
-    Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, Shape, Shape2d, Solid, Solid2d, SolidId, World, World2d,
+    Crowd, Crowd2d, Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, Shape, Shape2d, Solid, Solid2d, SolidId, World,
+    World2d,
 };
 use surefoot::glam::{Mat3, Vec3};
 use surefoot::motion::Controller;
@@ -39,6 +40,7 @@ pub(crate) trait Dimension: Sized + 'static {
     type Path: Clone;
     type Scene;
     type Players;
+    type Crowd: Default;
 
     const WORLD: &str;
 
@@ -67,6 +69,8 @@ pub(crate) trait Dimension: Sized + 'static {
     /// Has a solid that a new scene holds set out on its path at another tick than 0.
     fn delay(scene: &mut Self::Scene, id: SolidId, solid: &Self::Solid, tick: u64) -> Outcome;
     fn change(stage: &mut Stage<Self>, change: Change<Self>, tick: u64) -> Outcome;
+
+    fn leave_crowd(crowd: &mut Self::Crowd, number: u32);
 
     fn change_settings(players: &mut Self::Players, settings: &impl Serialize, tick: Tick) -> Outcome;
     fn send(players: &mut Self::Players, server: &mut Server<impl Value>) -> Outcome;
@@ -156,6 +160,10 @@ macro_rules! alike {
             Ok(())
         }
 
+        fn leave_crowd(crowd: &mut Self::Crowd, number: u32) {
+            crowd.remove(number);
+        }
+
         fn change_settings(players: &mut Self::Players, settings: &impl Serialize, tick: Tick) -> Outcome {
             Ok(players.change_settings(settings, tick)?)
         }
@@ -173,6 +181,7 @@ macro_rules! alike {
 impl Dimension for Spatial {
     type Node = Node3D;
     type Players = Players<Arc<dyn Controller>>;
+    type Crowd = Crowd;
 
     alike!(SurefootWorld3D, SurefootPlatform3D, shapes_3d, Solid, Pose, Path, Scene, World);
 
@@ -212,6 +221,7 @@ impl Dimension for Spatial {
 impl Dimension for Planar {
     type Node = Node2D;
     type Players = Players2d<PlanarController>;
+    type Crowd = Crowd2d;
 
     alike!(SurefootWorld2D, SurefootPlatform2D, shapes_2d, Solid2d, Pose2d, Path2d, Scene2d, World2d);
 

@@ -80,7 +80,7 @@ macro_rules! world {
         impl $class {
             /// After each tick, once the characters have moved and sent their own signals.
             #[signal]
-            fn stepped(tick: i64);
+            fn ticked(tick: i64);
 
             /// On a client: the server has removed, disabled or reshaped every shape of this body. The node is left alone.
             #[signal]
@@ -139,9 +139,8 @@ macro_rules! world {
                 self.realm.catch_up();
                 let hit = self.realm.ledger.try_borrow().ok().and_then(|ledger| ask(ledger.scene()));
                 hit.map_or_else(VarDictionary::new, |found| {
-                    let mut entry = crate::placement::hit(found.point, found.normal, found.surface);
+                    let mut entry = crate::placement::found(found.point, found.normal, found.surface, found.fraction);
                     entry.set("collider", &self.realm.node_of(found.solid).to_variant());
-                    entry.set("fraction", found.fraction);
                     entry
                 })
             }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use surefoot::collide::{Crowd, SolidId};
+use surefoot::collide::SolidId;
 use surefoot::motion::Rulebook;
 
 use super::bodies::Survey;
@@ -37,7 +37,7 @@ pub(crate) struct Realm<D: Dimension> {
     news: RefCell<Vec<InstanceId>>,
     /// A character's place here is its number in the crowd.
     members: RefCell<Vec<Option<Rc<dyn Member>>>>,
-    pub(crate) crowd: RefCell<Option<Crowd>>,
+    pub(crate) crowd: RefCell<Option<D::Crowd>>,
     rules: RefCell<Rules>,
     /// Raised when every controller must be built again.
     pub(crate) revision: Revision,
@@ -104,7 +104,9 @@ impl<D: Dimension> Realm<D> {
     pub(crate) fn leave(&self, number: u32) {
         self.members.borrow_mut().get_mut(number as usize).map(Option::take);
         // A script may do this in the middle of a step, and the next tick makes the crowd anew in any case.
-        self.crowd.try_borrow_mut().iter_mut().flat_map(|crowd| crowd.as_mut()).for_each(|crowd| crowd.remove(number));
+        if let Ok(Some(crowd)) = self.crowd.try_borrow_mut().as_deref_mut() {
+            D::leave_crowd(crowd, number);
+        }
     }
 
     /// The body that a solid is part of. In a match, characters are numbered otherwise, and give none.
@@ -205,14 +207,29 @@ impl<D: Dimension> Realm<D> {
     /// Steps the characters that no netcode does, and then tells scripts.
     pub(crate) fn step_members(&self) {
         self.is_stepping.set(true);
-        let members: Vec<_> = self.members.borrow().iter().flatten().cloned().collect();
-        let is_crowded = members.iter().filter(|member| member.prepare()).count() > 0;
-        self.crowd.replace(is_crowded.then(Crowd::default));
-        members.iter().filter(|_| is_crowded).for_each(|member| member.stand_in_crowd());
+        let members = self.muster();
         let eventful: Vec<_> = members.iter().filter(|member| member.step()).collect();
         eventful.into_iter().for_each(|member| member.announce());
-        self.root().inspect(|root| emit(root, "stepped", vslice![self.tick.get() as i64]));
+        self.root().inspect(|root| emit(root, "ticked", vslice![self.tick.get() as i64]));
         self.is_stepping.set(false);
+    }
+
+    /// Runs one character's `step` in a tick of its own. The world stays in the tick that it is in.
+    pub(crate) fn step_one<R>(&self, member: &dyn Member, tick: u64, step: impl FnOnce() -> R) -> Outcome<R> {
+        // A step holds the ledger.
+        if self.is_in_match() || self.ledger.try_borrow_mut().is_err() {
+            return refuse("a character cannot be stepped alone during a step or a match");
+        }
+        self.settle();
+        self.refresh_rules();
+        if member.prepare() {
+            self.muster();
+        }
+        let (was_stepping, present) = (self.is_stepping.replace(true), self.tick.replace(tick));
+        let outcome = step();
+        self.is_stepping.set(was_stepping);
+        self.tick.set(present);
+        Ok(outcome)
     }
 
     /// On a client: puts the bodies where the server has them.
@@ -235,6 +252,15 @@ impl<D: Dimension> Realm<D> {
         let surveys =
             bodies.filter_map(|body| Some(Survey::<D>::of(&body, D::placement(&body.clone().try_cast().ok()?))));
         rules.into_iter().chain([rate]).chain(surveys.flat_map(Survey::problems).map(Err)).collect()
+    }
+
+    /// Readies every character for a step, and makes the crowd anew.
+    fn muster(&self) -> Vec<Rc<dyn Member>> {
+        let members: Vec<_> = self.members.borrow().iter().flatten().cloned().collect();
+        let is_crowded = members.iter().filter(|member| member.prepare()).count() > 0;
+        self.crowd.replace(is_crowded.then(D::Crowd::default));
+        members.iter().filter(|_| is_crowded).for_each(|member| member.stand_in_crowd());
+        members
     }
 
     fn settle(&self) {

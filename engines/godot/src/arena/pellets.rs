@@ -1,76 +1,24 @@
-//! An arena's spatial hash and its field of pellets.
-
 use std::collections::BTreeMap;
 
 use godot::global::Error;
 use godot::prelude::*;
-use surefoot::arena::{Arena, Circle, Grid, MassRules, Revision, Scatter};
-use surefoot::collide::Bounds2d;
+use surefoot::arena::{MassRules, Pellet, Revision, Scatter};
+use surefoot::wire::Wire;
 
+use super::{Room, rect};
 use crate::placement::Across;
 use crate::report::{logged, report};
 use crate::revision::Sources;
 use crate::settings::{SurefootArenaSettings, read};
 
-/// A spatial hash of circles under ids of your own, for thousands of them.
-#[derive(GodotClass)]
-#[class(no_init)]
-struct SurefootGrid {
-    grid: Grid<i64>,
-    arena: Arena,
-}
-
-#[godot_api]
-impl SurefootGrid {
-    /// An empty grid for an arena, or null if the settings are refused.
-    #[func]
-    fn create(settings: Gd<SurefootArenaSettings>) -> Option<Gd<Self>> {
-        let arena =
-            logged(read(Some(&settings), &mut Sources::default()).and_then(|settings| Ok(Arena::new(&settings)?)))?;
-        Some(Gd::from_object(Self { grid: arena.grid(), arena }))
-    }
-
-    /// Registers or moves a circle. Returns whether it is new.
-    #[func]
-    fn place(&mut self, id: i64, position: Vector2, radius: f32) -> bool {
-        self.grid.place(id, Circle::new(position.across(), radius))
-    }
-
-    /// Removes a circle. Returns whether it was there.
-    #[func]
-    fn forget(&mut self, id: i64) -> bool {
-        self.grid.forget(id).is_some()
-    }
-
-    /// The ids of the circles that touch this one.
-    #[func]
-    fn overlapping(&self, position: Vector2, radius: f32) -> PackedInt64Array {
-        self.grid.overlapping(Circle::new(position.across(), radius)).map(|(id, _)| id).collect()
-    }
-
-    /// The ids of the circles that touch a rectangle.
-    #[func]
-    fn within(&self, area: Rect2) -> PackedInt64Array {
-        self.grid.within(rect(area)).map(|(id, _)| id).collect()
-    }
-
-    /// A place in the arena where a circle of this radius touches none of the grid's, or null if none is found. The same
-    /// seed gives the same place.
-    #[func]
-    fn find_room(&self, seed: i64, radius: f32) -> Variant {
-        let place =
-            self.arena.spawn_point(seed as u64, radius, |circle| self.grid.overlapping(circle).next().is_none());
-        place.map(|place| place.across().to_variant()).unwrap_or_default()
-    }
-}
-
 /// A field of pellets, laid out from a seed. In a match only the server lays and removes them, and sends each client
-/// `write_changes` on an ordered channel of bytes.
+/// `write_changes` on an ordered channel of bytes. A pellet's id is a `Vector3i`, which is the same on every end.
 #[derive(GodotClass)]
 #[class(no_init)]
 struct SurefootPellets {
     scatter: Scatter,
-    arena: Arena,
+    room: Room,
+    last_eaten: Vec<Pellet>,
     rules: MassRules,
     /// What each has been sent, and what was last written for it.
     clients: BTreeMap<i64, [Revision; 2]>,
@@ -84,7 +32,8 @@ impl SurefootPellets {
         let made = read(Some(&settings), &mut Sources::default()).and_then(|settings| {
             Ok(Self {
                 scatter: Scatter::new(&settings)?,
-                arena: Arena::new(&settings)?,
+                room: Room::new(&settings)?,
+                last_eaten: Vec::new(),
                 rules: MassRules::new(&settings)?,
                 clients: BTreeMap::new(),
             })
@@ -92,16 +41,22 @@ impl SurefootPellets {
         logged(made).map(Gd::from_object)
     }
 
+    /// Has `fill` and `refill` keep out of the bodies of a `SurefootWorld2D` that are on these layers. Null ends that.
+    #[func]
+    fn set_world(&mut self, world: Variant, #[opt(default = -1)] mask: i64) -> Error {
+        report(self.room.set_world(&world, mask))
+    }
+
     /// Lays every missing pellet, and returns how many.
     #[func]
     fn fill(&mut self) -> u32 {
-        self.scatter.fill(&self.arena)
+        logged(self.room.with_walls(|walls| self.scatter.fill(walls))).unwrap_or_default()
     }
 
     /// Lays up to the settings' `refills_per_tick`, and returns how many.
     #[func]
     fn refill(&mut self) -> u32 {
-        self.scatter.refill(&self.arena)
+        logged(self.room.with_walls(|walls| self.scatter.refill(walls))).unwrap_or_default()
     }
 
     /// Starts a new field beside the old one, whose pellets stay until they are eaten or `remove_old` takes them.
@@ -126,7 +81,32 @@ impl SurefootPellets {
             .overlapping(self.rules.circle(&eater))
             .map(|(pellet, _)| (pellet, self.scatter.piece(pellet)));
         let meals: Vec<_> = near.filter(|(_, meal)| self.rules.can_eat(&eater, meal)).collect();
+        self.last_eaten = meals.iter().map(|(pellet, _)| *pellet).collect();
         meals.iter().filter(|(pellet, _)| self.scatter.remove(*pellet)).fold(0.0, |mass, (_, meal)| mass + meal.mass)
+    }
+
+    /// The ids of those that the last `eat` removed.
+    #[func]
+    fn get_last_eaten(&self) -> Array<Vector3i> {
+        self.last_eaten.iter().copied().map(id_of).collect()
+    }
+
+    /// Where the pellet with this id lies, or lay.
+    #[func]
+    fn get_position(&self, id: Vector3i) -> Vector2 {
+        self.scatter.piece(pellet_of(id)).position.across()
+    }
+
+    /// Takes a pellet away. Returns whether it was there.
+    #[func]
+    fn remove(&mut self, id: Vector3i) -> bool {
+        self.scatter.remove(pellet_of(id))
+    }
+
+    /// Adds a pellet that another end laid, under the id that it has there. `apply` does that for a whole field.
+    #[func]
+    fn adopt(&mut self, id: Vector3i) -> Error {
+        report(self.scatter.adopt(pellet_of(id)).map_err(Into::into))
     }
 
     /// How many there are.
@@ -135,9 +115,15 @@ impl SurefootPellets {
         self.scatter.len() as i64
     }
 
-    /// Where the pellets that touch a rectangle lie.
+    /// The ids of the pellets that touch a rectangle.
     #[func]
-    fn within(&self, area: Rect2) -> PackedVector2Array {
+    fn within(&self, area: Rect2) -> Array<Vector3i> {
+        self.scatter.grid().within(rect(area)).map(|(pellet, _)| id_of(pellet)).collect()
+    }
+
+    /// Where those lie, in the same order.
+    #[func]
+    fn positions_within(&self, area: Rect2) -> PackedVector2Array {
         self.scatter.grid().within(rect(area)).map(|(_, circle)| circle.centre.across()).collect()
     }
 
@@ -171,6 +157,12 @@ impl SurefootPellets {
     }
 }
 
-fn rect(area: Rect2) -> Bounds2d {
-    Bounds2d::around(area.center().across(), area.size.across().abs())
+fn id_of(pellet: Pellet) -> Vector3i {
+    let mut words = [0; 3];
+    pellet.store(&mut words);
+    Vector3i::from_array(words.map(u32::cast_signed))
+}
+
+fn pellet_of(id: Vector3i) -> Pellet {
+    Pellet::load(&id.to_array().map(i32::cast_unsigned))
 }
