@@ -218,6 +218,7 @@ func _activate(drive: SurefootDrive3D) -> void:
 	drive.set_data(0, 10)
 	drive.move(Vector3.ONE)
 	$"../..".add_child(Node.new())
+	$"../..".controller = &"cart"
 func _drive(drive: SurefootDrive3D) -> void:
 	drive.set_data(0, drive.get_data(0) + int(drive.is_released(Surefoot.AIM)))
 	counts.append(int(drive.get_data(0)))
@@ -232,6 +233,7 @@ func _drive(drive: SurefootDrive3D) -> void:
 	run(world, 5)
 	player.controller = &"cart"
 	logged("`_activate` is outside any tick")
+	logged("cannot be set in `_activate`")
 	for buttons: int in [0, Surefoot.AIM, Surefoot.AIM, 0, 0]:
 		player.set_command(Vector2(0, 1), 90, 0, buttons)
 		run(world, 1)

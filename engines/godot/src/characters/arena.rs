@@ -28,7 +28,8 @@ pub(crate) struct Blob;
 character! {
     /// A disc, a ship or a blob of up to 16 pieces, seen from above. Its origin is at its centre of mass, and its +X is
     /// where it faces. It needs a `SurefootArena` as a child, and a `SurefootWorld2D` above it.
-    SurefootArenaCharacter, Node2D, INode2D, CanvasItemNotification, Blob, Vector2, |point: Vec2| point.extend(0.0), Vec3::truncate;
+    SurefootArenaCharacter, Node2D, INode2D, CanvasItemNotification, Blob, Vector2,
+    |point: Vec2| point.extend(0.0), Vec3::truncate;
     {
         /// Whether the node turns to where the character faces. Turning the node then turns the character.
         #[export]

@@ -78,11 +78,10 @@ macro_rules! character {
 
             #[func]
             fn set_controller(&mut self, name: StringName) {
-                let (puppet, node) = (self.puppet(), self.to_gd().upcast());
-                let (name, Some(driver)) = (name.to_string(), puppet.driver()) else { return };
+                let puppet = self.puppet();
                 // A script's `_activate` may run.
                 let _reentrant = self.base_mut();
-                logged(puppet.edit(|state| select(&driver, state, &name)).map_err(|refusal| refusal.at(&node)));
+                puppet.switch(|driver, state| select(driver, state, &name.to_string()));
             }
 
             #[func]
@@ -119,7 +118,12 @@ macro_rules! character {
             /// Steps this character alone, with a packed command, through its world as that is at `tick`. Other characters
             /// stay where they are. With `quiet` it sends no signals, as suits a replay. It is not for a match.
             #[func(gd_self)]
-            fn simulate(this: Gd<Self>, command: i64, tick: i64, #[opt(default = false)] quiet: bool) -> godot::global::Error {
+            fn simulate(
+                this: Gd<Self>,
+                command: i64,
+                tick: i64,
+                #[opt(default = false)] quiet: bool,
+            ) -> godot::global::Error {
                 let puppet = this.bind().puppet();
                 let simulate = || {
                     let tick = u32::try_from(tick).map_err(|_| format!("the tick {tick} is not from 0 to {}", u32::MAX))?;

@@ -15,7 +15,7 @@ use crate::controllers::Build;
 use crate::input::SurefootInput;
 use crate::names::{self, name_of};
 use crate::placement::{Across, Placement, hit};
-use crate::report::{Outcome, emit, is_editing, logged, refuse, report, warnings};
+use crate::report::{Outcome, emit, is_editing, refuse, report, warnings};
 use crate::world::{Planar, Realm};
 
 pub(crate) struct Walker2d;
@@ -25,7 +25,8 @@ switching!(Walker2d, Character2d);
 character! {
     /// A 2D character, whose origin is at its centre. It needs a controller as a child, and a `SurefootWorld2D` above it.
     /// Its shape is in the controller's settings.
-    SurefootCharacter2D, Node2D, INode2D, CanvasItemNotification, Walker2d, Vector2, |point: Vec2| point.extend(0.0), Vec3::truncate;
+    SurefootCharacter2D, Node2D, INode2D, CanvasItemNotification, Walker2d, Vector2,
+    |point: Vec2| point.extend(0.0), Vec3::truncate;
     {
         /// In units a second. A kinematic controller moves by it and never changes it.
         #[var(get, set)]

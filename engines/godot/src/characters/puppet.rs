@@ -14,7 +14,7 @@ use super::encoding::Encoding;
 use crate::controllers::{Build, Driver};
 use crate::input::SurefootInput;
 use crate::placement::Placement;
-use crate::report::{Outcome, Refusal, alive, emit, logged};
+use crate::report::{Outcome, Refusal, alive, emit, logged, refuse};
 use crate::revision::{Revision, Sources};
 use crate::world::{Dimension, Member, Realm};
 
@@ -142,6 +142,7 @@ pub(crate) struct Puppet<M: Movement> {
     left_at: Cell<Option<Vec3>>,
     pub(super) turns_node: Cell<bool>,
     has_jumped: Cell<bool>,
+    is_switching: Cell<bool>,
     turned: Cell<Option<Look>>,
     role: Cell<Role>,
     is_mine: Cell<bool>,
@@ -173,6 +174,7 @@ impl<M: Movement> Default for Puppet<M> {
             left_at: Cell::default(),
             turns_node: Cell::new(true),
             has_jumped: Cell::default(),
+            is_switching: Cell::default(),
             turned: Cell::default(),
             role: Cell::default(),
             is_mine: Cell::new(true),
@@ -231,6 +233,17 @@ impl<M: Movement> Puppet<M> {
         self.jump_to(position);
         self.show(1.0);
         self.tell_of_edit();
+    }
+
+    pub(super) fn switch(&self, select: impl FnOnce(&DriverOf<M>, &mut M::State) -> Outcome) {
+        let Some(driver) = self.driver() else { return };
+        let was_switching = self.is_switching.replace(true);
+        let outcome = match was_switching {
+            true => refuse("its `controller` cannot be set in `_activate`"),
+            false => self.edit(|state| select(&driver, state)),
+        };
+        self.is_switching.set(was_switching);
+        outcome.err().zip(self.plain_node()).into_iter().for_each(|(refusal, node)| refusal.at(&node).log());
     }
 
     pub(super) fn restore(&self, words: &[u32]) {

@@ -15,7 +15,7 @@ use crate::controllers::Build;
 use crate::input::SurefootInput;
 use crate::names::{self, name_of, tag};
 use crate::placement::{Across, Placement, hit, matrix};
-use crate::report::{Outcome, Refusal, emit, is_editing, logged, refuse, report, warnings};
+use crate::report::{Outcome, Refusal, emit, is_editing, refuse, report, warnings};
 use crate::rules::SurefootRulebook;
 use crate::world::{Dimension, Realm, Spatial};
 
@@ -30,7 +30,8 @@ switching!(Walker, Character);
 character! {
     /// A 3D character, whose origin is at its feet. It needs a controller as a child, and a `SurefootWorld3D` above it.
     /// Its shape is in the controller's settings. Angles are in degrees.
-    SurefootCharacter3D, Node3D, INode3D, Node3DNotification, Walker, Vector3, std::convert::identity, std::convert::identity;
+    SurefootCharacter3D, Node3D, INode3D, Node3DNotification, Walker, Vector3,
+    std::convert::identity, std::convert::identity;
     {
         /// Whether the node turns to where the character faces. Turning the node then turns the character.
         #[export]

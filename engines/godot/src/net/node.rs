@@ -175,7 +175,8 @@ impl SurefootNet {
     /// On a client, and for a listen server's own player.
     #[signal]
     fn message_from_server(channel: StringName, message: Variant);
-    /// On a client: a prediction was wrong, by a `late_input`, by the server's `interference`, or `unexplained`, which is a bug.
+    /// On a client: a prediction was wrong, by a `late_input`, by the server's `interference`, or `unexplained`, which is
+    /// a bug.
     #[signal]
     fn corrected(entity: Option<Gd<Node>>, cause: StringName, description: GString);
     /// On a client: an effect of `SurefootStep.once` turns out not to have happened.
