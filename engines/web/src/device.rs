@@ -25,7 +25,7 @@ impl DeviceEvent {
     pub(crate) fn read(json: &str) -> serde_json::Result<Self> {
         let mut fields: Value = serde_json::from_str(json)?;
         let kind = fields.as_object_mut().and_then(|fields| fields.remove("type")).unwrap_or_default();
-        Self::deserialize(&json!({ kind.as_str().unwrap_or_default(): fields }))
+        crate::json::from_value(&json!({ kind.as_str().unwrap_or_default(): fields }))
     }
 
     /// Where the pointer is and the size of its window, if that has changed. Only an arena steers by it.

@@ -12,6 +12,7 @@ pub mod character_2d;
 pub mod controller;
 pub mod controller_2d;
 mod device;
+mod json;
 pub mod net;
 mod recipe;
 pub mod sampler;

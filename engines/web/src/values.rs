@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use surefoot::collide::{Rotation, SolidId, Tag};
 use surefoot::glam::{Vec2, Vec3};
 use surefoot::motion::{Layerable, Layered};
@@ -92,7 +91,7 @@ impl From<Rotation> for Xyzw {
 
 pub(crate) fn read<T: DeserializeOwned>(json: &str) -> Outcome<T> {
     // Straight from the text, each type would have a parser of its own to download, and errors a line that nobody wrote.
-    Ok(T::deserialize(&serde_json::from_str::<Value>(json)?)?)
+    Ok(crate::json::from_value(&serde_json::from_str(json)?)?)
 }
 
 /// By the library's own reader, so a `preset` works too.

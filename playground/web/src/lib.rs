@@ -2,6 +2,8 @@
 
 #[path = "../../../engines/web/src/device.rs"]
 mod device;
+#[path = "../../../engines/web/src/json.rs"]
+mod json;
 mod pictures;
 #[path = "../../../engines/web/src/net/report.rs"]
 mod report;
