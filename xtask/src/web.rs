@@ -21,18 +21,8 @@ const MODULES: [(&str, &str); 4] = [
 const PROJECTS: [&str; 2] = [PACKAGE, "playground/web"];
 
 pub(crate) fn build() -> Result<()> {
-    let mut build = cross_cargo();
-    build.args(["build", "--locked", "--profile", "web", "--target", WASM, "--target-dir", "target"]);
-    build.args(MODULES.iter().flat_map(|(name, _)| ["--package", name]));
-    // Every browser that has WebTransport has SIMD.
-    build.env("RUSTFLAGS", "-C target-feature=+simd128").env_remove("CARGO_ENCODED_RUSTFLAGS");
-    succeed(&mut build).with_context(|| format!("it needs `rustup target add {WASM}`"))?;
-    for (name, folder) in MODULES {
-        let module = format!("target/{WASM}/web/{}.wasm", name.replace('-', "_"));
-        let mut bindgen = cargo();
-        bindgen.args(["run", "--quiet", "--locked", "--profile", "engines", "--package", "surefoot-web-bindgen"]);
-        succeed(bindgen.args([&module, folder]))?;
-    }
+    compile(&[])?;
+    bind(&MODULES)?;
     fs::copy(root().join("LICENSE"), root().join(PACKAGE).join("LICENSE"))?;
     for project in PROJECTS {
         succeed(npm(project).args(["install", "--no-audit", "--no-fund", "--no-save"]))?;
@@ -43,6 +33,8 @@ pub(crate) fn build() -> Result<()> {
 
 pub(crate) fn test(picks: &[String]) -> Result<()> {
     build()?;
+    compile(&["--example", "servers"])?;
+    bind(&[("examples/servers", "engines/web/wasm/servers")])?;
     let built = build_command()?;
     for project in PROJECTS {
         let mut test = npm(project);
@@ -50,6 +42,25 @@ pub(crate) fn test(picks: &[String]) -> Result<()> {
         succeed(test.arg("--").args(picks.iter().map(|pick| format!("--test-name-pattern={pick}"))))?;
     }
     Ok(())
+}
+
+/// Always with every module's package, so that their dependencies keep one set of features.
+fn compile(targets: &[&str]) -> Result<()> {
+    let mut build = cross_cargo();
+    build.args(["build", "--locked", "--profile", "web", "--target", WASM, "--target-dir", "target"]);
+    build.args(MODULES.iter().flat_map(|(name, _)| ["--package", name])).args(targets);
+    // Every browser that has WebTransport has SIMD.
+    build.env("RUSTFLAGS", "-C target-feature=+simd128").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    succeed(&mut build).with_context(|| format!("it needs `rustup target add {WASM}`"))
+}
+
+fn bind(modules: &[(&str, &str)]) -> Result<()> {
+    let mut bindgen = cargo();
+    bindgen.args(["run", "--quiet", "--locked", "--profile", "engines", "--package", "surefoot-web-bindgen"]);
+    for (name, folder) in modules {
+        bindgen.arg(format!("target/{WASM}/web/{}.wasm", name.replace('-', "_"))).arg(folder);
+    }
+    succeed(&mut bindgen)
 }
 
 fn npm(project: &str) -> Command {

@@ -1,6 +1,7 @@
 import type * as bindings from "../wasm/main/bindings.js";
 import { native } from "./native.js";
 import type { NetSettings } from "./net/protocol.js";
+import type { SwitchOptions } from "./recipe.js";
 import type { ArenaSettings } from "./settings.generated.js";
 import { respell, respelling } from "./spelling.js";
 import { restore, State } from "./state.js";
@@ -11,9 +12,11 @@ import {
   finite,
   json,
   refuseUnknown,
+  text,
   type Vec2,
   type Vec2Like,
   whole,
+  within,
   xy,
 } from "./values.js";
 import { rateOf, type TickOptions, World2d } from "./world.js";
@@ -29,12 +32,18 @@ export interface ArenaEvents {
   readonly ejected: readonly Piece[];
   readonly splits: number;
   readonly merges: number;
+  /** Whether a button changed its feel. */
+  readonly switched: boolean;
+  /** The first wall that each of its `pieces` ran into, in every tick that the push lasts. */
+  readonly hits: readonly { readonly piece: number; readonly normal: Vec2 }[];
 }
 
 export type Obstacle = { centre: Vec2Like; radius: number } | { centre: Vec2Like; size: Vec2Like };
 
-export interface ArenaOptions extends TickOptions {
+export interface ArenaOptions extends TickOptions, SwitchOptions {
   obstacles?: readonly Obstacle[];
+  /** More ways of moving, after that of the arena's own settings, which is named `default`. */
+  feels?: Record<string, ArenaSettings>;
 }
 
 /** The part of an arena that is drawn. */
@@ -45,7 +54,7 @@ export interface ArenaView {
 }
 
 /** A player in an arena. `Arena.spawn` makes one. */
-export class ArenaPlayer extends State<Pick<ArenaPlayer, "pieces" | "centre" | "mass" | "facing">> {
+export class ArenaPlayer extends State<Pick<ArenaPlayer, "pieces" | "centre" | "mass" | "facing" | "frozen">> {
   get pieces(): readonly Piece[] {
     return this.shown.pieces;
   }
@@ -62,6 +71,15 @@ export class ArenaPlayer extends State<Pick<ArenaPlayer, "pieces" | "centre" | "
   /** In degrees, from +X towards +Y. */
   get facing(): number {
     return this.shown.facing;
+  }
+
+  /** While set, commands and time do nothing to it. */
+  get frozen(): boolean {
+    return this.shown.frozen;
+  }
+
+  set frozen(frozen: boolean) {
+    native().freeze_arena_player(this.changing, !!frozen);
   }
 
   /** @internal */
@@ -96,8 +114,12 @@ export class Arena {
       centre: xy(obstacle.centre, "centre"),
       size: "size" in obstacle ? xy(obstacle.size, "size") : undefined,
     }));
-    this.tickRate = rateOf(options, ["obstacles"]);
-    this.handle = respelling(() => new (native().Arena)(json(respell(settings)), json(obstacles), this.tickRate));
+    this.tickRate = rateOf(options, ["obstacles", "feels", "cycleOn"]);
+    const [own, cycle] = [json(respell(settings)), buttonBits(options.cycleOn)];
+    this.handle = respelling(() => new (native().Arena)(own, json(obstacles), this.tickRate, cycle));
+    for (const [name, feel] of Object.entries(options.feels ?? {})) {
+      within(`feel ${name}`, () => respelling(() => this.handle.add_feel(name, json(respell(feel ?? null)))));
+    }
   }
 
   get bounds(): { min: Vec2; max: Vec2 } {
@@ -132,6 +154,16 @@ export class Arena {
     if (!world) return this.handle.step(state, wishes);
     expect(world, World2d, "world").checkRate(this.tickRate);
     return this.handle.step_in(state, wishes, world.handle, world.tick);
+  }
+
+  /** The name of the feel that moves a player. */
+  active(player: ArenaPlayer): string {
+    return this.handle.active(expect(player, ArenaPlayer, "player").words);
+  }
+
+  /** Gives a player the feel of this name. It keeps its pieces as they are. */
+  select(player: ArenaPlayer, name: string): void {
+    this.handle.select(expect(player, ArenaPlayer, "player").changing, text(name, "name"));
   }
 
   radius(mass: number): number {

@@ -92,6 +92,12 @@ export class Character2d extends State<Shown> {
     return native().drop_through(this.changing);
   }
 
+  /** Takes it off its ground, and has the next step first push it out of any solid that is not dynamic. */
+  recover(): void {
+    native().change_character_2d(this.changing, native().Change2d.Recover, 0, 0);
+  }
+
+  /** Keeps its velocity, and has it `recover` there. */
   teleport(position: Vec2Like): void {
     native().change_character_2d(this.changing, native().Change2d.Teleport, ...xy(position, "position"));
   }

@@ -45,15 +45,20 @@ export interface Events2d {
   /** How far its platform moved it. */
   readonly carried: Vec2;
   readonly crushedBy?: number;
+  /** The first eight, in order. Each comes in every tick that the push lasts. */
   readonly impacts: readonly Impact2d[];
 }
 
+/** Something that a 2D character ran into. */
 export interface Impact2d {
   readonly solid: number;
   readonly surface: string;
   readonly kind: "ground" | "wall" | "ceiling";
   readonly point: Vec2;
+  /** From the solid to the character. */
   readonly normal: Vec2;
+  /** How far the character had gone in this tick's move. */
+  readonly distance: number;
 }
 
 const QUIET: Events = frozen({ jumped: false, stepped: 0, turned: 0, impacts: [], triggers: [] });

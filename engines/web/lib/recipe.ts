@@ -12,7 +12,7 @@ export interface Recipe {
 }
 
 export interface SwitchOptions {
-  /** A press of one of these hands the character to the next controller. */
+  /** A press of one of these hands the character to the next controller, or the next feel. */
   cycleOn?: readonly Button[];
 }
 

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use surefoot::arena::{self, ArenaSettings, CameraRig, Command, Motor, Obstacle, Scatter, State};
-use surefoot::collide::Bounds2d;
-use surefoot::collide::Layers;
+use surefoot::collide::{Bounds2d, Layers};
 use surefoot::glam::Vec2;
 use surefoot::motion::Buttons;
 use surefoot::wire::Wire;
@@ -45,6 +44,7 @@ struct Player {
     centre: Xy,
     mass: f32,
     facing: f32,
+    frozen: bool,
 }
 
 #[derive(Serialize)]
@@ -59,6 +59,14 @@ struct Happened {
     ejected: Vec<Piece>,
     splits: u32,
     merges: u32,
+    switched: bool,
+    hits: Vec<Hit>,
+}
+
+#[derive(Serialize)]
+struct Hit {
+    piece: usize,
+    normal: Xy,
 }
 
 #[derive(Serialize)]
@@ -91,7 +99,7 @@ macro_rules! by_pieces {
 #[wasm_bindgen]
 impl Arena {
     #[wasm_bindgen(constructor)]
-    pub fn new(settings: &str, obstacles: &str, tick_rate: u32) -> Outcome<Self> {
+    pub fn new(settings: &str, obstacles: &str, tick_rate: u32, cycle: u8) -> Outcome<Self> {
         let settings: ArenaSettings = layered(settings)?;
         let obstacles = read::<Vec<Block>>(obstacles)?.into_iter().map(|block| match (block.radius, block.size) {
             (Some(radius), None) => Ok(Obstacle::circle(block.centre, radius)?),
@@ -99,7 +107,20 @@ impl Arena {
             _ => Err("an obstacle needs either a `radius` or a `size`".into()),
         });
         let arena = arena::Arena::new(&settings)?.with_obstacles(obstacles.collect::<Outcome<Vec<_>>>()?);
-        Ok(Self { arena, motor: Motor::new(&settings, tick_rate)? })
+        Ok(Self { arena, motor: Motor::new(&settings, tick_rate)?.cycling_on(Buttons::from_bits(cycle)) })
+    }
+
+    pub fn add_feel(&mut self, name: &str, settings: &str) -> Outcome {
+        self.motor = self.motor.clone().with_feel(name, &layered(settings)?)?;
+        Ok(())
+    }
+
+    pub fn active(&self, player: &[u32]) -> Outcome<String> {
+        Ok(by_pieces!(player, N => self.motor.active(&load::<State<N>>(player)?)).to_owned())
+    }
+
+    pub fn select(&self, player: &mut [u32], name: &str) -> Outcome {
+        by_pieces!(player, N => edit(player, |player: &mut State<N>| Ok(self.motor.select(player, name)?)))
     }
 
     pub fn spawn(&self, x: f32, y: f32, splits: bool) -> Vec<u32> {
@@ -154,7 +175,11 @@ impl Arena {
         show(&by_pieces!(player, N => edit(player, |player: &mut State<N>| {
             let events = self.motor.step(player, command, walls);
             let ejected = events.ejected.iter().flatten().map(Piece::from).collect();
-            Ok(Happened { ejected, splits: events.splits, merges: events.merges })
+            let hits = player.iter().enumerate().filter_map(|(piece, (slot, _))| {
+                Some(Hit { piece, normal: events.hits[slot]?.normal.into() })
+            });
+            let arena::Events { splits, merges, switched, .. } = events;
+            Ok(Happened { ejected, splits, merges, switched, hits: hits.collect() })
         }))?)
     }
 }
@@ -224,7 +249,15 @@ pub fn show_arena_player(words: &[u32]) -> Outcome<JsValue> {
     show(&by_pieces!(words, N => {
         let player: State<N> = load(words)?;
         let pieces = player.iter().map(|(_, piece)| piece.into()).collect();
-        Player { pieces, centre: player.centre().into(), mass: player.mass(), facing: player.facing }
+        Player { pieces, centre: player.centre().into(), mass: player.mass(), facing: player.facing, frozen: player.frozen }
+    }))
+}
+
+#[wasm_bindgen]
+pub fn freeze_arena_player(words: &mut [u32], frozen: bool) -> Outcome {
+    by_pieces!(words, N => edit(words, |player: &mut State<N>| {
+        player.frozen = frozen;
+        Ok(())
     }))
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use surefoot::collide::{SolidId, Tag};
-use surefoot::motion::{Buttons, Character2d, Command, Command2d, Events2d, ImpactKind};
+use surefoot::motion::{Buttons, Character2d, Command, Command2d, Events2d, Impact2d, ImpactKind};
 use surefoot::wire::Wire;
 use wasm_bindgen::prelude::*;
 
@@ -46,22 +46,24 @@ struct Happened {
     stepped: f32,
     carried: Xy,
     crushed_by: Option<SolidId>,
-    impacts: Vec<Hit>,
+    impacts: Vec<Impact>,
 }
 
 #[derive(Serialize)]
-struct Hit {
+struct Impact {
     solid: SolidId,
     surface: Tag,
     kind: &'static str,
     point: Xy,
     normal: Xy,
+    distance: f32,
 }
 
 /// What `change_character_2d` does with its vector.
 #[wasm_bindgen]
 pub enum Change2d {
     Teleport,
+    Recover,
     Velocity,
     MoveBy,
     Up,
@@ -95,6 +97,7 @@ pub fn change_character_2d(words: &mut [u32], change: Change2d, x: f32, y: f32) 
     edit(words, |character: &mut Character2d| {
         match change {
             Change2d::Teleport => character.teleport([x, y]),
+            Change2d::Recover => character.recover(),
             Change2d::Velocity => character.velocity = [x, y].into(),
             Change2d::MoveBy => character.move_by([x, y]),
             Change2d::Up => character.set_up(Some([x, y].into())),
@@ -135,13 +138,13 @@ pub fn show_command_2d(words: &[u32]) -> Outcome<JsValue> {
 /// A tick with none costs no object.
 pub(crate) fn show_events(events: &Events2d) -> Outcome<JsValue> {
     let Events2d { jumped, wall_jumped, wall_slid, landed, stepped, carried, crushed_by, .. } = *events;
-    let impacts = events.impacts().iter().map(|hit| {
-        let kind = match hit.kind {
+    let impacts = events.impacts().iter().map(|&Impact2d { solid, surface, kind, point, normal, distance, .. }| {
+        let kind = match kind {
             ImpactKind::Ground => "ground",
             ImpactKind::Ceiling => "ceiling",
             _ => "wall",
         };
-        Hit { solid: hit.solid, surface: hit.surface, kind, point: hit.point.into(), normal: hit.normal.into() }
+        Impact { solid, surface, kind, point: point.into(), normal: normal.into(), distance }
     });
     let (carried, impacts) = (carried.into(), impacts.collect());
     let happened = Happened { jumped, wall_jumped, wall_slid, landed, stepped, carried, crushed_by, impacts };

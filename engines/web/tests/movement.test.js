@@ -183,6 +183,65 @@ test("a platformer runs on tiles and a map, and a switch hands it over", async (
   }
 });
 
+test("a 2D impact tells where, of what kind and after how far", () => {
+  const world = new sf.World2d([{ box: [20, 200], position: [60, 0], surface: "brick" }]);
+  const [mover, player] = [new sf.Kinematic2d({ shape: { circle: { radius: 10 } } }), new sf.Character2d([30, 5])];
+  player.velocity = [1200, 0];
+  const [{ solid, surface, kind, point, normal, distance }, ...others] = mover.advance(player, world).impacts;
+  assert.deepEqual([solid, surface, kind, normal.x, others], [0, "brick", "wall", -1, []]);
+  near(point.x, 50);
+  near(point.y, 5);
+  near(distance, 9.9);
+});
+
+test("a 2D character is moved by a distance once, drawn on the way, and stays while disabled", () => {
+  const [mover, world, player] = [new sf.Kinematic2d(), new sf.World2d([]), new sf.Character2d()];
+  const step = () => mover.advance(player, world) && player.position.x;
+  player.moveBy([8, 0]);
+  assert.deepEqual([step(), player.drawnAt(0.25).x, player.velocity.x, step()], [8, 2, 0, 8]);
+  Object.assign(player, { velocity: [60, 0], disabled: true });
+  assert.deepEqual([step(), player.disabled], [8, true]);
+  player.disabled = false;
+  near(step(), 9);
+});
+
+test("`recover` leaves the ground, and pushes out of any solid that is not dynamic", () => {
+  const recovered = (dynamic) => {
+    const [mover, player] = [new sf.Kinematic2d({ shape: { box: { size: [10, 10] } } }), new sf.Character2d()];
+    const floor = { box: [200, 10], position: [0, 10.1] };
+    player.velocity = [0, 60];
+    mover.advance(player, new sf.World2d([floor]));
+    assert.ok(player.isGrounded);
+    player.recover();
+    assert.deepEqual([player.isGrounded, player.velocity.y], [false, 60]);
+    mover.advance(player, new sf.World2d([floor, { box: [20, 200], position: [13, 0], dynamic }]));
+    return player.position.x;
+  };
+  near(recovered(false), -2.1);
+  near(recovered(true), 0);
+});
+
+test("an arena's player changes its feel, is frozen, and tells of the wall that it meets", () => {
+  const options = { feels: { slow: { preset: "topDown", speed: 50 } }, cycleOn: ["ability"] };
+  const arena = new sf.Arena(
+    { preset: "topDown" },
+    { ...options, obstacles: [{ centre: [400, 0], size: [100, 900] }] },
+  );
+  const [player, right] = [arena.spawn([0, 0], 1), new sf.ArenaCommand({ movement: [1, 0] })];
+  const run = (ticks) => Array.from({ length: ticks }, () => arena.step(player, right)).at(-1);
+  assert.ok(arena.step(player, new sf.ArenaCommand({ buttons: ["ability"] })).switched);
+  assert.deepEqual([run(30).hits, arena.active(player)], [[], "slow"]);
+  near(player.pieces[0].velocity.x, 50);
+
+  arena.select(player, "default");
+  player.frozen = true;
+  const { centre } = player;
+  assert.deepEqual([run(30).switched, player.centre, player.frozen], [false, centre, true]);
+  player.frozen = false;
+  const [{ piece, normal }] = run(120).hits;
+  assert.deepEqual([piece, normal.x, arena.active(player)], [0, -1, "default"]);
+});
+
 test("a blob splits, eats, and stops at a rock", () => {
   const settings = { startMass: 100 };
   const [arena, pellets] = [
@@ -259,6 +318,14 @@ test("a mistake is an exception with its cause, and all goes on working", async 
     [() => new sf.Switch({}), /needs a controller/],
     [() => new sf.Switch({ walker }).select(player, "fly"), /fly/],
     [() => new sf.Arena().feed(new sf.Arena().spawn([0, 0]), 5, 1), /piece/],
+    [() => new sf.Arena().select(new sf.Arena().spawn([0, 0]), "ship"), /ship/],
+    [() => new sf.Arena({}, { feels: { ship: { turnSped: 1 } } }), /feel ship.*turnSped/],
+    [() => new sf.Arena({}, { feels: { default: {} } }), /feel default/],
+    [() => new sf.Arena({}, { feels: { ship: undefined } }), /feel ship/],
+    [() => new sf.Protocol(sf.field.u8(), { timeout: "soon" }), /timeout: .*"soon"/],
+    [() => new sf.Protocol(sf.field.f32({ range: [0, 1, 2] })), /length 3/],
+    [() => new sf.World([{ capsule: [1, 2] }]), /solid 0: capsule: .*\[1,2\]/],
+    [() => protocol.sanitiseWith(5), /sanitise must be a function/],
     [() => new sf.Pellets().apply(Uint8Array.of(255, 255, 255)), /./],
     [() => new sf.Sampler().handle({ type: "wave" }), /wave/],
     [() => Object.assign(player.position, { x: 1 }), /read only/],

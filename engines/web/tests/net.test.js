@@ -1,9 +1,9 @@
-// The client in Node, against the native servers of `web_peer`.
+// The client in Node, against the library's own servers.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as sf from "surefoot";
-import { meet } from "./support/peer.js";
+import { meet, meetInProcess } from "./support/peer.js";
 
 await sf.init();
 const { field } = sf;
@@ -187,6 +187,96 @@ test("a platformer is predicted exactly", async (t) => {
   await play(480);
   assertExact(client);
   assert.ok(client.mine(players).position.x > 500);
+});
+
+test("a platformer in a crowd is predicted to stop at another player", async () => {
+  const furthest = async (options) => {
+    const protocol = new sf.Protocol(field.command2d());
+    const world = new sf.World2d([{ box: [3000, 32], position: [0, 28] }]);
+    const players = protocol.addPlayers(new sf.Platformer({ blockedByCharacters: true }), world, options);
+    const { client, play } = meetInProcess("crowded", protocol, () => new sf.Command2d({ movement: [1, 0] }));
+    let [most, wall] = [0, undefined];
+    client.predict(players, (player, _, { events }) => {
+      most = Math.max(most, player.position.x);
+      wall = events.impacts.find(({ kind }) => kind === "wall")?.solid;
+    });
+    await play(300);
+    assert.deepEqual([client.status, client.stats.corrections.unexplained], ["playing", 0]);
+    return { most, wall };
+  };
+  const { most, wall } = await furthest({ inCrowd: true });
+  assert.ok(Math.abs(most - 87.9) < 0.02 && wall >= 2 ** 31, `${most} at ${wall}`);
+  assert.ok((await furthest({})).most > 95);
+});
+
+function turning(sample) {
+  const protocol = new sf.Protocol(field.command());
+  const world = new sf.World([{ box: [200, 1, 200], position: [0, -0.5, 0] }]);
+  return { players: protocol.addPlayers(new sf.FirstPerson(), world), ...meetInProcess("turning", protocol, sample) };
+}
+
+test("each turn of the view is an event, once and in order", async () => {
+  const { client, play } = turning(() => new sf.Command());
+  const turns = () =>
+    client
+      .events()
+      .filter(({ type }) => type === "viewTurned")
+      .map(({ entity, look }) => [entity, Math.round(look.yaw), Math.round(look.pitch)]);
+  await play(300);
+  const [entity] = client.owned;
+  assert.deepEqual(turns(), [
+    [entity, 90, 0],
+    [entity, -90, 45],
+  ]);
+  await play(10);
+  assert.deepEqual(turns(), []);
+});
+
+test("another player's velocity is that of its picture", async () => {
+  const { client, play, players } = turning(() => new sf.Command({ movement: [0, 1] }));
+  await play(180);
+  const [mine] = client.owned;
+  const [other, { velocity }] = [...client.entities(players)].find(([entity]) => entity !== mine);
+  const { x, y, z } = client.viewVelocity(players, other);
+  assert.ok(Math.hypot(x - 3, y, z) < 0.1 && velocity.x === 0, `${x}, ${y}, ${z}`);
+  assert.ok(Math.abs(client.viewVelocity(players, mine).z - client.mine(players).velocity.z) < 0.01);
+  assert.equal(client.viewVelocity(players, other + 1000), undefined);
+});
+
+function carting(sanitise) {
+  const protocol = new sf.Protocol(field.struct({ throttle: field.i8() }));
+  const carts = protocol.addKind("cart", field.struct({ distance: field.i32() }));
+  if (sanitise) protocol.sanitiseWith(sanitise);
+  const match = meetInProcess("sanitised", protocol, (tick) => ({ throttle: tick % 50 }));
+  match.client.predict(carts, (cart, { throttle }) => ({ distance: cart.distance + throttle }));
+  return match;
+}
+
+test("a server's sanitiser is predicted exactly by the same one, and not without it", async () => {
+  const returning = ({ throttle }) => ({ throttle: Math.min(throttle, 10) });
+  for (const sanitise of [returning, (pedal) => void Object.assign(pedal, returning(pedal)), undefined]) {
+    const { client, play } = carting(sanitise);
+    await play(480);
+    if (sanitise) assertExact(client);
+    else assert.ok(client.stats.corrections.unexplained > 20);
+  }
+});
+
+test("a sanitiser's mistake comes out of `update`, and the client goes on", async () => {
+  let sanitise = () => {};
+  const { client, play } = carting((pedal) => sanitise(pedal));
+  await play(60);
+  for (const [mistake, cause] of [
+    [() => assert.fail("broken"), /broken/],
+    [() => client.stats, /inside its own/],
+    [() => ({ throttle: 300 }), /sanitised input.throttle is 300/],
+  ]) {
+    sanitise = mistake;
+    await assert.rejects(play(5), cause);
+  }
+  sanitise = () => {};
+  await play(60);
+  assert.equal(client.status, "playing");
 });
 
 test("a blob is predicted exactly", async (t) => {

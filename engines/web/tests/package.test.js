@@ -14,7 +14,7 @@ const [home, folder] = [join(import.meta.dirname, ".."), emptyFolder()];
 const write = (name, contents) => writeFileSync(join(folder, name), contents);
 
 write("package.json", `{ "type": "module" }`);
-const [{ filename }] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", folder], home));
+const [{ filename, files: packed }] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", folder], home));
 run("npm", ["install", "--offline", "--no-audit", "--no-fund", `./${filename}`], folder);
 cpSync(join(home, "tests/consumer"), folder, { recursive: true });
 const samples = ["README.md", "../../docs/web.md", "../../docs/web-multiplayer.md"].flatMap((page) =>
@@ -55,6 +55,16 @@ function nextFloat(number) {
 test("a consumer and the manual's samples type-check, and mistakes do not", () => {
   assert.equal(typeErrors, "");
   assert.ok(samples.length >= 5);
+});
+
+test("the package has the library's version, its licence, and every file that it exports", () => {
+  const { version, exports, types } = JSON.parse(readFileSync(join(home, "package.json"), "utf8"));
+  assert.equal(run(COMMAND, ["--version"]).trim().split(" ").at(-1), version);
+  const paths = packed.map(({ path }) => `./${path}`);
+  const lacking = ["./LICENSE", "./README.md", types, ...Object.values(exports)].filter(
+    (path) => !paths.includes(path),
+  );
+  assert.deepEqual(lacking, []);
 });
 
 for (const controller of NAMES) {

@@ -45,6 +45,7 @@ function frame(now, before = now) {
   client.update();
   for (const event of client.events()) {
     if (event.type === "spawned" && client.owned.includes(event.entity)) client.send(chat, `${client.id} is here`);
+    if (event.type === "viewTurned") sampler.look = event.look;
   }
   heard = client.receive(chat).at(-1) ?? heard;
 

@@ -1,15 +1,17 @@
 import type * as bindings from "../../wasm/main/bindings.js";
 import { native } from "../native.js";
-import { expect, refuseUnknown } from "../values.js";
+import { expect, refuseUnknown, type Vec3 } from "../values.js";
 import { World, World2d } from "../world.js";
 import type { Connection } from "./connection.js";
 import { type Entity, Field, field, type Seen } from "./field.js";
-import { type Channel, type Kind, Protocol } from "./protocol.js";
+import { type Channel, type Kind, Protocol, type Sanitise } from "./protocol.js";
 import type { ClientEvent, ClientStats, Status } from "./reports.js";
 import { type Deeds, type Predict, stepOf } from "./step.js";
 
 /** In seconds. A game that has not called `update` for so long is in a hidden tab, which gets no frames. */
 const SILENCE = 0.1;
+/** For a game that does not ask for its events. The newest are kept. */
+const MOST_TURNS = 256;
 
 export interface ClientOptions<Input> {
   /** The input for a tick. */
@@ -20,6 +22,7 @@ export interface ClientOptions<Input> {
 
 type AnyKind = Kind<unknown, unknown>;
 type AnyPredict<Input> = Predict<unknown, Input, unknown> | undefined;
+type Sanitiser = (words: Uint32Array) => Uint32Array | undefined;
 
 /** One player's end of a match. In each frame, call `update` and then draw its `entities`. */
 export class Client<Input> {
@@ -32,6 +35,8 @@ export class Client<Input> {
   readonly #sample: (tick: number) => Input;
   readonly #now: () => number;
   readonly #steps = new Map<AnyKind, AnyPredict<Input>>();
+  readonly #sanitiser: Sanitiser | undefined;
+  readonly #turns: ClientEvent[] = [];
   #clock: Float64Array;
   #lastFrame = 0;
   #closeReason: string | undefined;
@@ -45,7 +50,9 @@ export class Client<Input> {
     if (typeof sample !== "function")
       throw new TypeError("a client needs `sample`, a function that gives each tick's input");
     const start = clock();
-    this.#handle = new (native().Client)(expect(protocol, Protocol, "protocol").handle);
+    const { handle, sanitise } = expect<Protocol<Input>>(protocol, Protocol, "protocol");
+    this.#sanitiser = sanitise && ((words) => this.#sanitised(words, sanitise));
+    this.#handle = new (native().Client)(handle, this.#sanitiser && weakly(new WeakRef(this.#sanitiser)));
     [this.#protocol, this.#connection, this.#sample] = [protocol, connection, sample];
     [this.#now, this.#clock] = [() => clock() - start, this.#handle.clock()];
     const [world, world2d, rate] = [this.#handle.world(), this.#handle.world_2d(), { tickRate: protocol.tickRate }];
@@ -137,6 +144,14 @@ export class Client<Input> {
     return this.#state(kind, entity, true);
   }
 
+  /**
+   * How fast an entity's first position moves as it is drawn, in units a second. In 2D, `z` is 0. Animate others by it,
+   * since a character's own `velocity` is sent only to its owner.
+   */
+  viewVelocity(kind: Kind<unknown, unknown>, entity: Entity): Vec3 | undefined {
+    return this.#idle.view_velocity(this.#indexOf(kind), entity);
+  }
+
   owner(entity: Entity): bigint | undefined {
     return this.#idle.owner(entity);
   }
@@ -145,7 +160,7 @@ export class Client<Input> {
   events(): ClientEvent[] {
     const events = [];
     for (let event = this.#idle.poll_event(); event; event = this.#idle.poll_event()) events.push(JSON.parse(event));
-    return events;
+    return [...events, ...this.#turns.splice(0)];
   }
 
   /** Queues a message. It throws if that is too large, or the queue is full. */
@@ -174,7 +189,9 @@ export class Client<Input> {
 
   get #idle(): bindings.Client {
     if (this.#isBusy)
-      throw new Error("a client cannot be used inside its own `sample` or step, but for its clock and its world");
+      throw new Error(
+        "a client cannot be used inside its own `sample`, sanitiser or step, but for its clock and its world",
+      );
     return this.#handle;
   }
 
@@ -205,6 +222,7 @@ export class Client<Input> {
   #run(): void {
     const [client, now, { input }] = [this.#idle, this.#now(), this.#protocol];
     client.receive_changes();
+    this.#noteTurns(client.turned_views());
     const sample = (tick: number) => {
       this.#clock[0] = tick;
       return this.#guarded(() => input.pack(this.#sample(tick), "input")) ?? new Uint32Array(input.size);
@@ -225,6 +243,23 @@ export class Client<Input> {
       datagrams.push(datagram);
     for (const datagram of datagrams) this.#connection.send(datagram);
     if (this.reason) this.#end(this.reason);
+  }
+
+  #noteTurns(rows: Float64Array): void {
+    for (let at = 0; at < rows.length; at += 3) {
+      const [entity, yaw = 0, pitch = 0] = rows.subarray(at);
+      this.#turns.push({ type: "viewTurned", entity: entity as Entity, look: { yaw, pitch } });
+      if (this.#turns.length > MOST_TURNS) this.#turns.shift();
+    }
+  }
+
+  #sanitised(words: Uint32Array, sanitise: Sanitise<Input>): Uint32Array | undefined {
+    const { input: type } = this.#protocol;
+    return this.#guarded(() => {
+      const input = type.codec.load(words.slice(), 0);
+      const returned = sanitise(input);
+      return type.pack(returned === undefined ? input : returned, "the sanitised input");
+    });
   }
 
   #stepper(kind: AnyKind, predict: AnyPredict<Input>): object {
@@ -262,4 +297,9 @@ export class Client<Input> {
       return undefined;
     }
   }
+}
+
+/** What Rust holds is never collected, so it must not keep its own client alive. */
+function weakly(sanitiser: WeakRef<Sanitiser>): object {
+  return { sanitise: (words: Uint32Array) => sanitiser.deref()?.(words) };
 }

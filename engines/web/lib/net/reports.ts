@@ -1,3 +1,4 @@
+import type { Look } from "../values.js";
 import type { Entity } from "./field.js";
 
 /** The last three are final: to try again, make a new client. */
@@ -16,6 +17,8 @@ export type ClientEvent =
   | { type: "cancelled"; entity: Entity; tick: number; key: number }
   /** The message names the first field that differed, with both values. */
   | { type: "corrected"; entity: Entity; tick: number; cause: Cause; message: string }
+  /** The server has turned the view of this client's player: set the sampler's `look`. It can come before its entity. */
+  | { type: "viewTurned"; entity: Entity; look: Look }
   | { type: "inputOutOfRange"; message: string };
 
 /** Counts since the client was made. Times are seconds. */

@@ -7,9 +7,9 @@ use wasm_bindgen::prelude::*;
 use super::players::{Input, Troupe};
 use super::protocol::{Lane, Protocol};
 use super::settings::seconds;
-use super::step::{self, Game};
+use super::step::{self, Game, Sanitiser};
 use super::{news, report};
-use crate::values::Outcome;
+use crate::values::{Outcome, Xyz, show};
 use crate::world::{Stage, World, World2d};
 
 #[wasm_bindgen]
@@ -21,8 +21,11 @@ pub struct Client {
 #[wasm_bindgen]
 impl Client {
     #[wasm_bindgen(constructor)]
-    pub fn new(protocol: &Protocol) -> Self {
-        let protocol = Protocol { players: protocol.players.as_ref().map(Troupe::fork), ..protocol.clone() };
+    pub fn new(protocol: &Protocol, sanitiser: Option<Sanitiser>) -> Self {
+        let mut protocol = Protocol { players: protocol.players.as_ref().map(Troupe::fork), ..protocol.clone() };
+        if let Some(sanitiser) = sanitiser {
+            protocol.protocol.sanitise_with(move |input| step::sanitise(&sanitiser, input));
+        }
         Self { client: net::Client::new(&protocol.protocol), protocol }
     }
 
@@ -47,6 +50,17 @@ impl Client {
 
     pub fn receive_changes(&mut self) -> Outcome {
         self.protocol.players.as_ref().map_or(Ok(()), |players| players.receive(&mut self.client))
+    }
+
+    /// For each: the entity, the yaw and the pitch.
+    pub fn turned_views(&mut self) -> Vec<f64> {
+        let mut rows = Vec::new();
+        if let Some(Troupe::Spatial(players)) = &self.protocol.players {
+            for (entity, look) in players.borrow().turned_views(&mut self.client) {
+                rows.extend([entity.to_bits() as f64, look.yaw().into(), look.pitch().into()]);
+            }
+        }
+        rows
     }
 
     pub fn next_tick(&mut self, now: f64, game: &Game) -> Outcome<bool> {
@@ -80,6 +94,10 @@ impl Client {
         let read = if is_exact { net::Client::predicted } else { net::Client::view };
         let state = read(&self.client, self.protocol.kind(kind)?, Entity::from_bits(entity as u64));
         Ok(state.map(|state: Record| state.words().to_vec()))
+    }
+
+    pub fn view_velocity(&self, kind: usize, entity: f64) -> Outcome<JsValue> {
+        show(&self.client.view_velocity(self.protocol.kind(kind)?, Entity::from_bits(entity as u64)).map(Xyz::from))
     }
 
     pub fn owned(&self) -> Vec<f64> {

@@ -58,14 +58,14 @@ impl Protocol {
         Ok(kind)
     }
 
-    pub fn add_players_2d(&mut self, controller: &Controller2d, world: &World2d) -> Outcome<usize> {
+    pub fn add_players_2d(&mut self, controller: &Controller2d, world: &World2d, in_crowd: bool) -> Outcome<usize> {
         let (recipe, world) = (controller.recipe.clone(), world.with_scene(|scene| scene.world().clone()));
         let players =
             Players2d::new(&mut self.protocol, controller.controller.clone(), world)?.rebuilding_with(move |new| {
                 Controller2d::of(recipe.clone().with_settings(new)).map(|new| new.controller).map_err(|cause| cause.0)
             });
         let kind = self.note(players.kind().cast());
-        self.players = Some(Troupe::Planar(Rc::new(RefCell::new(players))));
+        self.players = Some(Troupe::Planar(Rc::new(RefCell::new(if in_crowd { players.in_crowd() } else { players }))));
         Ok(kind)
     }
 

@@ -1,4 +1,4 @@
-//! A predicted step that TypeScript takes.
+//! What TypeScript does in a predicted step.
 
 use surefoot::net::Step;
 use surefoot::wire::{Record, Value};
@@ -25,6 +25,13 @@ extern "C" {
         events: JsValue,
         deeds: &dyn Fn(Deed, u32, Vec<u32>) -> bool,
     ) -> Option<Vec<u32>>;
+
+    /// It does not throw either.
+    pub type Sanitiser;
+
+    /// Returns the legal input, if there is one.
+    #[wasm_bindgen(method)]
+    fn sanitise(this: &Sanitiser, input: &[u32]) -> Option<Vec<u32>>;
 }
 
 /// What a step can do besides changing its state.
@@ -34,6 +41,12 @@ pub enum Deed {
     Spawn,
     Despawn,
     Teleport,
+}
+
+pub(super) fn sanitise(sanitiser: &Sanitiser, input: &mut Input) {
+    if let Some(words) = sanitiser.sanitise(&input.words) {
+        *input = Input::from_words(&words);
+    }
 }
 
 pub(super) fn run(game: &Game, protocol: &Protocol, state: &mut [u32], input: &Input, step: &Step, events: JsValue) {
