@@ -97,7 +97,7 @@ fn throw((character, arm, _): &mut PlayerKind, _: &Events, step: &mut NetStep<Co
     arm.reloading = arm.reloading.saturating_sub(1);
     if arm.reloading == 0 && step.input.buttons().contains(Buttons::FIRE) {
         arm.reloading = RELOAD_TICKS;
-        let hand = NetTransform { translation: character.position + Vec3::Y * 1.5, ..default() };
+        let hand = NetTransform::from_translation(character.position + Vec3::Y * 1.5);
         step.spawn((hand, Ball { velocity: character.look.forward() * 12.0 + Vec3::Y * 6.0 }));
     }
     if character.position.y < -20.0 {
@@ -127,7 +127,7 @@ fn collect_coins(
     {
         score.0 = score.0.saturating_add(1);
         coin.translate_around(Vec3::ZERO, Quat::from_rotation_y(2.4));
-        commands.trigger(Teleported { entity });
+        commands.trigger(Teleported::new(entity));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
+use bevy_surefoot::SurefootGizmos;
 use bevy_surefoot::prelude::*;
 
 const TILE: f32 = 16.0;

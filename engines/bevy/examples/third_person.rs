@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::collide::Path;
 use bevy_surefoot::surefoot::motion::Surface;
+use bevy_surefoot::{MovementRules, SurefootGizmos};
 
 const START: Transform = Transform::from_xyz(0.0, 2.0, 4.0);
 

@@ -3,7 +3,7 @@ use std::fmt;
 use bevy::prelude::*;
 
 /// Something that the plugins refused, such as a setting out of range or a port in use. It is logged as well.
-#[derive(Message, Clone, Debug, PartialEq, Eq, Reflect)]
+#[derive(Message, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SurefootError {

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use surefoot::collide::{Body, Solid, Solid2d};
 
 use crate::characters::Driver;
-use crate::colliders::{Alike, flipped};
+use crate::colliders::{Alike, flip_y};
 use crate::{
     ArenaState, CharacterPlugin, CharacterState, CharacterState2d, CharacterStepped, CollisionWorld, CollisionWorld2d,
-    Drawn,
+    Drawn, DrawnVelocity,
 };
 
 /// How long a velocity's arrow is, in seconds of travel.
@@ -76,7 +76,7 @@ fn draw_solid(pen: &mut Pen, solid: &Solid, place: Transform) {
 fn draw_solid_2d(pen: &mut Pen, solid: &Solid2d, place: Transform) {
     let colour = if solid.one_way_normal().is_some() { VIOLET } else { SILVER };
     for (points, radius) in Solid2d::new(solid.shape().clone()).parts() {
-        let points: Vec<_> = points.into_iter().map(|point| (place * flipped(point).extend(0.0)).xy()).collect();
+        let points: Vec<_> = points.into_iter().map(|point| (place * flip_y(point).extend(0.0)).xy()).collect();
         let (Some(&first), Some(&last)) = (points.first(), points.last()) else { continue };
         if radius > 0.0 {
             let turn = Rot2::radians(Vec2::Y.angle_to((last - first).normalize_or(Vec2::Y)));
@@ -95,12 +95,14 @@ fn footing(is_grounded: bool) -> Srgba {
     if is_grounded { LIME } else { GOLD }
 }
 
-fn draw_characters(mut pen: Pen, characters: Query<(&Drawn<CharacterState>, &Driver<CharacterState>)>) {
+type Figure<'a, S> = (&'a Drawn<S>, &'a DrawnVelocity, &'a Driver<S>);
+
+fn draw_characters(mut pen: Pen, characters: Query<Figure<CharacterState>>) {
     let is_wanted = pen.config_ext.characters;
-    for (character, driver) in characters.iter().take_while(|_| is_wanted) {
+    for (character, velocity, driver) in characters.iter().take_while(|_| is_wanted) {
         let Some(body) = driver.controller.as_ref().and_then(|controller| controller.body(character)) else { continue };
         draw_body(&mut pen, &body, character.position, footing(character.is_grounded()));
-        pen.arrow(character.position, character.position + character.velocity * ARROW_TIME, AQUA);
+        pen.arrow(character.position, character.position + **velocity * ARROW_TIME, AQUA);
     }
 }
 
@@ -120,13 +122,13 @@ fn draw_body(pen: &mut Pen, body: &Body, position: Vec3, colour: Srgba) {
     }
 }
 
-fn draw_characters_2d(mut pen: Pen, characters: Query<(&Drawn<CharacterState2d>, &Driver<CharacterState2d>)>) {
+fn draw_characters_2d(mut pen: Pen, characters: Query<Figure<CharacterState2d>>) {
     let is_wanted = pen.config_ext.characters;
-    for (character, driver) in characters.iter().take_while(|_| is_wanted) {
+    for (character, velocity, driver) in characters.iter().take_while(|_| is_wanted) {
         let Some(body) = driver.controller.as_ref().and_then(|controller| controller.body(character)) else { continue };
-        let centre = flipped(character.position);
+        let centre = flip_y(character.position);
         pen.rounded_rect_2d(centre, body.size(), footing(character.is_grounded())).corner_radius(body.radius());
-        pen.arrow_2d(centre, centre + flipped(character.velocity) * ARROW_TIME, AQUA);
+        pen.arrow_2d(centre, centre + velocity.xy() * ARROW_TIME, AQUA);
     }
 }
 
@@ -138,9 +140,9 @@ fn draw_pieces<const PIECES: usize>(
     for (player, driver) in players.iter().take_while(|_| is_wanted) {
         let Some(rules) = &driver.controller else { continue };
         let bounds = rules.arena.bounds();
-        pen.rect_2d(flipped(bounds.centre()), bounds.size(), SILVER);
+        pen.rect_2d(flip_y(bounds.centre()), bounds.size(), SILVER);
         for (_, piece) in player.iter() {
-            pen.circle_2d(flipped(piece.position), rules.motor.rules().radius(piece.mass), LIME);
+            pen.circle_2d(flip_y(piece.position), rules.motor.rules().radius(piece.mass), LIME);
         }
     }
 }
@@ -157,6 +159,6 @@ fn draw_contacts(
         pen.arrow(impact.point, impact.point + impact.normal * 0.5, ORANGE_RED);
     }
     for hit in steps_2d.read().flat_map(|step| step.events.impacts()) {
-        pen.arrow_2d(flipped(hit.point), flipped(hit.point + hit.normal * 12.0), ORANGE_RED);
+        pen.arrow_2d(flip_y(hit.point), flip_y(hit.point + hit.normal * 12.0), ORANGE_RED);
     }
 }

@@ -25,14 +25,14 @@ pub use surefoot;
 #[cfg(feature = "camera")]
 pub use self::cameras::{ArenaCamera, CameraRigPlugin, FirstPersonCamera, FollowCamera2d, OrbitCamera};
 pub use self::characters::{
-    ArenaController, ArenaRules, ArenaState, Bumped, CharacterCommand, CharacterPlugin, CharacterState,
+    ArenaController, ArenaRules, ArenaState, BuildContext, Bumped, CharacterCommand, CharacterPlugin, CharacterState,
     CharacterState2d, CharacterStepped, CommandOf, ControllerOf, ControllerPlugin, ControllerSettings, Crushed, Drawn,
-    EventsOf, FirstPersonController, Jumped, KeepRotation, KinematicController, KinematicController2d, KinematicMotion,
-    KinematicVelocity2d, Landed, MovementRules, MovementState, PlatformerController, ThirdPersonController,
-    TriggerEntered, TriggerExited,
+    DrawnVelocity, EventsOf, FirstPersonController, Jumped, KeepRotation, KinematicController, KinematicController2d,
+    KinematicMotion, KinematicVelocity2d, Landed, MovementRules, MovementState, PlatformerController,
+    ThirdPersonController, TriggerEntered, TriggerExited,
 };
 pub use self::colliders::{
-    Collider, Collider2d, ColliderPlugin, CollisionWorld, CollisionWorld2d, MovingPlatform, Teleported,
+    Collider, Collider2d, ColliderPlugin, CollisionWorld, CollisionWorld2d, MovingPlatform, Teleported, flip_y,
 };
 pub use self::error::SurefootError;
 #[cfg(feature = "gizmos")]
@@ -47,7 +47,7 @@ pub use self::net::{
 };
 pub use self::schedule::SurefootSystems;
 
-/// All of this crate, and the library's types that most games name. None has the name of one in Bevy's prelude.
+/// What most games name, of this crate and of the library. Nothing here has a name that is in Bevy's prelude.
 pub mod prelude {
     pub use surefoot::arena::ArenaSettings;
     pub use surefoot::collide::{Layers, Path2d, Queries, Queries2d, Tag};
@@ -57,7 +57,21 @@ pub mod prelude {
     pub use surefoot::net::{ClientId, Delivery, Direction};
     pub use surefoot::wire::Wire;
 
-    pub use crate::*;
+    #[cfg(feature = "gizmos")]
+    pub use crate::DebugGizmosPlugin;
+    #[cfg(feature = "camera")]
+    pub use crate::{ArenaCamera, FirstPersonCamera, FollowCamera2d, OrbitCamera};
+    pub use crate::{
+        ArenaController, ArenaState, Bumped, CharacterCommand, CharacterState, CharacterState2d, ClientJoined,
+        ClientLeft, Collider, Collider2d, CollisionWorld, CollisionWorld2d, Connect, Connected, Crushed, Drawn,
+        DrawnVelocity, FirstPersonController, FromClient, FromServer, Jumped, KinematicController,
+        KinematicController2d, KinematicMotion, KinematicVelocity2d, Landed, LocallyOwned, MovingPlatform, NetClient,
+        NetClock, NetId, NetOwner, NetPlugin, NetRole, NetServer, NetSolid, NetStep, NetStopped, NetTransform,
+        PlatformerController, Replicated, ServerStarted, StartServer, StopNet, SurefootPlugins, SurefootSystems,
+        Teleported, ThirdPersonController, ToClients, ToServer, TriggerEntered, TriggerExited, flip_y, has_authority,
+    };
+    #[cfg(feature = "input")]
+    pub use crate::{PlayerInput, PointerCapture};
 }
 
 /// Colliders and characters, with input and camera rigs if those features are on. Add a [`NetPlugin`] for multiplayer.

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use surefoot::arena::{ArenaSettings, CameraRig};
 
 use crate::characters::Driver;
-use crate::colliders::flipped;
+use crate::colliders::flip_y;
 use crate::schedule::InTurn;
 use crate::{ArenaState, Drawn, PlayerInput, SurefootSystems, Teleported};
 
@@ -17,11 +17,12 @@ pub struct FollowCamera2d {
     /// What it follows.
     #[entities]
     pub target: Entity,
-    /// How far the target can be from the middle before the camera moves. Default: 16 across and 32 up or down.
+    /// How far the target can be from the middle before the camera moves, in the world's units. Default: 16 across and 32
+    /// up or down.
     pub dead_zone: Vec2,
     /// How quickly it catches up, as e-foldings a second. Default: 8.
     pub rate: f32,
-    /// What it keeps its view inside, such as a level.
+    /// What it keeps its view inside, such as a level, in Bevy's axes.
     pub bounds: Option<Rect>,
     #[reflect(ignore)]
     followed: Option<(Entity, Vec2)>,
@@ -127,7 +128,7 @@ fn move_arena_cameras<const PIECES: usize>(
             rig.snap();
         }
         let view = rig.follow(player, time.delta_secs());
-        transform.translation = flipped(view.centre).extend(transform.translation.z);
+        transform.translation = flip_y(view.centre).extend(transform.translation.z);
         if let Some(Projection::Orthographic(lens)) = projection.map(Mut::into_inner) {
             lens.scaling_mode = ScalingMode::AutoMax { max_width: view.size.x, max_height: view.size.y };
         }

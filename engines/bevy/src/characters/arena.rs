@@ -2,14 +2,16 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use surefoot::arena::{self, Arena, ArenaSettings, Control, Events, Motor, Solids, State};
-use surefoot::collide::{Crowd, Layers, SceneAt2d};
-use surefoot::motion::{Fingerprint, Rulebook, SettingsError};
+use surefoot::arena::{self, Arena, ArenaSettings, Events, Motor, Solids, State};
+use surefoot::collide::{Layers, SceneAt2d};
+use surefoot::motion::{Fingerprint, SettingsError};
 use surefoot::wire::Wire;
 
-use super::{CharacterCommand, ControllerSettings, Drawn, Driver, IsCharacter, MovementState, Moves, Trail};
+use super::{
+    BuildContext, CharacterCommand, ControllerSettings, Drawn, Driver, IsCharacter, MovementState, Moves, Trail,
+};
 use crate::CollisionWorld2d;
-use crate::colliders::flipped;
+use crate::colliders::flip_y;
 
 /// Top-down, thrust or blob movement, inside the settings' bounds and around each `Collider2d`.
 ///
@@ -30,7 +32,7 @@ pub struct ArenaController<const PIECES: usize = 1>(
 #[reflect(from_reflect = false)]
 pub struct ArenaState<const PIECES: usize = 1>(#[reflect(ignore, clone)] pub State<PIECES>);
 
-/// What an arena's settings are built into.
+/// What an arena's settings are built into. For more feels or fewer layers, build it in a [`ControllerSettings`] of your own.
 #[derive(Debug)]
 pub struct ArenaRules {
     #[cfg_attr(not(feature = "camera"), expect(dead_code, reason = "only the camera reads them"))]
@@ -38,17 +40,26 @@ pub struct ArenaRules {
     pub(crate) motor: Motor,
     pub(crate) arena: Arena,
     pub(crate) tick_rate: u32,
+    layers: Layers,
 }
 
 impl ArenaRules {
-    /// The rules of these settings. `customise` can give the motor more feels, and the arena obstacles.
-    pub fn new(
-        settings: ArenaSettings,
-        tick_rate: u32,
-        customise: impl FnOnce(Motor, Arena) -> Result<(Motor, Arena), SettingsError>,
-    ) -> Result<Self, SettingsError> {
-        let (motor, arena) = customise(Motor::new(&settings, tick_rate)?, Arena::new(&settings)?)?;
-        Ok(Self { settings, motor, arena, tick_rate })
+    /// The rules that an [`ArenaController`] with these settings has.
+    pub fn new(settings: ArenaSettings, tick_rate: u32) -> Result<Self, SettingsError> {
+        let (motor, arena) = (Motor::new(&settings, tick_rate)?, Arena::new(&settings)?);
+        Ok(Self { settings, motor, arena, tick_rate, layers: Layers::ALL })
+    }
+
+    /// Moves by this motor, such as one with more feels. Make it for the same tick rate.
+    #[must_use]
+    pub fn with_motor(self, motor: Motor) -> Self {
+        Self { motor, ..self }
+    }
+
+    /// Lets only the colliders on any of these layers block.
+    #[must_use]
+    pub fn with_layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
     }
 
     pub(crate) fn step<const PIECES: usize>(
@@ -57,19 +68,19 @@ impl ArenaRules {
         command: arena::Command,
         solids: SceneAt2d,
     ) -> Events<PIECES> {
-        self.motor.step(player, command, &(&self.arena, Solids::new(solids, Layers::ALL)))
+        self.motor.step(player, command, &(&self.arena, Solids::new(solids, self.layers)))
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
-        self.motor.fingerprint().with("arena", &self.arena.fingerprint())
+        self.motor.fingerprint().with("arena", &self.arena.fingerprint()).with("layers", &self.layers)
     }
 }
 
 impl<const PIECES: usize> ControllerSettings for ArenaController<PIECES> {
     type State = ArenaState<PIECES>;
 
-    fn build(&self, tick_rate: u32, _: &Rulebook) -> Result<Arc<ArenaRules>, SettingsError> {
-        ArenaRules::new(self.0.clone(), tick_rate, |motor, arena| Ok((motor, arena))).map(Arc::new)
+    fn build(&self, context: &BuildContext) -> Result<Arc<ArenaRules>, SettingsError> {
+        ArenaRules::new(self.0.clone(), context.tick_rate).map(Arc::new)
     }
 }
 
@@ -87,6 +98,7 @@ impl<const PIECES: usize> Moves for ArenaState<PIECES> {
     type Command = arena::Command;
     type Events = Events<PIECES>;
     type Solids = CollisionWorld2d;
+    type Crowd = ();
 
     fn install(_app: &mut App) {
         #[cfg(feature = "input")]
@@ -98,7 +110,7 @@ impl<const PIECES: usize> Moves for ArenaState<PIECES> {
     }
 
     fn translation(&self, depth: f32) -> Vec3 {
-        flipped(self.centre()).extend(depth)
+        flip_y(self.centre()).extend(depth)
     }
 
     fn is_unplaced(&self) -> bool {
@@ -110,7 +122,7 @@ impl<const PIECES: usize> Moves for ArenaState<PIECES> {
     }
 
     fn put(&mut self, translation: Vec3, rules: &ArenaRules) {
-        let (target, centre) = (flipped(translation.xy()), self.centre());
+        let (target, centre) = (flip_y(translation.xy()), self.centre());
         if self.is_unplaced() {
             self.0 = rules.motor.spawn(target);
         } else {
@@ -128,9 +140,7 @@ impl<const PIECES: usize> Moves for ArenaState<PIECES> {
     }
 
     fn blend(self, before: &Self, fraction: f32) -> Self {
-        let mut both = arena::Controller::new(before.0, Control::Remote);
-        both.receive(self.0);
-        Self(both.interpolated(fraction))
+        Self(before.interpolated(&self, fraction))
     }
 
     fn step(
@@ -138,7 +148,7 @@ impl<const PIECES: usize> Moves for ArenaState<PIECES> {
         rules: &ArenaRules,
         command: arena::Command,
         solids: &CollisionWorld2d,
-        _: Option<(&Crowd, u32)>,
+        _: Option<(&(), u32)>,
     ) -> Events<PIECES> {
         rules.step(self, command, solids.now())
     }

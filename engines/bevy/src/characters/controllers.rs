@@ -1,5 +1,6 @@
 //! Components of settings, and the controllers that are built from them.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -25,12 +26,22 @@ pub trait ControllerSettings: Component {
     type State: MovementState;
 
     /// Makes the controller, and again whenever the component changes.
-    fn build(&self, tick_rate: u32, rules: &Rulebook) -> Result<Arc<ControllerOf<Self::State>>, SettingsError>;
+    fn build(&self, context: &BuildContext) -> Result<Arc<ControllerOf<Self::State>>, SettingsError>;
 
-    /// Whether other 3D characters are in its way.
+    /// Whether other characters are in its way. Say what its settings' `blocked_by_characters` does. An arena ignores it.
     fn is_blocked_by_characters(&self) -> bool {
         false
     }
+}
+
+/// What a controller is built for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BuildContext<'a> {
+    /// The ticks in a second.
+    pub tick_rate: u32,
+    /// The [`MovementRules`], for a 3D controller's `with_rulebook`.
+    pub rules: &'a Rulebook,
 }
 
 /// Steps the entities that have a `C`.
@@ -59,6 +70,12 @@ impl<C: ControllerSettings> Plugin for ControllerPlugin<C> {
 impl<C> Default for ControllerPlugin<C> {
     fn default() -> Self {
         Self(PhantomData)
+    }
+}
+
+impl<C> fmt::Debug for ControllerPlugin<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ControllerPlugin<{}>", ShortName::of::<C>())
     }
 }
 
@@ -95,7 +112,7 @@ fn build_controllers<C: ControllerSettings>(
     let is_all_stale = std::mem::replace(&mut *last_rate, rate) != rate || rules.is_changed();
     for (entity, settings, mut driver) in &mut characters {
         if is_all_stale || settings.is_changed() || driver.is_added() {
-            match settings.build(rate, &rules) {
+            match settings.build(&BuildContext { tick_rate: rate, rules: &rules }) {
                 Ok(controller) => {
                     (driver.controller, driver.is_blocked) = (Some(controller), settings.is_blocked_by_characters());
                     driver.source = Some(std::any::TypeId::of::<C>());
@@ -143,8 +160,8 @@ macro_rules! builders {
         $(impl ControllerSettings for $name {
             type State = CharacterState;
 
-            fn build(&self, tick_rate: u32, rules: &Rulebook) -> Result<Arc<dyn Controller>, SettingsError> {
-                Ok(Arc::new($controller::new(self.0.clone(), tick_rate)?.with_rulebook(rules.clone())))
+            fn build(&self, context: &BuildContext) -> Result<Arc<dyn Controller>, SettingsError> {
+                Ok(Arc::new($controller::new(self.0.clone(), context.tick_rate)?.with_rulebook(context.rules.clone())))
             }
 
             fn is_blocked_by_characters(&self) -> bool {
@@ -154,8 +171,12 @@ macro_rules! builders {
         $(impl ControllerSettings for $name_2d {
             type State = CharacterState2d;
 
-            fn build(&self, tick_rate: u32, _: &Rulebook) -> Result<Arc<dyn Controller2d>, SettingsError> {
-                Ok(Arc::new($controller_2d::new(self.0.clone(), tick_rate)?))
+            fn build(&self, context: &BuildContext) -> Result<Arc<dyn Controller2d>, SettingsError> {
+                Ok(Arc::new($controller_2d::new(self.0.clone(), context.tick_rate)?))
+            }
+
+            fn is_blocked_by_characters(&self) -> bool {
+                self.blocked_by_characters
             }
         })*
     };

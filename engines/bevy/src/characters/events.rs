@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use surefoot::collide::Tag;
+use surefoot::motion::ImpactKind;
 
 use super::{CharacterState, MovementState};
 
@@ -33,7 +34,7 @@ events! {
     Jumped {}
     /// A character landed.
     Landed {
-        /// How fast it was falling.
+        /// How fast it was falling, in m/s, or in 2D in units a second.
         speed: f32,
     }
     /// A character ran into something, fell on it or was pushed by it. This repeats in every tick that the push lasts.
@@ -46,6 +47,10 @@ events! {
         normal: Vec3,
         /// How fast they were closing, in m/s. In 2D it is 0.
         speed: f32,
+        /// In 2D, whether that was ground, a wall or a ceiling. In 3D there is none.
+        kind: Option<ImpactKind>,
+        /// In 2D, how many units the character had gone in this tick. In 3D it is 0.
+        distance: f32,
     }
     /// A 3D character entered a trigger volume.
     TriggerEntered {

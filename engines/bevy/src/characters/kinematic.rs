@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use surefoot::motion::Kinematic;
 
 use super::{CharacterState, CharacterState2d, KinematicController, KinematicController2d};
-use crate::colliders::flipped;
+use crate::colliders::flip_y;
 
 /// It only writes wishes into a character, which no setting affects.
 static MESSENGER: LazyLock<Kinematic> =
@@ -15,11 +15,19 @@ static MESSENGER: LazyLock<Kinematic> =
 /// Drives a [`KinematicController`].
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct KinematicMotion {
     /// What it wants, in m/s. The part along its up is left to gravity and jumps.
     pub velocity: Vec3,
     /// An upward speed, in m/s. The next tick takes it, and jumps if the character is on the ground.
     pub jump: Option<f32>,
+}
+
+impl KinematicMotion {
+    /// At this velocity, with no jump.
+    pub fn new(velocity: Vec3) -> Self {
+        Self { velocity, jump: None }
+    }
 }
 
 /// Drives a [`KinematicController2d`], in units a second with +Y up.
@@ -41,6 +49,6 @@ pub(super) fn drive_2d(
     mut characters: Query<(&mut CharacterState2d, &KinematicVelocity2d), With<KinematicController2d>>,
 ) {
     for (mut state, velocity) in &mut characters {
-        state.velocity = flipped(velocity.0);
+        state.velocity = flip_y(velocity.0);
     }
 }

@@ -4,6 +4,7 @@ mod arena;
 mod controllers;
 mod events;
 mod kinematic;
+mod pace;
 mod planar;
 mod spatial;
 mod state;
@@ -17,15 +18,18 @@ use bevy::prelude::*;
 pub use self::arena::{ArenaController, ArenaRules, ArenaState};
 pub(crate) use self::controllers::Driver;
 pub use self::controllers::{
-    ControllerPlugin, ControllerSettings, FirstPersonController, KinematicController, KinematicController2d,
-    MovementRules, PlatformerController, ThirdPersonController,
+    BuildContext, ControllerPlugin, ControllerSettings, FirstPersonController, KinematicController,
+    KinematicController2d, MovementRules, PlatformerController, ThirdPersonController,
 };
 pub(crate) use self::events::report;
 pub use self::events::{Bumped, CharacterStepped, Crushed, Jumped, Landed, TriggerEntered, TriggerExited};
 pub use self::kinematic::{KinematicMotion, KinematicVelocity2d};
+pub(crate) use self::pace::Pace;
 pub use self::planar::CharacterState2d;
 pub use self::spatial::CharacterState;
-pub use self::state::{CharacterCommand, CommandOf, ControllerOf, Drawn, EventsOf, KeepRotation, MovementState};
+pub use self::state::{
+    CharacterCommand, CommandOf, ControllerOf, Drawn, DrawnVelocity, EventsOf, KeepRotation, MovementState,
+};
 pub(crate) use self::state::{IsCharacter, Moves};
 pub(crate) use self::trail::Trail;
 use crate::ColliderPlugin;
@@ -73,7 +77,8 @@ impl<S: MovementState> Plugin for StatePlugin<S> {
             .in_turn(FixedUpdate, Phase::Local, stepping::step_characters::<S>)
             .in_turn(FixedUpdate, Phase::Settle, trail::note_ticks::<S>)
             .in_turn(FixedUpdate, Phase::LateEdits, trail::take_edits::<S>)
-            .in_turn(RunFixedMainLoop, SurefootSystems::Draw, (trail::take_edits::<S>, trail::draw::<S>));
+            .in_turn(RunFixedMainLoop, SurefootSystems::Draw, (trail::take_edits::<S>, trail::draw::<S>))
+            .in_turn(RunFixedMainLoop, SurefootSystems::Draw, (pace::of_originals::<S>, pace::of_replicas::<S>));
         S::install(app);
     }
 }

@@ -1,12 +1,12 @@
 use bevy::prelude::*;
-use surefoot::collide::Crowd;
+use surefoot::collide::Crowd2d;
 use surefoot::motion::{Character2d, Command2d, Controller2d, Events2d};
 use surefoot::wire::Wire;
 
 use super::events::{Bumped, Crushed, Jumped, Landed};
 use super::{CharacterCommand, Drawn, Driver, IsCharacter, MovementState, Moves, Trail};
 use crate::CollisionWorld2d;
-use crate::colliders::flipped;
+use crate::colliders::flip_y;
 
 /// A 2D character. It is kept as a [`CharacterState`](crate::CharacterState) is, with its `Transform` at its centre.
 ///
@@ -23,6 +23,7 @@ impl Moves for CharacterState2d {
     type Command = Command2d;
     type Events = Events2d;
     type Solids = CollisionWorld2d;
+    type Crowd = Crowd2d;
 
     fn install(_app: &mut App) {
         #[cfg(feature = "input")]
@@ -30,7 +31,7 @@ impl Moves for CharacterState2d {
     }
 
     fn translation(&self, depth: f32) -> Vec3 {
-        flipped(self.position).extend(depth)
+        flip_y(self.position).extend(depth)
     }
 
     fn is_unplaced(&self) -> bool {
@@ -38,7 +39,7 @@ impl Moves for CharacterState2d {
     }
 
     fn put(&mut self, translation: Vec3, _: &dyn Controller2d) {
-        self.teleport(flipped(translation.xy()));
+        self.teleport(flip_y(translation.xy()));
     }
 
     fn facing(&self) -> Option<Quat> {
@@ -50,14 +51,27 @@ impl Moves for CharacterState2d {
         self
     }
 
+    fn view_velocity(measured: Vec3) -> Option<Vec3> {
+        Some(flip_y(measured.xy()).extend(0.0))
+    }
+
+    fn join(&self, controller: &dyn Controller2d, crowd: &mut Crowd2d, number: u32) {
+        if let Some(body) = controller.body(self).filter(|_| !self.disabled) {
+            crowd.put(number, body, self.position);
+        }
+    }
+
     fn step(
         &mut self,
         controller: &dyn Controller2d,
         command: Command2d,
         solids: &CollisionWorld2d,
-        _: Option<(&Crowd, u32)>,
+        crowd: Option<(&Crowd2d, u32)>,
     ) -> Events2d {
-        controller.step(self, command, &solids.now())
+        match crowd {
+            Some((crowd, own)) => controller.step(self, command, &crowd.around(own, solids.now())),
+            None => controller.step(self, command, &solids.now()),
+        }
     }
 
     fn announce(events: &Events2d, entity: Entity, world: &mut World) {
@@ -68,9 +82,10 @@ impl Moves for CharacterState2d {
         if events.jumped {
             world.trigger(Jumped { entity });
         }
-        for hit in events.impacts() {
-            let [point, normal] = [hit.point, hit.normal].map(|vector| flipped(vector).extend(0.0));
-            world.trigger(Bumped { entity, other: entity_of(world, hit.solid), point, normal, speed: 0.0 });
+        for impact in events.impacts() {
+            let [point, normal] = [impact.point, impact.normal].map(|vector| flip_y(vector).extend(0.0));
+            let (other, kind, distance) = (entity_of(world, impact.solid), Some(impact.kind), impact.distance);
+            world.trigger(Bumped { entity, other, point, normal, speed: 0.0, kind, distance });
         }
         if let Some(solid) = events.crushed_by {
             world.trigger(Crushed { entity, by: entity_of(world, solid) });

@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use surefoot::collide::{Body, Crowd, Rotation, math};
+use surefoot::collide::{Crowd, Rotation, math};
 use surefoot::motion::{self, Character, Controller, Events, Look, Phase};
 use surefoot::wire::Wire;
 
@@ -30,6 +30,7 @@ impl Moves for CharacterState {
     type Command = motion::Command;
     type Events = Events;
     type Solids = CollisionWorld;
+    type Crowd = Crowd;
 
     const USES_CACHE: bool = true;
     const AXES: Vec3 = Vec3::ONE;
@@ -85,8 +86,14 @@ impl Moves for CharacterState {
         self
     }
 
-    fn obstacle(&self, controller: &dyn Controller) -> Option<(Body, Vec3)> {
-        Some((controller.body(self)?, self.position))
+    fn view_velocity(measured: Vec3) -> Option<Vec3> {
+        Some(measured)
+    }
+
+    fn join(&self, controller: &dyn Controller, crowd: &mut Crowd, number: u32) {
+        if let Some(body) = controller.body(self) {
+            crowd.put(number, body, self.position);
+        }
     }
 
     fn step(
@@ -112,7 +119,8 @@ impl Moves for CharacterState {
         }
         for impact in events.impacts() {
             let (point, normal, speed) = (impact.point, impact.normal, impact.speed());
-            world.trigger(Bumped { entity, other: entity_of(world, impact.solid), point, normal, speed });
+            let other = entity_of(world, impact.solid);
+            world.trigger(Bumped { entity, other, point, normal, speed, kind: None, distance: 0.0 });
         }
         for event in events.triggers() {
             let (trigger, tag) = (entity_of(world, event.trigger), event.tag);

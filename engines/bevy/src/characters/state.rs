@@ -4,10 +4,10 @@ use std::fmt::Debug;
 
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
-use surefoot::collide::{Body, Crowd};
 use surefoot::motion;
 use surefoot::wire::Wire;
 
+use super::Pace;
 use crate::colliders::Dimension;
 use crate::net::Networked;
 
@@ -30,6 +30,7 @@ pub trait Moves: Component<Mutability = Mutable> + Copy + PartialEq + Default + 
     type Command: Copy + Default + Send + Sync;
     type Events: Clone + Debug + Default + PartialEq + Send + Sync;
     type Solids: Dimension;
+    type Crowd: Default;
 
     const USES_CACHE: bool = false;
     /// 1 for each axis of a `Transform` that it moves along.
@@ -61,17 +62,20 @@ pub trait Moves: Component<Mutability = Mutable> + Copy + PartialEq + Default + 
     /// This state, drawn a part of the way from the one before.
     fn blend(self, before: &Self, fraction: f32) -> Self;
 
-    /// What it blocks others with, and where.
-    fn obstacle(&self, _controller: &Self::Controller) -> Option<(Body, Vec3)> {
+    /// The netcode's measure of its velocity, in Bevy's axes. There is none if the netcode measures something else.
+    fn view_velocity(_measured: Vec3) -> Option<Vec3> {
         None
     }
+
+    /// Puts it in the way of others.
+    fn join(&self, _controller: &Self::Controller, _crowd: &mut Self::Crowd, _number: u32) {}
 
     fn step(
         &mut self,
         controller: &Self::Controller,
         command: Self::Command,
         solids: &Self::Solids,
-        crowd: Option<(&Crowd, u32)>,
+        crowd: Option<(&Self::Crowd, u32)>,
     ) -> Self::Events;
 
     fn announce(_events: &Self::Events, _entity: Entity, _world: &mut World) {}
@@ -95,11 +99,27 @@ impl<S: MovementState> std::ops::Deref for Drawn<S> {
     }
 }
 
+/// How fast a character's picture moves, in units a second and in Bevy's axes. Every character has one.
+///
+/// Animate by it, since a client is not sent the `velocity` in other players' states. A platform's motion counts, and a
+/// teleport does not.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone, Debug, PartialEq)]
+pub struct DrawnVelocity(pub(super) Vec3);
+
+impl std::ops::Deref for DrawnVelocity {
+    type Target = Vec3;
+
+    fn deref(&self) -> &Vec3 {
+        &self.0
+    }
+}
+
 /// Leaves the rotation of a character's `Transform` to the game.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default, Clone, Debug)]
 pub struct KeepRotation;
 
 #[derive(Component, Default)]
-#[require(Transform)]
+#[require(Transform, DrawnVelocity, Pace)]
 pub(crate) struct IsCharacter;

@@ -2,7 +2,7 @@
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use surefoot::collide::{Crowd, SolidId};
+use surefoot::collide::SolidId;
 
 use super::{CharacterCommand, Driver, MovementState, Trail, report};
 use crate::colliders::Alike;
@@ -30,7 +30,7 @@ pub(super) fn step_characters<S: MovementState>(
     if !solids.ledger().is_ready() {
         return;
     }
-    let mut crowd = characters.iter().any(|member| member.driver.is_blocked).then(Crowd::default);
+    let mut crowd = characters.iter().any(|member| member.driver.is_blocked).then(S::Crowd::default);
     let entities = &mut solids.bypass_change_detection().ledger_mut().entities;
     numbered.drain(..).for_each(|solid| _ = entities.remove(&solid));
     let mut members: Vec<_> = characters.iter_mut().collect();
@@ -70,11 +70,9 @@ impl<S: MovementState> MemberItem<'_, '_, S> {
         self.id.map_or((1 << 16) + self.entity.index_u32(), |id| u32::from(id.to_bits() as u16))
     }
 
-    fn join(&self, crowd: &mut Crowd) {
-        if let Some((body, position)) =
-            self.driver.controller.as_ref().and_then(|controller| self.state.obstacle(controller))
-        {
-            crowd.put(self.number(), body, position);
+    fn join(&self, crowd: &mut S::Crowd) {
+        if let Some(controller) = &self.driver.controller {
+            self.state.join(controller, crowd, self.number());
         }
     }
 }

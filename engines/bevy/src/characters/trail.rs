@@ -10,7 +10,7 @@ use crate::{SurefootError, Teleported};
 
 #[derive(Component, Clone, Default)]
 pub(crate) struct Trail<S: MovementState> {
-    before: S,
+    pub(super) before: S,
     /// As the last tick or edit left it.
     pub(crate) after: S,
     /// What was last written to the `Transform`. There is none until the character has been placed.
@@ -76,7 +76,7 @@ pub(super) fn take_edits<S: MovementState>(
             state.aim(&mut command);
         }
         if has_jumped {
-            commands.trigger(Teleported { entity: placed.entity });
+            commands.trigger(Teleported::new(placed.entity));
         }
         trail.after = state;
         placed.state.set_if_neq(state);

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use surefoot::collide::{self, Layers, Path, Shape, ShapeError, Solid, Tag};
 
-/// A solid that 3D characters collide with. Its entity's `Transform`, and those above it, place and scale it.
+/// A solid that 3D characters collide with, in metres. Its entity's `Transform`, and those above it, place and scale it.
 ///
 /// A shape that cannot be made is reported as a [`SurefootError`](crate::SurefootError) once it is spawned.
 #[derive(Component, Clone, Debug, Reflect, Serialize, Deserialize)]

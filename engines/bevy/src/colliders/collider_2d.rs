@@ -3,11 +3,11 @@ use serde::{Deserialize, Serialize};
 use surefoot::collide::{Layers, Path2d, Shape2d, ShapeError, Solid2d, Tag, World2d};
 
 use super::collider::{Recipe, Source};
-use super::flipped;
+use super::flip_y;
 
 /// A solid that 2D characters and arena players collide with. It is placed as a [`Collider`](crate::Collider) is.
 ///
-/// Its constructors take Bevy's axes, in which +Y is up. The library's types, such as `Solid2d` and `Path2d`, have +Y
+/// Its constructors take the game's own units and Bevy's axes, in which +Y is up. The library's types, such as `Solid2d` and `Path2d`, have +Y
 /// down, and are mirrored so that they look the same on the screen.
 #[derive(Component, Clone, Debug, Reflect, Serialize, Deserialize)]
 #[reflect(opaque)]
@@ -33,12 +33,12 @@ impl Collider2d {
 
     /// A filled convex polygon.
     pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
-        Self::of(Shape2d::polygon(points.into_iter().map(|point| flipped(point.into()))))
+        Self::of(Shape2d::polygon(points.into_iter().map(|point| flip_y(point.into()))))
     }
 
     /// A chain of lines with no thickness.
     pub fn polyline(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
-        Self::of(Shape2d::polyline(points.into_iter().map(|point| flipped(point.into()))))
+        Self::of(Shape2d::polyline(points.into_iter().map(|point| flip_y(point.into()))))
     }
 
     /// The filled cells of a tile map, as `[column, row]`. Cell `[0, 0]` is right of the origin and above it.
@@ -54,7 +54,20 @@ impl Collider2d {
     /// Makes it a shelf that blocks only from above.
     #[must_use]
     pub fn one_way(self) -> Self {
-        Self(self.0.with(|solid| solid.one_way(flipped(Vec2::Y))))
+        self.one_way_facing(Vec2::Y)
+    }
+
+    /// Makes it block only on the side that faces this way. That side turns and mirrors with the entity.
+    #[must_use]
+    pub fn one_way_facing(self, normal: impl Into<Vec2>) -> Self {
+        Self(self.0.with(|solid| solid.one_way(flip_y(normal.into()))))
+    }
+
+    /// Marks it as a body that a physics engine moves. With [`MovingPlatform`](crate::MovingPlatform) it stops and carries
+    /// characters, but never pushes them.
+    #[must_use]
+    pub fn dynamic(self) -> Self {
+        Self(self.0.with(Solid2d::dynamic))
     }
 
     /// Says what it is made of, such as `"ice"`.

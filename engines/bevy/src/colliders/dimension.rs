@@ -250,13 +250,13 @@ impl Shaped for CollisionWorld2d {
         if placement == Placement::IDENTITY {
             return (own, Mat3::IDENTITY);
         }
-        let all = placement
-            .then(Placement::rigid(flipped(own.position).extend(0.0), Rotation::about(Vec3::NEG_Z, own.angle)));
+        let all =
+            placement.then(Placement::rigid(flip_y(own.position).extend(0.0), Rotation::about(Vec3::NEG_Z, own.angle)));
         // However it was mirrored, its own up stays +Y, which a one-way solid depends on.
         let up = all.stretch.y_axis.y.signum();
         let signs = Vec3::new(up * (all.rotation * Vec3::Z).z.signum(), up, 1.0);
         let right = all.rotation * Vec3::X * signs.x;
-        let pose = Pose2d::at(flipped(all.position.xy())).turned(math::atan2(0.0 - right.y, right.x));
+        let pose = Pose2d::at(flip_y(all.position.xy())).turned(math::atan2(0.0 - right.y, right.x));
         (pose, Mat3::from_diagonal(signs) * all.stretch)
     }
 
@@ -265,8 +265,12 @@ impl Shaped for CollisionWorld2d {
         if stretch.x_axis.y.abs() + stretch.y_axis.x.abs() > SHEAR * scale.length() {
             return Err("a 2D collider cannot be turned inside an uneven scale, which would shear it".into());
         }
-        let shape = solid.shape().scaled(scale);
-        Ok(solid.with_shape(shape.map_err(|error| error.to_string())?))
+        let shape = solid.shape().scaled(scale).map_err(|error| error.to_string())?;
+        let solid = solid.with_shape(shape).turned(0.0);
+        Ok(match solid.one_way_normal() {
+            Some(normal) if normal.x != 0.0 => solid.one_way(normal / scale),
+            _ => solid,
+        })
     }
 
     fn posed(solid: Solid2d, pose: Pose2d) -> Solid2d {
@@ -274,7 +278,7 @@ impl Shaped for CollisionWorld2d {
     }
 
     fn to_transform(pose: Pose2d) -> Transform {
-        Transform::from_translation(flipped(pose.position).extend(0.0))
+        Transform::from_translation(flip_y(pose.position).extend(0.0))
             .with_rotation(Quat::from_rotation_z(-pose.angle.to_radians()))
     }
 
@@ -283,8 +287,9 @@ impl Shaped for CollisionWorld2d {
     }
 }
 
-/// Between Bevy's plane, in which +Y is up, and the library's. A zero keeps its sign.
-pub(crate) fn flipped(point: Vec2) -> Vec2 {
+/// Takes a point or a direction from Bevy's plane, in which +Y is up, to the library's, in which it is down, or back.
+pub fn flip_y(point: Vec2) -> Vec2 {
+    // Negation would turn a zero into -0.
     Vec2::new(point.x, 0.0 - point.y)
 }
 

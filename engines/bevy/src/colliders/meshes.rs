@@ -11,7 +11,7 @@ use surefoot::level::Marks;
 use super::collider::{Recipe, Source};
 use super::survey::{Site, families};
 use super::watch::{self, BearsSolid};
-use super::{CollisionWorld, flipped, turn_of};
+use super::{CollisionWorld, flip_y, turn_of};
 use crate::schedule::{InTurn, Phase};
 
 /// The sides of a circle that is drawn.
@@ -156,7 +156,7 @@ pub(super) fn mesh_of_2d(solid: &Solid2d) -> Mesh {
     let mut corners = Vec::new();
     for (points, radius) in solid.parts() {
         let radius = if points.len() < 3 { radius.max(0.5) } else { radius };
-        let mut outline: Vec<_> = points.into_iter().map(flipped).collect();
+        let mut outline: Vec<_> = points.into_iter().map(flip_y).collect();
         if radius > 0.0 {
             let directions =
                 (0..SIDES).map(|side| Vec2::from_angle((side as f32 + 0.5) * std::f32::consts::TAU / SIDES as f32));

@@ -20,7 +20,8 @@ use bevy::prelude::*;
 
 pub use self::collider::Collider;
 pub use self::collider_2d::Collider2d;
-pub(crate) use self::dimension::{Alike, Dimension, flipped, turn_of};
+pub use self::dimension::flip_y;
+pub(crate) use self::dimension::{Alike, Dimension, turn_of};
 pub(crate) use self::drawing::anchor;
 pub(crate) use self::ledger::Stage;
 pub(crate) use self::survey::build_at_home;
@@ -90,7 +91,15 @@ fn note_first_transform(
 /// glide. A character triggers it by itself, when anything but a step has moved it. Clients do not get it.
 #[derive(EntityEvent, Clone, Copy, Debug, Reflect)]
 #[reflect(Clone, Debug)]
+#[non_exhaustive]
 pub struct Teleported {
     /// The one that jumped.
     pub entity: Entity,
+}
+
+impl Teleported {
+    /// The event to trigger for this entity.
+    pub fn new(entity: Entity) -> Self {
+        Self { entity }
+    }
 }

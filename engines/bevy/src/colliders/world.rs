@@ -8,7 +8,7 @@ use super::ledger::Ledger;
 #[derive(Resource, Default)]
 pub struct CollisionWorld(pub(super) Ledger<Self>);
 
-/// The solids of all [`Collider2d`](crate::Collider2d)s. Its queries have +Y down.
+/// The solids of all [`Collider2d`](crate::Collider2d)s. Its queries have +Y down: see [`flip_y`](crate::flip_y).
 #[derive(Resource, Default)]
 pub struct CollisionWorld2d(pub(super) Ledger<Self>);
 

@@ -7,6 +7,7 @@ use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
 /// made that so.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum PointerCapture {
     /// The plugin leaves the cursor alone.
     #[default]

@@ -55,7 +55,7 @@ pub struct PlayerInput {
     pub keyboard_and_mouse: bool,
     /// The gamepads that it listens to.
     pub gamepads: Gamepads,
-    /// Lays out the touch screen for a window of this size. By default a stick is on the left, the look on the right,
+    /// Lays out the touch screen for a window of this size, in logical pixels. By default a stick is on the left, the look on the right,
     /// and jump in the bottom right corner. With `None`, touches do nothing.
     #[reflect(ignore)]
     pub touch: Option<fn(Vec2) -> TouchLayout>,
@@ -76,6 +76,7 @@ pub struct PlayerInput {
 /// Which gamepads a [`PlayerInput`] listens to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Default, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Gamepads {
     /// All that are connected.
     #[default]

@@ -1,6 +1,7 @@
 //! A client's frame: receive, predict, send, and show.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bevy::ecs::world::CommandQueue;
@@ -16,6 +17,7 @@ use super::step::Context;
 use super::{
     ClientReport, Connected, LocallyOwned, NetBundle, NetClock, NetId, NetInput, NetOwner, Replica, StopReason,
 };
+use crate::characters::Pace;
 use crate::schedule::lend;
 
 /// The library's client, while this app is one. It has the status, statistics and a diagnosis of the connection.
@@ -63,7 +65,7 @@ impl<I: NetInput> NetClient<I> {
                 ClientEvent::Corrected(correction) if correction.cause == Cause::Unexplained => {
                     warn_once!("a predicted step differs from the server's: {correction}");
                 }
-                ClientEvent::InputOutOfRange { message: explanation, .. } => warn!("{explanation}"),
+                ClientEvent::InputOutOfRange { message, .. } => warn!("{message}"),
                 _ => {}
             }
             commands.write_message(ClientReport(event));
@@ -96,17 +98,18 @@ impl<I: NetInput> NetClient<I> {
     }
 
     fn why_over(&self) -> Option<StopReason> {
-        let cause = || {
-            self.socket
-                .as_ref()
-                .and_then(UdpClient::close_reason)
-                .map_or("the connection was closed".into(), |reason| reason.to_string())
-        };
+        let cause = self.socket.as_ref().and_then(UdpClient::close_reason);
         match self.client.status() {
-            Status::Refused(mismatch) => Some(StopReason::Refused(mismatch.clone())),
+            Status::Refused(mismatch) => Some(StopReason::Refused { mismatch: mismatch.clone() }),
             Status::TimedOut => Some(StopReason::TimedOut),
-            status => status.is_over().then(|| StopReason::Closed(cause())),
+            status => status.is_over().then_some(StopReason::Closed { cause }),
         }
+    }
+}
+
+impl<I: NetInput> fmt::Debug for NetClient<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("NetClient").field(&self.client).finish()
     }
 }
 
@@ -127,7 +130,7 @@ impl<I: NetInput> DerefMut for NetClient<I> {
 pub(super) fn receive<I: NetInput>(mut end: ResMut<NetClient<I>>, time: Res<Time<Real>>, mut commands: Commands) {
     let NetClient { client, socket, .. } = &mut *end;
     let failure = socket.as_mut().and_then(|socket| socket.receive(time.elapsed(), client).err());
-    if let Some(reason) = failure.map(|error| StopReason::Failed(error.to_string())).or_else(|| end.why_over()) {
+    if let Some(reason) = failure.map(StopReason::failed).or_else(|| end.why_over()) {
         commands.queue(|world: &mut World| stop::<I>(world, reason));
     }
 }
@@ -151,4 +154,11 @@ pub(super) fn predict<I: NetInput>(world: &mut World) {
         end.show(world, commands);
     });
     effects.apply(world);
+}
+
+pub(super) fn measure_characters<I: NetInput>(end: Res<NetClient<I>>, mut characters: Query<(&NetId, &mut Pace)>) {
+    for (id, mut pace) in &mut characters {
+        pace.measured =
+            end.kinds.list.iter().find_map(|kind| kind.view_velocity(&end.client, id.0)).unwrap_or_default();
+    }
 }

@@ -72,6 +72,7 @@ fn unregister(mut world: DeferredWorld, HookContext { entity, .. }: HookContext)
 /// What this app is to a match.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum NetRole {
     /// There is no match.
     #[default]

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 
 use bevy::prelude::*;
 use surefoot::net::{ClientEvent, ClientId, Conditions, Departure, Mismatch, ServerEvent};
-use surefoot::transport::{Admission, Token};
+use surefoot::transport::{Admission, CloseReason, Token};
 
 /// Trigger this to be a server, once all colliders have loaded. It ends any match before it.
 #[derive(Event, Clone, Debug)]
@@ -86,7 +86,7 @@ pub struct StopNet;
 pub struct ChangeSettings<C: Send + Sync + 'static>(pub C);
 
 /// This app has become a server.
-#[derive(Event, Clone, Copy, Debug)]
+#[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ServerStarted {
     /// Where its socket listens, if it has one.
@@ -94,7 +94,7 @@ pub struct ServerStarted {
 }
 
 /// On a server: a player has joined, and can be given entities.
-#[derive(Event, Clone, Copy, Debug)]
+#[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ClientJoined {
     /// Who.
@@ -102,7 +102,7 @@ pub struct ClientJoined {
 }
 
 /// On a server: a player is gone. Its entities go next, unless an observer takes their `NetOwner` away.
-#[derive(Event, Clone, Copy, Debug)]
+#[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ClientLeft {
     /// Who.
@@ -112,7 +112,7 @@ pub struct ClientLeft {
 }
 
 /// On a client: the server has let it in.
-#[derive(Event, Clone, Copy, Debug)]
+#[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Connected {
     /// The server's name for it.
@@ -129,7 +129,7 @@ pub struct NetStopped {
 }
 
 /// Why a match ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum StopReason {
     /// This app triggered [`StopNet`].
@@ -137,13 +137,31 @@ pub enum StopReason {
     /// This app is about to start or join another.
     Replaced,
     /// The server's declarations, settings or level are not this client's.
-    Refused(Mismatch),
+    #[non_exhaustive]
+    Refused {
+        /// What differs.
+        mismatch: Mismatch,
+    },
     /// The server does not answer.
     TimedOut,
-    /// The connection was closed, as when the server stops or is full. The text is the transport's.
-    Closed(String),
+    /// The connection was closed, as when the server stops or is full.
+    #[non_exhaustive]
+    Closed {
+        /// What the socket says. A transport of your own gives none.
+        cause: Option<CloseReason>,
+    },
     /// Something went wrong in this app, such as a mistake in the `NetPlugin` or a port in use.
-    Failed(String),
+    #[non_exhaustive]
+    Failed {
+        /// What, in words.
+        message: String,
+    },
+}
+
+impl StopReason {
+    pub(super) fn failed(error: impl ToString) -> Self {
+        Self::Failed { message: error.to_string() }
+    }
 }
 
 impl fmt::Display for StopReason {
@@ -151,9 +169,11 @@ impl fmt::Display for StopReason {
         match self {
             Self::Requested => f.write_str("the match was left"),
             Self::Replaced => f.write_str("the match was left for another"),
-            Self::Refused(mismatch) => write!(f, "the server refused this client: {mismatch}"),
+            Self::Refused { mismatch } => write!(f, "the server refused this client: {mismatch}"),
             Self::TimedOut => f.write_str("the server does not answer"),
-            Self::Closed(cause) | Self::Failed(cause) => f.write_str(cause),
+            Self::Closed { cause: Some(cause) } => write!(f, "{cause}"),
+            Self::Closed { cause: None } => f.write_str("the connection was closed"),
+            Self::Failed { message } => f.write_str(message),
         }
     }
 }

@@ -58,6 +58,7 @@ pub(super) trait AnyKind<I>: Send + Sync {
         commands: &mut Commands,
         find: &mut dyn FnMut(net::Entity, &mut Commands) -> Entity,
     );
+    fn view_velocity(&self, client: &Client<I>, id: net::Entity) -> Option<Vec3>;
 
     fn serve(&self, server: &mut Server<I>, context: &mut Context);
     fn predict(&self, client: &mut Client<I>, context: &mut Context);
@@ -167,6 +168,10 @@ impl<B: NetBundle, I: NetInput> AnyKind<I> for Typed<B, I> {
         for (id, components) in client.entities(self.kind) {
             self.write(components, id, find(id, commands), commands);
         }
+    }
+
+    fn view_velocity(&self, client: &Client<I>, id: net::Entity) -> Option<Vec3> {
+        client.view_velocity(self.kind, id)
     }
 
     fn serve(&self, server: &mut Server<I>, context: &mut Context) {

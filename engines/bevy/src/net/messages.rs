@@ -14,6 +14,7 @@ pub struct ToServer<M: Send + Sync + 'static>(pub M);
 
 /// What a player sent. A client can send any value of `M`, so check it.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FromClient<M: Send + Sync + 'static> {
     /// Who sent it.
     pub client: ClientId,

@@ -17,6 +17,7 @@ mod step;
 mod transforms;
 mod turns;
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -188,6 +189,12 @@ impl<I: NetInput> NetPlugin<I> {
 impl<I: NetInput> Default for NetPlugin<I> {
     fn default() -> Self {
         Self::new(default())
+    }
+}
+
+impl<I: NetInput> fmt::Debug for NetPlugin<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NetPlugin").field("settings", &self.plan.settings).finish_non_exhaustive()
     }
 }
 

@@ -12,7 +12,8 @@ use super::{NetBundle, NetInput};
 use crate::characters::Moves;
 use crate::colliders::Alike;
 use crate::{
-    ArenaRules, ArenaState, CharacterState, CharacterState2d, CollisionWorld, CollisionWorld2d, ControllerSettings,
+    ArenaRules, ArenaState, BuildContext, CharacterState, CharacterState2d, CollisionWorld, CollisionWorld2d,
+    ControllerSettings,
 };
 
 type Outcome<T> = bevy::prelude::Result<T>;
@@ -97,9 +98,11 @@ impl Planar {
         scene: &Scene2d,
         wrap: fn(Arc<<C::State as Moves>::Controller>) -> Self,
     ) -> Outcome<Players2d<Self>> {
-        let rate = protocol.settings().tick_rate;
-        let players = Players2d::new(protocol, wrap(settings.build(rate, &rules)?), scene.world().clone())?;
-        Ok(players.rebuilding_with(move |settings: C| settings.build(rate, &rules).map(wrap)))
+        let tick_rate = protocol.settings().tick_rate;
+        let build = move |settings: &C| settings.build(&BuildContext { tick_rate, rules: &rules }).map(wrap);
+        let players = Players2d::new(protocol, build(settings)?, scene.world().clone())?;
+        let players = if settings.is_blocked_by_characters() { players.in_crowd() } else { players };
+        Ok(players.rebuilding_with(move |settings: C| build(&settings)))
     }
 }
 
@@ -136,10 +139,11 @@ impl Networked for CharacterState {
         rules: Rulebook,
         scene: &Scene,
     ) -> Outcome<PlayersOf<Self>> {
-        let rate = protocol.settings().tick_rate;
-        let players = Players::new(protocol, settings.build(rate, &rules)?, scene.world().clone())?;
+        let tick_rate = protocol.settings().tick_rate;
+        let build = move |settings: &C| settings.build(&BuildContext { tick_rate, rules: &rules });
+        let players = Players::new(protocol, build(settings)?, scene.world().clone())?;
         let players = if settings.is_blocked_by_characters() { players.in_crowd() } else { players };
-        Ok(players.rebuilding_with(move |settings: C| settings.build(rate, &rules)))
+        Ok(players.rebuilding_with(move |settings: C| build(&settings)))
     }
 
     fn controller(players: &PlayersOf<Self>, tick: Tick) -> Option<&Arc<dyn Controller>> {

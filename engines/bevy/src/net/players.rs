@@ -46,8 +46,8 @@ where
             .add_observer(change_settings::<C, I>)
             .add_observer(release_command::<C::State>)
             .add_systems(FixedUpdate, on_server.run_if(resource_exists::<NetServer<I>>))
-            .in_turn(FixedPostUpdate, NetPhase::Closing, turns::send::<C::State, I>)
-            .in_turn(RunFixedMainLoop, NetPhase::Predicted, (equip::<C::State>, turns::receive::<C::State, I>));
+            .in_turn(FixedPostUpdate, NetPhase::Closing, turns::send::<I>)
+            .in_turn(RunFixedMainLoop, NetPhase::Predicted, (equip::<C::State>, turns::receive::<I>));
         solids::add_systems::<<C::State as Moves>::Solids, I>(app);
     }
 }
@@ -74,7 +74,7 @@ where
     }
     ledger.stage =
         if blueprint.role == NetRole::Client { Stage::Followed(players, 1.0) } else { Stage::Served(players) };
-    world.insert_resource(turns::Turns::new(&mut blueprint.protocol)?);
+    world.insert_resource(turns::EarlyTurns::default());
     Ok(())
 }
 

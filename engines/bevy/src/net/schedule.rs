@@ -65,6 +65,7 @@ fn add_client<I: NetInput>(app: &mut App) {
         client::receive::<I>.before(Received),
         client::predict::<I>.after(Received).before(Predicted),
         transforms::sync.after(Predicted),
+        client::measure_characters::<I>.after(Predicted),
     );
     app.configure_sets(
         RunFixedMainLoop,

@@ -1,5 +1,6 @@
 //! A server's tick: receive, step, send.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
@@ -67,6 +68,12 @@ impl<I: NetInput> NetServer<I> {
     }
 }
 
+impl<I: NetInput> fmt::Debug for NetServer<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("NetServer").field(&self.server).finish()
+    }
+}
+
 impl<I: NetInput> Deref for NetServer<I> {
     type Target = Server<I>;
 
@@ -85,7 +92,7 @@ pub(super) fn receive<I: NetInput>(mut end: ResMut<NetServer<I>>, mut commands: 
     end.fixed_steps = end.fixed_steps.wrapping_add(1);
     let (now, NetServer { server, socket, .. }) = (end.now(), &mut *end);
     if let Some(Err(error)) = socket.as_mut().map(|socket| socket.receive(now, server)) {
-        return commands.queue(move |world: &mut World| stop::<I>(world, StopReason::Failed(error.to_string())));
+        return commands.queue(move |world: &mut World| stop::<I>(world, StopReason::failed(error)));
     }
     while let Some(event) = server.poll_event() {
         match &event {
@@ -98,7 +105,7 @@ pub(super) fn receive<I: NetInput>(mut end: ResMut<NetServer<I>>, mut commands: 
             &ServerEvent::Joined { client, .. } => commands.trigger(ClientJoined { client }),
             &ServerEvent::Left { client, departure, .. } => commands.trigger(ClientLeft { client, departure }),
             ServerEvent::Refused { client, mismatch, .. } => warn!("client {client} was refused: {mismatch}"),
-            ServerEvent::OutOfRange { message: explanation, .. } => warn!("{explanation}"),
+            ServerEvent::OutOfRange { message, .. } => warn!("{message}"),
             _ => {}
         }
         commands.write_message(ServerReport(event));

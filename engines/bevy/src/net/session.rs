@@ -93,7 +93,7 @@ fn grant<I: NetInput>(world: &mut World) {
     };
     if let Err(error) = outcome {
         // Bevy adds a backtrace after the first line.
-        stop::<I>(world, StopReason::Failed(error.to_string().lines().take(1).collect()));
+        stop::<I>(world, StopReason::failed(error.to_string().lines().next().unwrap_or_default()));
     }
 }
 
@@ -160,7 +160,7 @@ pub(super) fn stop<I: NetInput>(world: &mut World, reason: StopReason) {
     }
     match &reason {
         StopReason::Requested | StopReason::Replaced => {}
-        StopReason::Closed(_) => info!("{reason}"),
+        StopReason::Closed { .. } => info!("{reason}"),
         _ => SurefootError::new(&reason).report(&mut commands),
     }
     commands.trigger(NetStopped { reason });

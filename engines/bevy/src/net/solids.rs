@@ -76,7 +76,7 @@ fn receive<D: Dimension, I: NetInput>(
         && let Err(error) = D::receive(players, &mut **client)
     {
         // The ends would differ for good.
-        commands.queue(move |world: &mut World| stop::<I>(world, StopReason::Failed(error.to_string())));
+        commands.queue(move |world: &mut World| stop::<I>(world, StopReason::failed(error)));
     }
     for (solid, believed) in beliefs {
         if let Some(actual) = ledger.pose(solid).filter(|actual| *actual != believed) {

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use bevy::prelude::*;
 use surefoot::net::{ClientId, Step, Tick};
 
@@ -79,5 +81,16 @@ impl<I> NetStep<'_, I> {
         if let Some(entity) = self.entity.filter(|_| self.step.is_none_or(|step| !step.is_replay)) {
             self.commands.trigger(Teleported { entity });
         }
+    }
+}
+
+impl<I> fmt::Debug for NetStep<'_, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("NetStep");
+        fields
+            .field("tick", &self.tick)
+            .field("owner", &self.owner)
+            .field("entity", &self.entity)
+            .finish_non_exhaustive()
     }
 }

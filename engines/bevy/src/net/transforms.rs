@@ -12,6 +12,7 @@ use crate::displaced::Displaced;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Wire, Reflect)]
 #[reflect(Component, Default, Clone, Debug, PartialEq)]
 #[require(Transform, Synced, Ticked)]
+#[non_exhaustive]
 pub struct NetTransform {
     /// In the frame of the entity's parent.
     #[wire(position, interpolate)]
@@ -19,6 +20,19 @@ pub struct NetTransform {
     /// Likewise.
     #[wire(rotation, interpolate)]
     pub rotation: Quat,
+}
+
+impl NetTransform {
+    /// At this place, and not turned.
+    pub fn from_translation(translation: Vec3) -> Self {
+        Self { translation, rotation: Quat::IDENTITY }
+    }
+
+    /// In the same place, with this rotation.
+    #[must_use]
+    pub fn with_rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
 }
 
 /// As it was when the two were last alike.

@@ -2,51 +2,40 @@
 
 use bevy::prelude::*;
 use surefoot::motion::Look;
-use surefoot::net::{Channel, Delivery, Direction, Error, Protocol};
 
 use super::components::NetPlayer;
 use super::{HOST, NetClient, NetEntities, NetId, NetInput, NetOwner, NetServer};
 use crate::characters::Trail;
-use crate::{MovementState, SurefootError};
+use crate::colliders::Alike;
+use crate::{CharacterState, CollisionWorld, SurefootError};
 
 /// As many as a client can own.
 const MAX_WAITING: usize = 64;
 
-#[derive(Resource)]
-pub(super) struct Turns {
-    channel: Channel<(NetId, Look)>,
-    /// A turn can come before its entity.
-    waiting: Vec<(NetId, Look)>,
-}
+/// The turns that have come before their entities.
+#[derive(Resource, Default)]
+pub(super) struct EarlyTurns(Vec<(NetId, Look)>);
 
-impl Turns {
-    pub(super) fn new(protocol: &mut Protocol<impl NetInput>) -> Result<Self, Error> {
-        Ok(Self {
-            channel: protocol.add_channel("turns", Direction::ToClient, Delivery::Ordered)?,
-            waiting: Vec::new(),
-        })
-    }
-}
-
-pub(super) fn send<S: MovementState, I: NetInput>(
-    (mut server, turns): (ResMut<NetServer<I>>, Res<Turns>),
-    mut players: Query<(&mut Trail<S>, &NetId, &NetOwner), With<NetPlayer>>,
+pub(super) fn send<I: NetInput>(
+    (mut server, solids): (ResMut<NetServer<I>>, Res<CollisionWorld>),
+    mut trails: Query<(&mut Trail<CharacterState>, &NetId, &NetOwner), With<NetPlayer>>,
     mut commands: Commands,
 ) {
-    for (mut trail, &id, owner) in players.iter_mut().filter(|(.., owner)| owner.0 != HOST) {
-        if let Some(Err(error)) = trail.turned.take().map(|look| server.send(turns.channel, owner.0, &(id, look))) {
+    let Some(players) = solids.ledger().players() else { return };
+    for (mut trail, id, _) in trails.iter_mut().filter(|(.., owner)| owner.0 != HOST) {
+        if let Some(Err(error)) = trail.turned.take().map(|look| players.turn_view(&mut **server, id.0, look)) {
             SurefootError::new(error).report(&mut commands);
         }
     }
 }
 
-pub(super) fn receive<S: MovementState, I: NetInput>(
-    (mut client, mut turns): (ResMut<NetClient<I>>, ResMut<Turns>),
-    entities: Res<NetEntities>,
-    mut trails: Query<&mut Trail<S>>,
+pub(super) fn receive<I: NetInput>(
+    (mut client, solids): (ResMut<NetClient<I>>, Res<CollisionWorld>),
+    (mut early, entities): (ResMut<EarlyTurns>, Res<NetEntities>),
+    mut trails: Query<&mut Trail<CharacterState>>,
 ) {
-    let Turns { channel, waiting } = &mut *turns;
-    waiting.extend(client.receive(*channel));
+    let (Some(players), EarlyTurns(waiting)) = (solids.ledger().players(), &mut *early) else { return };
+    waiting.extend(players.turned_views(&mut **client).into_iter().map(|(id, look)| (NetId(id), look)));
     waiting.retain(|&(id, look)| {
         let trail = entities.get(id).and_then(|entity| trails.get_mut(entity).ok());
         trail.map(|mut trail| trail.turned = Some(look)).is_none()

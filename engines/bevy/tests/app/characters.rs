@@ -4,8 +4,9 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::motion::{
-    Command, Command2d, Controller, FirstPerson, Rulebook, SettingsError, Surface, Switch, ThirdPerson,
+    Command, Command2d, Controller, FirstPerson, SettingsError, Surface, Switch, ThirdPerson,
 };
+use bevy_surefoot::{BuildContext, ControllerPlugin, ControllerSettings, KeepRotation, MovementRules};
 
 use crate::harness::*;
 
@@ -139,7 +140,7 @@ fn characters_block_each_other_only_if_asked() {
 fn kinematic_characters_take_velocities_in_bevys_axes() {
     let mut app = app();
     app.listen::<Jumped>().spawn(floor());
-    let robot = app.spawn((KinematicController::default(), KinematicMotion { velocity: Vec3::X * 4.0, jump: None }));
+    let robot = app.spawn((KinematicController::default(), KinematicMotion::new(Vec3::X * 4.0)));
     let drone = app.spawn((
         KinematicController2d::default(),
         KinematicVelocity2d(vec2(30.0, 60.0)),
@@ -216,7 +217,7 @@ fn a_controller_can_be_swapped_and_taken_away() {
     let mut app = app();
     let player = walker(&mut app, default());
     let slow = ThirdPersonController(ThirdPersonSettings::with(|settings| {
-        (settings.walk_speed, settings.run_speed) = (2.0, 2.0)
+        (settings.walk_speed, settings.sprint_speed) = (2.0, 2.0)
     }));
     app.frames(2).world_mut().entity_mut(player).insert(slow).remove::<FirstPersonController>();
     assert!((top_speed(&mut app, player) - 2.0).abs() < 0.01);
@@ -246,7 +247,7 @@ fn a_game_can_add_a_controller_of_its_own() {
     impl ControllerSettings for EitherPerson {
         type State = CharacterState;
 
-        fn build(&self, tick_rate: u32, _: &Rulebook) -> Result<Arc<dyn Controller>, SettingsError> {
+        fn build(&self, &BuildContext { tick_rate, .. }: &BuildContext) -> Result<Arc<dyn Controller>, SettingsError> {
             let first = FirstPerson::new(FirstPersonSettings::with(|settings| settings.run_speed = 9.0), tick_rate)?;
             let both = Switch::new("first", first).with("third", ThirdPerson::new(default(), tick_rate)?)?;
             Ok(Arc::new(both.cycling_on(Buttons::USE)))

@@ -2,6 +2,7 @@ use std::f32::consts::PI;
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
+use bevy_surefoot::SurefootError;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::collide::{Body, Body2d, Path, Shape2d, Solid2d};
 use rand::seq::{IndexedRandom, SliceRandom};

@@ -4,6 +4,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::motion::Command;
+use bevy_surefoot::{ColliderRemoved, HOST};
 
 use crate::harness::*;
 use crate::lobby::*;
@@ -247,4 +248,16 @@ fn a_level_can_change_between_matches() {
     lobby.end().connect(ClientId(1)).unwrap();
     let player = lobby.play(120).player(ClientId(1));
     assert_near(lobby.server.place(player), vec3(2.0, -3.0, 0.0), 0.1);
+}
+
+#[test]
+fn a_prop_can_be_placed_and_turned_by_its_net_transform() {
+    let mut lobby: Lobby = Lobby::new(1, game);
+    let place =
+        NetTransform::from_translation(vec3(1.0, 2.0, 3.0)).with_rotation(Quat::from_rotation_y(90f32.to_radians()));
+    let prop = lobby.server.spawn((place, Replicated));
+    let copy = lobby.play(90).copy(0, prop).unwrap();
+    let seen = lobby.clients[0].the::<Transform>(copy);
+    assert_near(seen.translation, vec3(1.0, 2.0, 3.0), 0.02);
+    assert_near(*seen.forward(), Vec3::NEG_X, 0.02);
 }

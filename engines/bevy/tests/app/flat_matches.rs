@@ -1,18 +1,13 @@
-//! Changes in mid-match, for the platformer and in an arena.
+//! Matches of the platformer and in an arena.
 
 use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
+use bevy_surefoot::surefoot::arena;
 use bevy_surefoot::surefoot::motion::Command2d;
-use bevy_surefoot::surefoot::{arena, net};
+use bevy_surefoot::{ChangeSettings, HOST};
 
 use crate::harness::*;
 use crate::lobby::*;
-
-fn in_pixels() -> net::Settings {
-    let mut settings = net::Settings::default();
-    (settings.space.size, settings.interest_radius, settings.snap_distance) = (16_384.0, 2000.0, 64.0);
-    settings
-}
 
 fn own(app: &mut App) -> Entity {
     app.all::<With<LocallyOwned>>()[0]
@@ -71,4 +66,36 @@ fn an_arena_takes_new_walls_and_settings_on_the_host_and_the_client() {
     let stopped = places(lobby.play(120));
     assert!(stopped[0] < wall && (stopped[0] - stopped[1]).abs() < 0.01, "{stopped:?}");
     lobby.assert_sound();
+}
+
+#[test]
+fn platformers_in_a_match_stop_at_each_other_only_if_asked() {
+    for is_blocked in [false, true] {
+        let start = StartServer::without_socket().with_local_player();
+        let mut lobby = Lobby::<Command2d>::starting(start, 2, move |app| {
+            // The host stands between the clients, who run at it.
+            let run = |seat: Res<Seat>| Command2d::new([[0.0, 1.0, -1.0][seat.0 as usize], 0.0], Buttons::NONE);
+            let settings = PlatformerSettings::with(|settings| settings.blocked_by_characters = is_blocked);
+            let net =
+                NetPlugin::new(in_pixels()).input(run).players::<(CharacterState2d,)>(PlatformerController(settings));
+            let seat = |joined: On<ClientJoined>, mut commands: Commands| {
+                let place = Transform::from_xyz([0.0, -100.0, 100.0][joined.client.0 as usize], 13.0, 0.0);
+                commands.spawn((CharacterState2d::default(), place, NetOwner(joined.client)));
+            };
+            app.add_plugins(net).add_observer(seat).listen::<Bumped>().spawn(floor_2d());
+        });
+        let host = lobby.play(150).player(HOST);
+        for (client, side) in [(0, -1.0), (1, 1.0)] {
+            let (original, copy_of_host) = (lobby.player(ClientId(client as u64 + 1)), lobby.copy(client, host));
+            let copy = lobby.copy(client, original).unwrap();
+            for x in [lobby.server.place(original).x, lobby.clients[client].place(copy).x] {
+                assert!(if is_blocked { (side * x - 12.1).abs() < 0.3 } else { side * x < -50.0 }, "{is_blocked}: {x}");
+            }
+            assert_eq!(
+                lobby.clients[client].heard::<Bumped>().iter().any(|bump| bump.other == copy_of_host),
+                is_blocked
+            );
+        }
+        lobby.assert_sound();
+    }
 }

@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
+use bevy_surefoot::SurefootError;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::motion::Command;
 use rand::{RngExt, SeedableRng};

@@ -10,6 +10,7 @@ use bevy::input::touch::TouchPhase;
 use bevy::input::{ButtonState, InputPlugin};
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
+use bevy_surefoot::Gamepads;
 use bevy_surefoot::prelude::*;
 
 use crate::harness::*;

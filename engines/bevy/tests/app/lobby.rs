@@ -5,7 +5,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::motion::Command;
-use bevy_surefoot::surefoot::net::{ClientStats, Conditions, Link};
+use bevy_surefoot::surefoot::net::{ClientStats, Conditions, Link, Settings};
+use bevy_surefoot::{NetEntities, NetInput};
 
 use crate::harness::*;
 
@@ -114,6 +115,12 @@ pub(crate) fn seat_players<B: Bundle + Default>(app: &mut App) -> &mut App {
         let place = Transform::from_xyz(2.0 * (joined.client.0 % 8) as f32, 0.5, 0.0);
         commands.spawn((B::default(), place, NetOwner(joined.client)));
     })
+}
+
+pub(crate) fn in_pixels() -> Settings {
+    let mut settings = Settings::default();
+    (settings.space.size, settings.interest_radius, settings.snap_distance) = (16_384.0, 2000.0, 64.0);
+    settings
 }
 
 /// What the player at an app holds.

@@ -3,7 +3,10 @@
 mod cameras;
 mod characters;
 mod colliders;
+mod debugging;
+mod drawn_velocity;
 mod everyday_matches;
+mod flat_characters;
 mod flat_matches;
 mod harness;
 mod input;

@@ -93,7 +93,7 @@ fn a_jump_leaves_the_rider_behind() {
         }
         app.frames(10).edit(entity, |transform: &mut Transform| transform.translation.x = 0.3);
         if is_teleported {
-            app.world_mut().trigger(Teleported { entity });
+            app.world_mut().trigger(Teleported::new(entity));
         }
         assert_near(app.frames(3).place(rider), Vec3::X * if is_carried { 0.3 } else { 0.0 }, 0.02);
     }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::motion::{Command, Events};
 use bevy_surefoot::surefoot::net::{ClientEvent, Seen, Tick};
+use bevy_surefoot::{ClientReport, HOST};
 
 use crate::harness::*;
 use crate::lobby::*;
@@ -31,7 +32,7 @@ type Soldier = (CharacterState, Health, Fired);
 fn fire((character, _, fired): &mut Soldier, _: &Events, step: &mut NetStep<Command>) {
     if step.input.buttons().contains(Buttons::FIRE) && fired.0 == 0 {
         fired.0 += 1;
-        step.spawn((NetTransform { translation: character.position, ..default() }, Rocket(60)));
+        step.spawn((NetTransform::from_translation(character.position), Rocket(60)));
         step.trigger_once(0, Bang);
     }
 }

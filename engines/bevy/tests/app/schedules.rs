@@ -1,6 +1,7 @@
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
+use bevy_surefoot::{CameraRigPlugin, ControllerPlugin};
 
 use crate::harness::*;
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
-use bevy_surefoot::surefoot::transport::{Admission, Key};
+use bevy_surefoot::surefoot::transport::{Admission, CloseReason, Key};
+use bevy_surefoot::{HOST, StopReason};
 
 use crate::harness::*;
 use crate::lobby::*;
@@ -73,7 +74,7 @@ fn two_clients_join_a_listen_server_play_leave_and_come_again() {
         host.world_mut().trigger(StopNet);
         play(&mut [&mut host, &mut first, &mut second], 30);
         assert_eq!([reasons(&mut host), reasons(&mut first)], [[StopReason::Requested], [StopReason::Requested]]);
-        assert!(matches!(&reasons(&mut second)[..], [StopReason::Closed(_)]));
+        assert!(matches!(&reasons(&mut second)[..], [StopReason::Closed { cause: Some(CloseReason::Dismissed), .. }]));
         for app in [&mut host, &mut first, &mut second] {
             assert!(
                 role(app) == NetRole::Offline
@@ -100,7 +101,7 @@ fn a_client_that_differs_is_told_how() {
         play(&mut [&mut server, &mut client], 60);
         let reasons = reasons(&mut client);
         assert!(
-            matches!(&reasons[..], [reason @ StopReason::Refused(_)] if reason.to_string().contains(cause)),
+            matches!(&reasons[..], [reason @ StopReason::Refused { .. }] if reason.to_string().contains(cause)),
             "{reasons:?}"
         );
     }
@@ -148,7 +149,10 @@ fn a_match_that_cannot_start_says_why_and_leaves_the_app_playable() {
         app.world_mut().trigger(start);
         let player = app.spawn((FirstPersonController::default(), Transform::from_xyz(0.0, 1.0, 0.0)));
         let reasons = reasons(app.frames(90));
-        assert!(matches!(&reasons[..], [StopReason::Failed(reason)] if reason.contains(&cause)), "{reasons:?}");
+        assert!(
+            matches!(&reasons[..], [StopReason::Failed { message, .. }] if message.contains(&cause)),
+            "{reasons:?}"
+        );
         assert_near(app.place(player), Vec3::ZERO, 0.02);
     }
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::SightSettings;
 use bevy_surefoot::surefoot::motion::Command;
+use bevy_surefoot::{ChangeSettings, ColliderRemoved, HOST};
 
 use crate::harness::*;
 use crate::lobby::*;

@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy_surefoot::MovementState;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::collide::{Moment, Scene, Scene2d};
 use bevy_surefoot::surefoot::level::{Level, Level2d};
 use bevy_surefoot::surefoot::motion::{
-    Character, Character2d, Command, Command2d, Controller, Controller2d, FirstPerson, Look, Platformer, ThirdPerson,
+    Character, Character2d, Command, Command2d, Controller, Controller2d, FirstPerson, Platformer, ThirdPerson,
 };
 use bevy_surefoot::surefoot::net::{self, Client, Protocol, SimulatedNetwork};
 use bevy_surefoot::surefoot::{Players, arena};
@@ -281,7 +282,6 @@ fn a_client_without_bevy_plays_on_a_server_with_it() {
     let players =
         Players::new(&mut protocol, FirstPerson::new(default(), 60).unwrap(), Level::course().into_world()).unwrap();
     let hero = protocol.add_kind::<Character>("character").unwrap();
-    protocol.add_channel::<(net::Entity, Look)>("turns", Direction::ToClient, Delivery::Ordered).unwrap();
     let (mut client, mut network) = (Client::new(&protocol), SimulatedNetwork::new(default(), default(), 1).unwrap());
 
     let mut lobby: Lobby = Lobby::new(0, match_on_course(&default()));
