@@ -18,8 +18,9 @@ struct Node<'a> {
 /// An enum's variant, and what it holds.
 struct Variant<'a>(&'a str, Node<'a>);
 
-pub(crate) fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    T::deserialize(Node { value, key: "" })
+/// Errors name `key`, unless it is empty.
+pub(crate) fn from_field<T: DeserializeOwned>(key: &str, value: &Value) -> Result<T> {
+    T::deserialize(Node { value, key })
 }
 
 fn entry<'a>((key, value): (&'a String, &'a Value)) -> (&'a str, Node<'a>) {

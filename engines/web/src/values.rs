@@ -10,6 +10,8 @@ use surefoot::motion::{Layerable, Layered};
 use surefoot::wire::Wire;
 use wasm_bindgen::prelude::*;
 
+use crate::json::from_field;
+
 pub(crate) type Outcome<T = ()> = Result<T, Refusal>;
 
 /// It becomes an exception. A `JsError` could not pass through the library's own errors.
@@ -91,7 +93,7 @@ impl From<Rotation> for Xyzw {
 
 pub(crate) fn read<T: DeserializeOwned>(json: &str) -> Outcome<T> {
     // Straight from the text, each type would have a parser of its own to download, and errors a line that nobody wrote.
-    Ok(crate::json::from_value(&serde_json::from_str(json)?)?)
+    Ok(from_field("", &serde_json::from_str(json)?)?)
 }
 
 /// By the library's own reader, so a `preset` works too.

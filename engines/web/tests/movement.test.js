@@ -328,6 +328,10 @@ test("a mistake is an exception with its cause, and all goes on working", async 
     [() => protocol.sanitiseWith(5), /sanitise must be a function/],
     [() => new sf.Pellets().apply(Uint8Array.of(255, 255, 255)), /./],
     [() => new sf.Sampler().handle({ type: "wave" }), /wave/],
+    [() => new sf.Sampler().handle({ type: "turn", x: 1 }), /missing field `y`/],
+    [() => new sf.Sampler().handle({ type: "turn", x: 1, y: "up" }), /y: .*"up"/],
+    [() => new sf.Sampler().handle({ type: "lift", finger: 1 }), /unknown field `finger`/],
+    [() => new sf.Sampler().handle(null), /must be an object/],
     [() => Object.assign(player.position, { x: 1 }), /read only/],
   ];
   for (const [mistake, cause] of mistakes) {
