@@ -5,9 +5,9 @@ use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_egui::EguiGlobalSettings;
 use bevy_egui::input::{EguiWantsInput, egui_wants_any_keyboard_input};
 use bevy_surefoot::{PlayerInput, PlayerInputPlugin, PointerCapture};
+use surefoot_games::command_line::Choice;
 
 use crate::session::Session;
-use surefoot_games::command_line::Choice;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(PlayerInputPlugin)

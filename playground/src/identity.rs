@@ -10,6 +10,11 @@ pub(crate) fn colour(id: ClientId) -> Color32 {
     rgb(names::colour(id))
 }
 
+/// For words on a dark ground, where the blues would be lost.
+pub(crate) fn legible(colour: Color32) -> Color32 {
+    colour.lerp_to_gamma(Color32::WHITE, 0.3)
+}
+
 pub(crate) const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }

@@ -4,12 +4,11 @@ use anyhow::{Context, Result};
 use surefoot::level::{Level, Level2d};
 use surefoot_games::Tuning;
 use surefoot_games::blobs::Blobs;
-use surefoot_games::command_line::{COURSE, open_platformer_level, open_shooter_level, wrong_usage};
+use surefoot_games::command_line::{COURSE, Choice, open_platformer_level, open_shooter_level, wrong_usage};
 use surefoot_games::platformer::Platforms;
 use surefoot_games::shooter::Shooter;
 
 use crate::args::Args;
-use surefoot_games::command_line::Choice;
 
 /// All three games. The first to be played has the command line's level, and the others their own.
 pub(crate) struct Games {

@@ -19,7 +19,7 @@ use bevy_surefoot::PlayerInput;
 use surefoot::net::Status;
 use surefoot::transport::{Admission, UdpServer};
 use surefoot_games::command_line::flags::from_here;
-use surefoot_games::command_line::open_recording;
+use surefoot_games::command_line::{Choice, open_recording};
 use surefoot_games::{AnyGame, Game, Ghost, Tuning, blobs, platformer, shooter};
 
 use self::games::Games;
@@ -29,7 +29,6 @@ use self::server::{Server, Serving};
 use self::theatre::Theatre;
 use self::worker::Worker;
 use crate::args::Args;
-use surefoot_games::command_line::Choice;
 
 const USUAL_PORT: u16 = 5760;
 

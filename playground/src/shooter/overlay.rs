@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, LayerId, Painter, Pos2, Stroke};
 use surefoot::collide::Layers;
-use surefoot_games::shooter::Picture;
+use surefoot_games::shooter::{Figure, Picture};
 
 use super::effects::Effects;
 use super::level::Sign;
@@ -30,14 +30,19 @@ pub(super) fn draw(
     let to_screen = |point| Some(Pos2::from(camera.0.world_to_viewport(&(*camera.1).into(), point).ok()?.to_array()));
     let write = |words: &str, point: Vec3, colour: Color32| {
         let nearness = 1.0 - eye.distance(point) / READING_DISTANCE;
-        if let Some(place) =
-            to_screen(point).filter(|_| nearness > 0.0 && world.ray(eye, point - eye, Layers::ALL).is_none())
-        {
+        let is_hidden = || {
+            (picture.is_third_person && is_behind(&picture.me, eye, point))
+                || world.ray(eye, point - eye, Layers::ALL).is_some()
+        };
+        if let Some(place) = to_screen(point).filter(|_| nearness > 0.0 && !is_hidden()) {
             caption(&painter, place, words, 13.0, colour, (6.0 * nearness).min(1.0));
         }
     };
     signs.iter().for_each(|Sign(words, point)| write(words, *point, Color32::WHITE));
-    for other in &picture.others {
+    // The nearest name is painted last, and so can be read.
+    let mut others: Vec<_> = picture.others.iter().collect();
+    others.sort_by(|a, b| eye.distance(b.feet).total_cmp(&eye.distance(a.feet)));
+    for other in others {
         write(&name(other.owner), other.feet + Vec3::Y * (other.height + 0.3), colour(other.owner));
     }
 
@@ -49,6 +54,14 @@ pub(super) fn draw(
         scores(painter.ctx(), picture, &effects);
     }
     Ok(())
+}
+
+/// Words are painted over everything, and would seem to be on the figure's back.
+fn is_behind(figure: &Figure, eye: Vec3, point: Vec3) -> bool {
+    let (middle, way) = (figure.feet + Vec3::Y * (figure.height / 2.0), point - eye);
+    let share = (middle - eye).xz().dot(way.xz()) / way.xz().length_squared();
+    let miss = eye + way * share - middle;
+    (0.0..1.0).contains(&share) && miss.xz().length() < figure.radius && miss.y.abs() < figure.height / 2.0
 }
 
 /// A ring around it fills while the rocket reloads.
@@ -83,4 +96,20 @@ fn scores(context: &egui::Context, picture: &Picture, effects: &Effects) {
             }
         });
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use surefoot::net::ClientId;
+
+    use super::*;
+
+    #[test]
+    fn a_figure_hides_only_what_is_behind_it() {
+        let feet = Vec3::NEG_Z * 3.0;
+        let figure = Figure { owner: ClientId(1), feet, radius: 0.4, height: 1.8, look: default(), facing: 0.0 };
+        let [behind, before, beside, above] = [[0.5, 1.0, -9.0], [0.0, 1.0, -2.0], [2.0, 1.0, -9.0], [0.0, 4.0, -9.0]]
+            .map(|point| is_behind(&figure, Vec3::Y, point.into()));
+        assert_eq!([behind, before, beside, above], [true, false, false, false]);
+    }
 }

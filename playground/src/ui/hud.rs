@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, Ui};
+use surefoot_games::command_line::Choice;
 
 use super::{ACCENT, DOUBTFUL, MARGIN, PANEL_TOP, caption, card, card_at, timeline};
 use crate::controls::Toggles;
 use crate::session::{Picture, Session, Shown};
-use surefoot_games::command_line::Choice;
 
 const SHOOTER: &[(&str, &str)] = &[
     ("WASD", "move"),
@@ -37,15 +37,18 @@ pub(super) fn draw(
     let context = contexts.ctx_mut()?;
     card(context, "games", Align2::LEFT_TOP, |ui| _ = ui.horizontal(|ui| choose_game(ui, &mut session)));
     let is_played = session.theatre.is_none();
-    card(context, "panels", Align2::RIGHT_TOP, |ui| {
-        ui.horizontal(|ui| {
-            if is_played {
-                ui.toggle_value(&mut toggles.tuning, "T  Tuning");
-                ui.toggle_value(&mut toggles.network, "N  Network");
-            }
-            ui.toggle_value(&mut toggles.ghosts, "G  Ghosts");
+    // A recording's only ghosts are the shooter's rewound hit boxes.
+    if is_played || session.game == Choice::Shooter {
+        card(context, "panels", Align2::RIGHT_TOP, |ui| {
+            ui.horizontal(|ui| {
+                if is_played {
+                    ui.toggle_value(&mut toggles.tuning, "T  Tuning");
+                    ui.toggle_value(&mut toggles.network, "N  Network");
+                }
+                ui.toggle_value(&mut toggles.ghosts, "G  Ghosts");
+            });
         });
-    });
+    }
     if !toggles.hides_help && !toggles.tuning {
         card_at(context, "help", Align2::LEFT_TOP, egui::vec2(MARGIN, PANEL_TOP), |ui| list_controls(ui, &session));
     }

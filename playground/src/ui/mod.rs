@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Theme, Ui};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
-use crate::identity::rgb;
+use crate::identity::{legible, rgb};
 
 const ACCENT: Color32 = rgb(0x4cc9f0);
 const GOOD: Color32 = rgb(0x6fdc8c);
@@ -71,7 +71,7 @@ fn card_at(context: &egui::Context, name: &str, place: Align2, offset: egui::Vec
 pub(crate) fn caption(painter: &Painter, centre: Pos2, words: &str, size: f32, colour: Color32, opacity: f32) {
     let mut painter = painter.clone();
     painter.set_opacity(opacity);
-    let colour = colour.lerp_to_gamma(Color32::WHITE, 0.3);
+    let colour = legible(colour);
     let text = painter.layout_no_wrap(words.to_owned(), FontId::proportional(size), colour);
     let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
     painter.rect_filled(rect.expand2(egui::vec2(5.0, 1.5)), 5, Color32::from_rgba_unmultiplied(16, 20, 31, 225));

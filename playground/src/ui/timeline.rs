@@ -5,7 +5,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Slider};
 
 use super::card;
-use crate::identity::{colour, name};
+use crate::identity::{colour, legible, name};
 use crate::session::Session;
 
 const SPEEDS: [f64; 5] = [0.25, 0.5, 1.0, 2.0, 4.0];
@@ -47,7 +47,7 @@ pub(super) fn draw(mut contexts: EguiContexts, mut session: ResMut<Session>) -> 
                 .into_iter()
                 .for_each(|speed| _ = ui.selectable_value(&mut theatre.speed, speed, format!("{speed}×")));
             if let Some(player) = theatre.followed
-                && ui.button(egui::RichText::new(name(player)).color(colour(player))).clicked()
+                && ui.button(egui::RichText::new(name(player)).color(legible(colour(player)))).clicked()
             {
                 theatre.follow_next();
             }

@@ -11,13 +11,12 @@ use surefoot::arena::ArenaSettings;
 use surefoot::motion::Layered;
 use surefoot_games::Tuning;
 use surefoot_games::blobs::WORLD_SETTINGS;
-use surefoot_games::command_line::{Filed, save_settings};
+use surefoot_games::command_line::{Choice, Filed, save_settings};
 
 use super::{ACCENT, BAD, GOOD, PANEL_TOP, fields, panel};
 use crate::args::Args;
 use crate::controls::Toggles;
 use crate::session::{Picture, Session, Shown};
-use surefoot_games::command_line::Choice;
 
 const USUAL_FOLDER: &str = "surefoot-settings";
 /// In seconds. A change in every frame of a drag would use up the clients' bandwidth.
