@@ -92,9 +92,12 @@ impl<const PIECES: usize> State<PIECES> {
         let first = pieces.next().map_or(Vec2::ZERO, |piece| piece.position);
         pieces.fold(first, |centre, piece| centre + (piece.position - first) * (piece.mass / mass))
     }
-}
 
-impl<const PIECES: usize> State<PIECES> {
+    /// The buttons of its last tick, from which the next finds presses and releases.
+    pub fn held(&self) -> Buttons {
+        self.buttons
+    }
+
     /// The picture at this share, from 0 to 1, of the way from this state to the `next`.
     #[must_use]
     pub fn interpolated(&self, next: &Self, share: f32) -> Self {

@@ -57,6 +57,17 @@ impl Command {
         self.buttons
     }
 
+    /// The same command, but holding these buttons.
+    #[must_use]
+    pub fn with_buttons(self, buttons: Buttons) -> Self {
+        Self { buttons, ..self }
+    }
+
+    /// Where it looks.
+    pub fn look(self) -> Look {
+        self.intent(Buttons::NONE).look
+    }
+
     /// The same look, with no movement and no button.
     #[inline]
     pub(crate) fn idle(self) -> Self {

@@ -10,7 +10,7 @@ use crate::character::MAX_TRIGGERS;
 pub struct Events {
     /// Whether the character jumped.
     pub jumped: bool,
-    /// If it landed, how fast it was falling, in m/s.
+    /// If it landed, how fast it was falling, in m/s. One that is put on the ground lands at 0.
     pub landed: Option<f32>,
     /// How far steps moved its feet up, or down if negative, in metres. A camera smooths this out.
     pub stepped: f32,

@@ -52,7 +52,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 &mut server,
                 runners,
                 |runner| &mut runner.character,
-                |runner, command, _, step| {
+                |runner, command, step, mover| {
+                    mover.step(&mut runner.character, *command);
                     let rate = if command.buttons().contains(Buttons::SPRINT) { -0.5 } else { 0.25 };
                     runner.stamina = (runner.stamina + rate * step.dt).clamp(0.0, 1.0);
                 },

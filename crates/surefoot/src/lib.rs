@@ -11,6 +11,8 @@
 //! | [`transport`] | UDP and WebTransport for `net` |
 //! | [`wire`] | Schemas of replicated values |
 //!
+//! `arena`, `level` and `transport` are default features, which a game can leave out to build sooner.
+//!
 //! Movement and netcode each work alone. [`Players`] joins them, as [`Players2d`] does in 2D:
 //!
 //! ```
@@ -20,6 +22,7 @@
 mod caches;
 mod changes;
 mod line_of_sight;
+mod mover;
 mod players;
 mod players_2d;
 mod setup_error;
@@ -27,17 +30,20 @@ mod setup_error;
 pub use changes::ChangeError;
 pub use glam;
 pub use line_of_sight::{LineOfSight, SightSettings};
+pub use mover::{Mover, Mover2d};
 pub use players::Players;
 pub use players_2d::Players2d;
 pub use setup_error::SetupError;
+#[cfg(feature = "arena")]
 pub use surefoot_arena as arena;
 pub use surefoot_collide as collide;
 #[cfg(all(feature = "dedicated", not(target_family = "wasm")))]
 pub use surefoot_dedicated as dedicated;
+#[cfg(feature = "level")]
 pub use surefoot_level as level;
 pub use surefoot_motion as motion;
 pub use surefoot_net as net;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(feature = "transport", not(target_family = "wasm")))]
 pub use surefoot_transport as transport;
 pub use surefoot_wire as wire;
 

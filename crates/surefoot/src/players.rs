@@ -1,13 +1,13 @@
 //! Where movement meets netcode.
 
-use surefoot_collide::{Body, Bounds, Crowd, Layers, Moment, Queries, Scene, World};
+use surefoot_collide::{Body, Bounds, Crowd, Layers, Queries, Scene, World};
 use surefoot_motion::{Character, Command, Controller, Events, Look};
 use surefoot_net::{Channel, Client, Delivery, Direction, Entity, Error, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::Value;
 
-use crate::SetupError;
 use crate::caches::Caches;
 use crate::changes::Changes;
+use crate::{Mover, SetupError};
 
 /// A client sees others where they were a quarter of a second ago or so, and so may bump into one who is this many
 /// metres away on the server.
@@ -17,8 +17,8 @@ const FEELERS: f32 = 1.0;
 
 /// Characters as a predicted kind of entity: a controller and a scene, both of which the handshake compares.
 ///
-/// Make it in the same way on the server and on each client. A game's input type must hold a [`Command`], and say so
-/// with `AsRef`.
+/// Make it in the same way on the server and on each client. For [`step_server`](Self::step_server), a game's input type
+/// must hold a [`Command`], and say so with `AsRef`.
 ///
 /// If nothing changes in mid-match, one can serve a server and any number of clients. Otherwise each end needs its own:
 /// see [`send_changes`](Self::send_changes).
@@ -59,7 +59,9 @@ impl<C: Controller> Players<C> {
         server.owner(player).map_or(Ok(()), |owner| server.send(self.turns, owner, &(player, look)))
     }
 
-    /// Client: the turns that have come, in order. Set your sampler's `look` to each. One can come before its entity.
+    /// Client: the turns that have come, in order. Set your sampler's `look` to each.
+    ///
+    /// They travel as messages. So one can come before its entity, or on a lossy link a resend after the teleport.
     pub fn turned_views(&self, client: &mut Client<impl Value>) -> Vec<(Entity, Look)> {
         client.receive(self.turns)
     }
@@ -70,19 +72,30 @@ impl<C: Controller> Players<C> {
     pub fn step_server<I: Value + AsRef<Command>>(
         &self,
         server: &mut Server<I>,
-        after: impl FnMut(&mut Character, &I, &Events, &Step),
+        mut after: impl FnMut(&mut Character, &I, &Events, &Step),
     ) {
-        self.step_server_of(server, self.kind, |character| character, after);
+        self.step_server_of(
+            server,
+            self.kind,
+            |character| character,
+            |character, input, step, mover| {
+                let events = mover.step(character, *input.as_ref());
+                after(character, input, &events, step);
+            },
+        );
     }
 
     /// Like [`step_server`](Self::step_server), for a kind of your own whose state holds a character beside health,
     /// ammunition or the like. `character_in` finds it there. A crowd is made of one kind.
-    pub fn step_server_of<I: Value + AsRef<Command>, S: Value>(
+    ///
+    /// `tick` is the player's whole step. It calls [`Mover::step`], and so can change the command before that and read the
+    /// events after it. Give the client the same function.
+    pub fn step_server_of<I: Value, S: Value>(
         &self,
         server: &mut Server<I>,
         kind: Kind<S>,
         character_in: impl Fn(&mut S) -> &mut Character,
-        mut after: impl FnMut(&mut S, &I, &Events, &Step),
+        mut tick: impl FnMut(&mut S, &I, &Step, &Mover<C>),
     ) {
         self.changes.feed.begin_steps(server);
         let characters = server.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
@@ -91,8 +104,7 @@ impl<C: Controller> Players<C> {
         server.step(kind, |state, input, step| {
             let character = character_in(state);
             let is_misinformed = doubts.concern(step, || self.felt(character, step));
-            let events = self.step_among(&crowd, character, *input.as_ref(), step);
-            after(state, input, &events, step);
+            tick(state, input, step, &self.mover_among(&crowd, step));
             let character = character_in(state);
             if let Some(crowd) = &mut crowd {
                 self.put(crowd, step.entity, character, step.tick);
@@ -126,7 +138,7 @@ impl<C: Controller> Players<C> {
             if doubts.concern(step, || self.felt(character, step)) {
                 misinformed.lock().unwrap_or_else(PoisonError::into_inner).push(step.entity);
             }
-            let events = self.step_among(&None, character, *input.as_ref(), step);
+            let events = self.mover(step).step(character, *input.as_ref());
             after(character, input, &events, step);
         });
         let misinformed = misinformed.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -137,25 +149,36 @@ impl<C: Controller> Players<C> {
     pub fn step_client<I: Value + AsRef<Command>>(
         &self,
         client: &mut Client<I>,
-        after: impl FnMut(&mut Character, &I, &Events, &Step),
+        mut after: impl FnMut(&mut Character, &I, &Events, &Step),
     ) {
-        self.step_client_of(client, self.kind, |character| character, after);
+        self.step_client_of(
+            client,
+            self.kind,
+            |character| character,
+            |character, input, step, mover| {
+                let events = mover.step(character, *input.as_ref());
+                after(character, input, &events, step);
+            },
+        );
     }
 
     /// The client's side of [`step_server_of`](Self::step_server_of).
-    pub fn step_client_of<I: Value + AsRef<Command>, S: Value>(
+    pub fn step_client_of<I: Value, S: Value>(
         &self,
         client: &mut Client<I>,
         kind: Kind<S>,
         character_in: impl Fn(&mut S) -> &mut Character,
-        mut after: impl FnMut(&mut S, &I, &Events, &Step),
+        mut tick: impl FnMut(&mut S, &I, &Step, &Mover<C>),
     ) {
         let characters = client.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
         let crowd = self.crowd(characters, client.tick());
-        client.step(kind, |state, input, step| {
-            let events = self.step_among(&crowd, character_in(state), *input.as_ref(), step);
-            after(state, input, &events, step);
-        });
+        client.step(kind, |state, input, step| tick(state, input, step, &self.mover_among(&crowd, step)));
+    }
+
+    /// What a step is given, but for other players. With it, [`Protocol::sync_test`] can run the function that you give to
+    /// [`step_server_of`](Self::step_server_of).
+    pub fn mover(&self, step: &Step) -> Mover<'_, C> {
+        self.mover_among(&None, step)
     }
 
     fn felt(&self, character: &Character, step: &Step) -> Bounds {
@@ -164,12 +187,9 @@ impl<C: Controller> Players<C> {
             .grown(size + character.velocity.length() * step.dt + FEELERS)
     }
 
-    fn step_among(&self, crowd: &Option<Crowd>, character: &mut Character, command: Command, step: &Step) -> Events {
-        let (controller, world) = (self.controller_at(step.tick), self.scene().at(Moment(step.tick.0)));
-        self.caches.serve(number(step.entity), || match crowd {
-            Some(crowd) => controller.step(character, command, &crowd.around(number(step.entity).into(), world)),
-            None => controller.step(character, command, &world),
-        })
+    fn mover_among<'a>(&'a self, crowd: &'a Option<Crowd>, step: &Step) -> Mover<'a, C> {
+        let (controller, scene) = (self.controller_at(step.tick), self.scene_at(step.tick));
+        Mover { controller, scene, crowd: crowd.as_ref(), caches: &self.caches, me: number(step.entity) }
     }
 
     fn crowd(&self, players: impl Iterator<Item = (Entity, Character)>, tick: Tick) -> Option<Crowd> {

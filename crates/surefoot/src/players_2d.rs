@@ -1,14 +1,14 @@
 //! Where 2D movement meets netcode.
 
 use glam::Vec2;
-use surefoot_collide::{Body2d, Bounds, Bounds2d, Crowd2d, Layers, Moment, Queries2d, Scene2d, World2d};
+use surefoot_collide::{Body2d, Bounds, Bounds2d, Crowd2d, Layers, Queries2d, Scene2d, World2d};
 use surefoot_motion::{Character2d, Command2d, Controller2d, Events2d};
 use surefoot_net::{Client, Entity, Kind, Protocol, Server, Step, Tick};
 use surefoot_wire::{Space, Value};
 
-use crate::SetupError;
 use crate::changes::Changes;
 use crate::players::number;
+use crate::{Mover2d, SetupError};
 
 /// A client sees others where they were a little while ago, and so may bump into one who is this many times its own size
 /// away on the server.
@@ -59,35 +59,43 @@ impl<C: Controller2d> Players2d<C> {
     pub fn step_server<I: Value + AsRef<Command2d>>(
         &self,
         server: &mut Server<I>,
-        after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
+        mut after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
     ) {
-        self.step_server_of(server, self.kind, |character| character, after);
+        self.step_server_of(
+            server,
+            self.kind,
+            |character| character,
+            |character, input, step, mover| {
+                let events = mover.step(character, *input.as_ref());
+                after(character, input, &events, step);
+            },
+        );
     }
 
-    /// Like [`step_server`](Self::step_server), for a kind of your own whose state holds a character.
-    pub fn step_server_of<I: Value + AsRef<Command2d>, S: Value>(
+    /// Steps a kind of your own whose state holds a character, as [`Players::step_server_of`](crate::Players::step_server_of)
+    /// does.
+    pub fn step_server_of<I: Value, S: Value>(
         &self,
         server: &mut Server<I>,
         kind: Kind<S>,
         character_in: impl Fn(&mut S) -> &mut Character2d,
-        mut after: impl FnMut(&mut S, &I, &Events2d, &Step),
+        mut tick: impl FnMut(&mut S, &I, &Step, &Mover2d<C>),
     ) {
         self.changes.feed.begin_steps(server);
         let characters = server.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
         let mut crowd = self.crowd(characters, server.tick());
         let (doubts, mut disturbed) = (self.changes.feed.doubts(server), Vec::new());
         server.step(kind, |state, input, step| {
+            let before = *character_in(state);
+            tick(state, input, step, &self.mover_among(&crowd, step));
             let character = character_in(state);
-            let before = *character;
-            let events = self.step_among(&crowd, character, *input.as_ref(), step);
             if doubts.concern(step, || self.felt(&before, character.position, step))
                 || crowd.as_ref().is_some_and(|crowd| self.is_near_another(crowd, character, step))
             {
                 disturbed.push(step.entity);
             }
-            after(state, input, &events, step);
             if let Some(crowd) = &mut crowd {
-                self.put(crowd, step.entity, character_in(state), step.tick);
+                self.put(crowd, step.entity, character, step.tick);
             }
         });
         disturbed.into_iter().for_each(|entity| server.note_interference(entity));
@@ -97,39 +105,41 @@ impl<C: Controller2d> Players2d<C> {
     pub fn step_client<I: Value + AsRef<Command2d>>(
         &self,
         client: &mut Client<I>,
-        after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
+        mut after: impl FnMut(&mut Character2d, &I, &Events2d, &Step),
     ) {
-        self.step_client_of(client, self.kind, |character| character, after);
+        self.step_client_of(
+            client,
+            self.kind,
+            |character| character,
+            |character, input, step, mover| {
+                let events = mover.step(character, *input.as_ref());
+                after(character, input, &events, step);
+            },
+        );
     }
 
     /// The client's side of [`step_server_of`](Self::step_server_of).
-    pub fn step_client_of<I: Value + AsRef<Command2d>, S: Value>(
+    pub fn step_client_of<I: Value, S: Value>(
         &self,
         client: &mut Client<I>,
         kind: Kind<S>,
         character_in: impl Fn(&mut S) -> &mut Character2d,
-        mut after: impl FnMut(&mut S, &I, &Events2d, &Step),
+        mut tick: impl FnMut(&mut S, &I, &Step, &Mover2d<C>),
     ) {
         let characters = client.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
         let crowd = self.crowd(characters, client.tick());
-        client.step(kind, |state, input, step| {
-            let events = self.step_among(&crowd, character_in(state), *input.as_ref(), step);
-            after(state, input, &events, step);
-        });
+        client.step(kind, |state, input, step| tick(state, input, step, &self.mover_among(&crowd, step)));
     }
 
-    fn step_among(
-        &self,
-        crowd: &Option<Crowd2d>,
-        character: &mut Character2d,
-        command: Command2d,
-        step: &Step,
-    ) -> Events2d {
-        let (controller, world) = (self.controller_at(step.tick), self.scene().at(Moment(step.tick.0)));
-        match crowd {
-            Some(crowd) => controller.step(character, command, &crowd.around(number(step.entity).into(), world)),
-            None => controller.step(character, command, &world),
-        }
+    /// What a step is given, but for other players. With it, [`Protocol::sync_test`] can run the function that you give to
+    /// [`step_server_of`](Self::step_server_of).
+    pub fn mover(&self, step: &Step) -> Mover2d<'_, C> {
+        self.mover_among(&None, step)
+    }
+
+    fn mover_among<'a>(&'a self, crowd: &'a Option<Crowd2d>, step: &Step) -> Mover2d<'a, C> {
+        let (controller, scene) = (self.controller_at(step.tick), self.scene_at(step.tick));
+        Mover2d { controller, scene, crowd: crowd.as_ref(), me: number(step.entity) }
     }
 
     fn crowd(&self, players: impl Iterator<Item = (Entity, Character2d)>, tick: Tick) -> Option<Crowd2d> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use renetcode::{ClientAuthentication, NetcodeClient};
 use surefoot_net::wire::Value;
-use surefoot_net::{Client, Conditions, Link};
+use surefoot_net::{Client, Conditions, Link, Status};
 
 use crate::framing::{body_start, is_well_framed};
 use crate::socket::{MAX_PACKETS_PER_RECEIVE, Socket, receive_buffer};
@@ -19,6 +19,8 @@ pub struct UdpClient {
     stopwatch: Stopwatch,
     up: Option<Link>,
     down: Option<Link>,
+    /// Why the client ended it, which the layer below cannot know.
+    given_up: Option<CloseReason>,
 }
 
 impl UdpClient {
@@ -33,7 +35,15 @@ impl UdpClient {
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
         let socket = Socket::bind(SocketAddr::new(local, 0))?;
-        Ok(Self { netcode, socket, buffer: receive_buffer(), stopwatch: Stopwatch::default(), up: None, down: None })
+        Ok(Self {
+            netcode,
+            socket,
+            buffer: receive_buffer(),
+            stopwatch: Stopwatch::default(),
+            up: None,
+            down: None,
+            given_up: None,
+        })
     }
 
     /// Starts to connect, under a random id, to a server with [`Admission::Open`](crate::Admission::Open).
@@ -79,6 +89,12 @@ impl UdpClient {
     /// Sends all of `client`'s datagrams, and closes the connection if the client has ended it.
     pub fn send<I: Value>(&mut self, now: Duration, client: &mut Client<I>) {
         if client.status().is_over() {
+            self.given_up = self.close_reason().or(match client.status() {
+                Status::TimedOut if self.netcode.is_connected() => Some(CloseReason::TimedOut),
+                Status::TimedOut => Some(CloseReason::NoAnswer),
+                Status::Refused(_) => Some(CloseReason::Refused),
+                _ => None,
+            });
             return self.close();
         }
         let server = self.netcode.server_addr();
@@ -103,7 +119,7 @@ impl UdpClient {
 
     /// Why the transport's connection ended, once it has.
     pub fn close_reason(&self) -> Option<CloseReason> {
-        self.netcode.disconnect_reason().map(CloseReason::of)
+        self.given_up.or(self.netcode.disconnect_reason().map(CloseReason::of))
     }
 
     /// The counters so far. They are taken at the socket, so they leave out what a simulated link lost on the way up.

@@ -10,6 +10,8 @@ pub enum CloseReason {
     NoAnswer,
     /// The server has no room.
     Full,
+    /// The protocols differ. The client's status says how.
+    Refused,
     /// The server fell silent.
     TimedOut,
     /// The server said goodbye.
@@ -37,6 +39,7 @@ impl fmt::Display for CloseReason {
         f.write_str(match self {
             Self::NoAnswer => "the server does not answer",
             Self::Full => "the server is full",
+            Self::Refused => "the server plays by other rules",
             Self::TimedOut => "the server fell silent",
             Self::Dismissed => "the server closed the connection",
             Self::Left => "this client closed the connection",

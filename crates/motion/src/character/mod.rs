@@ -94,6 +94,11 @@ impl Character {
         (self.position, self.remainder, self.ground) = (position.into(), Remainder::default(), None);
     }
 
+    /// The buttons of its last tick, from which the next finds presses and releases.
+    pub fn held(&self) -> Buttons {
+        self.buttons
+    }
+
     /// Whether it stands on anything.
     pub fn is_grounded(&self) -> bool {
         self.ground.is_some()

@@ -97,7 +97,7 @@ impl Mover<'_> {
     pub(super) fn try_landing(&mut self) -> bool {
         self.find_footing(Arrival::Falling);
         let Some(footing) = self.footing else { return false };
-        self.events.landed = Some((-self.velocity.y).clamp(0.0, f32::INFINITY));
+        self.events.landed = Some((0.0 - self.velocity.y).clamp(0.0, f32::INFINITY));
         // At speed, a slope turns some of the fall into a run. Otherwise a landing must not make the character slip.
         self.velocity = if self.is_fast() {
             let along_slope = slide(self.velocity, &[footing.normal]);

@@ -113,6 +113,11 @@ impl Character2d {
         self.inner.up = up.and_then(Vec2::try_normalize);
     }
 
+    /// The buttons of its last tick, from which the next finds presses and releases.
+    pub fn held(&self) -> Buttons {
+        self.inner.buttons
+    }
+
     /// Whether it stands on ground that it can walk on.
     pub fn is_grounded(&self) -> bool {
         self.ground.is_some()

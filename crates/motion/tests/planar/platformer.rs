@@ -132,3 +132,9 @@ fn it_can_jump_at_full_run_whatever_its_up_even_one_that_turns() {
         rig.was_always_grounded() && rig.count(|me, _| me.position.y > 110.0) > 0 && rig.jump(1, 1.0).events().jumped
     );
 }
+
+#[test]
+fn a_character_remembers_the_buttons_of_its_last_tick() {
+    let mut rig = crate::rig::platformer([crate::rig::ground()], |_| {});
+    assert_eq!([rig.jump(1, 0.0).me.held(), rig.run(1, 0.0).me.held()], [Buttons::JUMP, Buttons::NONE]);
+}

@@ -1,5 +1,6 @@
 //! The side of the client that a transport uses.
 
+use std::fmt;
 use std::time::Duration;
 
 use surefoot_wire::{BitReader, BitWriter, Value};
@@ -35,6 +36,18 @@ impl Status {
     /// Whether the connection has ended, for whatever reason.
     pub fn is_over(&self) -> bool {
         !matches!(self, Self::Connecting | Self::Playing)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Connecting => f.write_str("connecting"),
+            Self::Playing => f.write_str("playing"),
+            Self::Refused(mismatch) => write!(f, "refused, because {mismatch}"),
+            Self::TimedOut => f.write_str("timed out"),
+            Self::Disconnected => f.write_str("disconnected"),
+        }
     }
 }
 

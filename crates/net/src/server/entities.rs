@@ -102,6 +102,18 @@ impl<I: Value> Server<I> {
         Ok(())
     }
 
+    /// A [`get`](Self::get), a change and a [`set`](Self::set) in one. Returns what `change` does.
+    pub fn update<T: Value, R>(
+        &mut self,
+        kind: Kind<T>,
+        entity: Entity,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> Result<R, Error> {
+        let mut state = self.get(kind, entity).ok_or(Error::UnknownEntity(entity))?;
+        let outcome = change(&mut state);
+        self.set(kind, entity, &state).map(|()| outcome)
+    }
+
     /// Like [`set`](Self::set), but everyone sees a jump and not a glide. Use it for a respawn.
     pub fn teleport<T: Value>(&mut self, kind: Kind<T>, entity: Entity, state: &T) -> Result<(), Error> {
         self.set(kind, entity, state).map(|()| self.world.note_teleport(entity))

@@ -87,8 +87,8 @@ fn longest_rewind(settings: &Settings, player: &Player) -> f64 {
 }
 
 impl Past<'_> {
-    /// The moment, in ticks.
-    pub fn tick(&self) -> f64 {
+    /// The moment, in ticks, as [`Client::view_tick`](crate::Client::view_tick) gave it.
+    pub fn view_tick(&self) -> f64 {
         self.moment.unwrap_or(self.now.0 as f64)
     }
 
@@ -171,6 +171,6 @@ impl<E, F: FnMut(&mut E, bool)> Drop for Scope<'_, E, F> {
 
 impl fmt::Debug for Past<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Past").field("client", &self.client).field("tick", &self.tick()).finish_non_exhaustive()
+        f.debug_struct("Past").field("client", &self.client).field("tick", &self.view_tick()).finish_non_exhaustive()
     }
 }

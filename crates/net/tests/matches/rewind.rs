@@ -85,8 +85,8 @@ fn the_moment_is_the_fractional_tick_that_was_drawn() {
     let fractions = std::cell::Cell::new(0);
     errors(&mut Match::new(2, bad_link()), |game, shot, target| {
         let past = game.server.past(SHOOTER, shot.tick, shot.seen);
-        assert_eq!((past.tick(), past.was_cut()), (shot.view_tick, false));
-        fractions.set(fractions.get() + u32::from(past.tick().fract() != 0.0));
+        assert_eq!((past.view_tick(), past.was_cut()), (shot.view_tick, false));
+        fractions.set(fractions.get() + u32::from(past.view_tick().fract() != 0.0));
         as_seen(game, shot, target)
     });
     assert!(fractions.get() > 2000);
@@ -101,7 +101,7 @@ fn an_old_claim_is_cut_to_what_the_link_explains_and_to_half_a_second() {
             let tick = game.play(0.6).server.tick();
             for claimed in [tick, Tick(0)] {
                 let past = game.server.past(SHOOTER, claimed, old.seen);
-                let rewind = tick.0 as f64 - past.tick() - if claimed == tick { 0.0 } else { 6.0 };
+                let rewind = tick.0 as f64 - past.view_tick() - if claimed == tick { 0.0 } else { 6.0 };
                 // After 256 snapshots an old claim reads as a recent one.
                 assert!(
                     rewind < longest.end && (!past.was_cut() || longest.contains(&rewind)),
@@ -156,7 +156,7 @@ fn the_past_lacks_ones_own_the_unborn_and_the_despawned_and_smears_no_teleport()
         assert!(x == 1.0 || x == 90.0);
     });
     let present = game.server.past(SHOOTER, shot.tick, Seen::default());
-    assert_eq!((present.tick(), present.entities(game.toy.props).count()), (game.server.tick().0 as f64, 2));
+    assert_eq!((present.view_tick(), present.entities(game.toy.props).count()), (game.server.tick().0 as f64, 2));
 }
 
 #[test]

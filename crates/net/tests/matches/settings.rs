@@ -28,7 +28,7 @@ fn observe(adjust: fn(&mut Settings)) -> String {
         let client = &game.bots[0].client;
         pictures += client.entities(game.toy.runners).map(|(_, runner)| f64::from(runner.position.x)).sum::<f64>();
         pictures += client.entities(game.toy.props).map(|(_, prop)| f64::from(prop.position.x)).sum::<f64>();
-        pictures += game.server.past(ClientId(0), tick, old).tick();
+        pictures += game.server.past(ClientId(0), tick, old).view_tick();
     });
     let ServerStats { snapshot_bits, inputs_guessed, .. } = game.server.stats();
     let uploaded = game.bots[0].client.stats().messages;

@@ -4,17 +4,20 @@ use std::fmt::Display;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use surefoot_collide::{Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, Solid, Solid2d, SolidId};
+use surefoot_collide::{
+    Moment, Path, Path2d, Pose, Pose2d, Scene, Scene2d, SceneAt, SceneAt2d, Solid, Solid2d, SolidId,
+};
 use surefoot_motion::{Controller, Controller2d};
-use surefoot_net::{Client, RecordedMessages, Server, Tick};
+use surefoot_net::{Client, Entity, RecordedMessages, Server, Tick};
 use surefoot_wire::Value;
 
 use super::{Change, ChangeError, steering};
+use crate::players::number;
 use crate::{Players, Players2d};
 
 /// A trait would have to be imported, and would show its helper types in every signature.
 macro_rules! calls {
-    ($players:ident, $controller:ident, $scene:ident, $solid:ident, $pose:ident, $path:ident) => {
+    ($players:ident, $controller:ident, $scene:ident, $scene_at:ident, $solid:ident, $pose:ident, $path:ident) => {
         impl<C: $controller> $players<C> {
             /// The controller that was in force when changes were last sent or received.
             pub fn controller(&self) -> &C {
@@ -26,9 +29,19 @@ macro_rules! calls {
                 self.changes.history.controller_at(tick)
             }
 
+            /// What impacts and the ground call a player, in a [crowd](Self::in_crowd).
+            pub fn solid_of(&self, player: Entity) -> SolidId {
+                SolidId::character(number(player).into())
+            }
+
             /// The world in time. Its moments are the netcode's ticks.
             pub fn scene(&self) -> &$scene {
                 &self.changes.history.scene
+            }
+
+            /// The solids as they are in a tick, for queries.
+            pub fn scene_at(&self, tick: Tick) -> $scene_at<'_> {
+                self.scene().at(Moment(tick.0))
             }
         }
 
@@ -127,5 +140,5 @@ macro_rules! calls {
     };
 }
 
-calls!(Players, Controller, Scene, Solid, Pose, Path);
-calls!(Players2d, Controller2d, Scene2d, Solid2d, Pose2d, Path2d);
+calls!(Players, Controller, Scene, SceneAt, Solid, Pose, Path);
+calls!(Players2d, Controller2d, Scene2d, SceneAt2d, Solid2d, Pose2d, Path2d);

@@ -219,6 +219,12 @@ fn players_in_a_crowd_block_each_other_and_that_is_interference() {
         let mut game =
             Match { server: Server::new(&protocol), guest: host.clone(), host, protocol, ..Match::new(None, |_| 1.0) };
         game.join(-200.0).join(0.0).play(5);
+        let (bystander, mut has_met) = (game.host.solid_of(game.server.owned_by(ClientId(1))[0]), false);
+        assert!(game.server.next_tick(Duration::from_secs(6)));
+        game.host.step_server(&mut game.server, |_, _, events, _| {
+            has_met |= events.impacts().iter().any(|impact| impact.solid == bystander);
+        });
+        assert_eq!(has_met, is_blocked);
         (game.player(1).position.x - game.player(0).position.x, [0, 1].map(|index| game.corrections(index)[1]))
     };
     assert!(matches!(into_a_bystander(true), (12.0..12.2, [0, 0])), "{:?}", into_a_bystander(true));

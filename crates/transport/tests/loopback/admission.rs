@@ -39,6 +39,8 @@ fn a_token_from_another_key_is_ignored_until_the_client_times_out() {
     assert_last_guest_is_kept_out(&mut party);
     (0..300).for_each(|_| party.frame());
     party.play_until(|party| *party.guests[0].client.status() == Status::TimedOut);
+    party.frame();
+    assert_eq!(party.guests[0].socket.close_reason(), Some(surefoot_transport::CloseReason::NoAnswer));
     assert_eq!((party.events.len(), party.listener.stats().packets_sent), (0, 0));
 }
 

@@ -54,6 +54,7 @@ fn a_mismatch_is_named_on_both_ends_and_frees_the_place() {
     assert!(here.to_string().starts_with("tick rate is 30 here and 60 there"), "{here}");
     assert!(there.to_string().starts_with("tick rate is 60 here and 30 there"), "{there}");
     party.play_until(|party| !party.server.is_connected(id));
+    assert_eq!(party.guests[0].socket.close_reason(), Some(surefoot_transport::CloseReason::Refused));
 }
 
 #[test]
