@@ -192,3 +192,19 @@ fn bots_feed_in_the_other_feels_too() {
         assert!(play.host.census().pellets_eaten > 40 && play.corrections()[0] == 0, "{:?}", play.host.census());
     }
 }
+
+#[test]
+fn the_drawn_velocity_of_another_blob_is_that_of_its_piece() {
+    let game = game(|settings| (settings.width, settings.height) = (900.0, 900.0));
+    let (mut play, mut speeds) = (Match::new(&game), [0.0; 2]);
+    play.join(&game, 0..2);
+    play.play(2, |_| {});
+    play.play(3, |play| {
+        let other = play.host.server.owned_by(ClientId(1))[0];
+        let Some(drawn) = play.bots[0].1.guest.client.view_velocity(game.players(), other) else { return };
+        let state = play.host.server.get(game.players(), other).unwrap().state;
+        speeds[0] += drawn.length();
+        speeds[1] += state.iter().next().map_or(0.0, |(_, piece)| piece.velocity.length());
+    });
+    assert!(speeds[1] > 10_000.0 && (0.7..1.2).contains(&(speeds[0] / speeds[1])), "{speeds:?}");
+}

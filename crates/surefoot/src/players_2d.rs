@@ -32,7 +32,7 @@ pub struct Players2d<C> {
 }
 
 impl<C: Controller2d> Players2d<C> {
-    /// Adds to a protocol what [`Players::new`](crate::Players::new) does. It refuses a world that does not fit the
+    /// Adds to a protocol what [`Players::new`](crate::Players::new) does, but for `player turns`. It refuses a world that does not fit the
     /// protocol's space, since others would see a player stick at the edge of that.
     pub fn new(protocol: &mut Protocol<impl Value>, controller: C, world: World2d) -> Result<Self, SetupError> {
         let settings = *protocol.settings();

@@ -123,6 +123,26 @@ impl Codec {
         (!self.position_words.is_empty()).then_some(position.into())
     }
 
+    /// The first `position` field that is interpolated, and present in this value.
+    #[doc(hidden)]
+    pub fn moving_position(&self, words: &[u32]) -> Option<Vec3> {
+        let leaves = &self.schema.leaves;
+        let moves = |word: &usize| {
+            let field = &leaves[*word].field;
+            field.meaning == Some(Meaning::Position) && field.interpolated && self.schema.is_present(*word, words)
+        };
+        let start = (0..leaves.len()).find(moves)?;
+        let mut position = Vec3::ZERO;
+        for (axis, word) in (start..leaves.len())
+            .take(3)
+            .enumerate()
+            .take_while(|&(axis, word)| moves(&word) && leaves[word].field.axis == Some(axis))
+        {
+            position[axis] = f32::from_bits(words[word]);
+        }
+        Some(position)
+    }
+
     /// Fills `codes` from `words`, and returns the first value that had to be clamped.
     #[must_use = "a value outside its range should be reported"]
     pub fn quantise(&self, words: &[u32], codes: &mut [u32]) -> Option<Clamped> {

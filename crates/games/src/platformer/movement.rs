@@ -38,28 +38,7 @@ impl Movement {
 
     /// The settings in the level's units.
     pub fn scaled(&self) -> PlatformerSettings {
-        let mut scaled = self.settings.clone();
-        let of_shape = match &mut scaled.shape {
-            BodyShape2d::Box { size: [width, height] } => vec![width, height],
-            BodyShape2d::Capsule { radius, height } => vec![radius, height],
-            BodyShape2d::Circle { radius } => vec![radius],
-            _ => Vec::new(),
-        };
-        let others = [
-            &mut scaled.ground_snap_distance,
-            &mut scaled.step_height,
-            &mut scaled.skin_width,
-            &mut scaled.run_speed,
-            &mut scaled.acceleration,
-            &mut scaled.braking,
-            &mut scaled.gravity,
-            &mut scaled.max_fall_speed,
-            &mut scaled.jump_height,
-            &mut scaled.wall_slide_speed,
-            &mut scaled.wall_jump_speed,
-        ];
-        of_shape.into_iter().chain(others).for_each(|length| *length *= self.scale);
-        scaled
+        self.settings.scaled(self.scale)
     }
 }
 

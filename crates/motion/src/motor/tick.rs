@@ -58,6 +58,7 @@ impl<'a> Motor<'a> {
             } else {
                 self.mover.settle();
             }
+            self.mover.keep_near_ground();
             self.feel_surface();
         }
     }

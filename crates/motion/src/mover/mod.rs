@@ -137,6 +137,14 @@ impl<'a> Mover<'a> {
         }
     }
 
+    /// A controller with a thicker skin leaves a character too high for this one to feel the ground.
+    #[inline]
+    pub(crate) fn keep_near_ground(&mut self) {
+        if self.footing.is_none() && self.ground_before.is_some() && self.velocity.y <= 0.0 {
+            self.drop_to_ground(tolerance::THICKEST_USUAL_SKIN, 0.0);
+        }
+    }
+
     /// Moves for `dt` seconds, on the ground or through the air.
     #[inline]
     pub(crate) fn advance(&mut self, gravity: f32, dt: f32) {

@@ -46,3 +46,6 @@ pub(super) const HEAD_ON: f32 = 2e-3;
 
 /// A walk that gets less far than this, in metres, did not happen.
 pub(super) const NO_PROGRESS: f32 = 1e-6;
+
+/// Ground that a character stood on a tick ago is looked for this far below it, in metres.
+pub(super) const THICKEST_USUAL_SKIN: f32 = 0.05;

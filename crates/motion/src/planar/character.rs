@@ -10,7 +10,7 @@ use crate::{Buttons, Command2d, Events2d, Intent2d};
 /// Everything that a 2D character carries from one tick to the next, under any controller. A copy is a snapshot.
 ///
 /// Its owner gets all of it exactly. Other players get the position, the facing, whether it is on the ground, a wall or a
-/// ceiling, and which controller it is under.
+/// ceiling, whether it is disabled, and which controller it is under.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Wire)]
 pub struct Character2d {
     /// Of its centre. After a change that may put it inside something, call [`recover`](Self::recover).
@@ -29,7 +29,6 @@ pub struct Character2d {
     #[wire(owner_only)]
     pub frozen: bool,
     /// While set, no controller moves it. It has no ground, and afterwards it [recovers](Self::recover).
-    #[wire(owner_only)]
     pub disabled: bool,
     #[wire(owner_only)]
     pub(super) inner: Inner,

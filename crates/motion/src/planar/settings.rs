@@ -159,6 +159,32 @@ settings_2d! {
 }
 
 impl PlatformerSettings {
+    /// The same feel in a world that is `factor` times as large, such as 2 for tiles of 32.
+    #[must_use]
+    pub fn scaled(&self, factor: f32) -> Self {
+        let mut scaled = self.clone();
+        let of_shape = match &mut scaled.shape {
+            BodyShape2d::Box { size: [width, height] } => vec![width, height],
+            BodyShape2d::Capsule { radius, height } => vec![radius, height],
+            BodyShape2d::Circle { radius } => vec![radius],
+        };
+        let others = [
+            &mut scaled.ground_snap_distance,
+            &mut scaled.step_height,
+            &mut scaled.skin_width,
+            &mut scaled.run_speed,
+            &mut scaled.acceleration,
+            &mut scaled.braking,
+            &mut scaled.gravity,
+            &mut scaled.max_fall_speed,
+            &mut scaled.jump_height,
+            &mut scaled.wall_slide_speed,
+            &mut scaled.wall_jump_speed,
+        ];
+        of_shape.into_iter().chain(others).for_each(|length| *length *= factor);
+        scaled
+    }
+
     /// With acceleration, jumps that can be cut short, wall slides, wall jumps and low steps.
     pub fn agile() -> Self {
         Self {

@@ -109,3 +109,17 @@ fn a_switch_refuses_what_cannot_work_and_says_why() {
     let error = switch.select(&mut Character::default(), "thrid").unwrap_err();
     assert_eq!(error.to_string(), "there is no controller `thrid`; did you mean `third`?");
 }
+
+#[test]
+fn a_switch_between_skins_of_two_widths_never_leaves_the_ground() {
+    let kinematic = surefoot_motion::Kinematic::new(Default::default(), 60).unwrap();
+    let switch = Switch::new("first", first(60)).with("kinematic", kinematic).unwrap().cycling_on(Buttons::USE);
+    let mut stage = Stage::new(switch, &[floor()]);
+    let mut heights = vec![stage.run(0.2, hold(NONE))[11].position.y];
+    for _ in 0..2 {
+        let path = stage.run(0.2, hold(Buttons::USE));
+        assert!(path.iter().all(Character::is_grounded) && stage.events.iter().all(|events| events.landed.is_none()));
+        heights.push(stage.run(0.1, hold(NONE))[5].position.y);
+    }
+    heights.into_iter().zip([0.005, 0.02, 0.005]).for_each(|(height, skin)| near(height, skin, 0.002));
+}

@@ -64,7 +64,7 @@ impl<I: Value> Client<I> {
         Some(T::from_words(words))
     }
 
-    /// How fast the first `position` field of [`view`](Self::view) moves, in its units a second. In 2D, z is 0.
+    /// How fast the first interpolated `position` of [`view`](Self::view) moves, in its units a second. In 2D, z is 0.
     ///
     /// Animate others by it, since a character's own `velocity` is sent only to its owner. A teleport does not count.
     pub fn view_velocity<T: Value>(&self, kind: Kind<T>, entity: Entity) -> Option<Vec3> {
@@ -76,14 +76,14 @@ impl<I: Value> Client<I> {
             let own = self.own(kind, entity)?;
             let [from, to] = [0.0, 1.0].map(|fraction| {
                 own.prediction.interpolate(codec, fraction, words);
-                codec.position(words)
+                codec.moving_position(words)
             });
             return Some((to? - from?) * rate);
         };
         (replica.identity.kind == index).then_some(())?;
         let [before, now, after] = [-0.5, 0.0, 0.5].map(|ticks| {
             show(codec, &rules.settings, self.view_tick() + ticks, replica.samples.iter(), words);
-            codec.position(words)
+            codec.moving_position(words)
         });
         // A teleport can lie on only one side.
         let sides = [now? - before?, after? - now?];
