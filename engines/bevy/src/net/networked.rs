@@ -112,10 +112,18 @@ macro_rules! stepped_by_players {
             solids: &$solids,
             server: &mut Server<I>,
             kind: Kind<B>,
-            after: impl FnMut(&mut B, &I, &$events, &Step),
+            mut after: impl FnMut(&mut B, &I, &$events, &Step),
         ) {
             if let Some(players) = solids.ledger().players() {
-                players.step_server_of(server, kind, |components| &mut components.first().0, after);
+                players.step_server_of(
+                    server,
+                    kind,
+                    |all| &mut all.first().0,
+                    |all, input, step, mover| {
+                        let events = mover.step(&mut all.first().0, *input.as_ref());
+                        after(all, input, &events, step);
+                    },
+                );
             }
         }
 
@@ -123,10 +131,18 @@ macro_rules! stepped_by_players {
             solids: &$solids,
             client: &mut Client<I>,
             kind: Kind<B>,
-            after: impl FnMut(&mut B, &I, &$events, &Step),
+            mut after: impl FnMut(&mut B, &I, &$events, &Step),
         ) {
             if let Some(players) = solids.ledger().players() {
-                players.step_client_of(client, kind, |components| &mut components.first().0, after);
+                players.step_client_of(
+                    client,
+                    kind,
+                    |all| &mut all.first().0,
+                    |all, input, step, mover| {
+                        let events = mover.step(&mut all.first().0, *input.as_ref());
+                        after(all, input, &events, step);
+                    },
+                );
             }
         }
     };

@@ -290,7 +290,14 @@ fn a_client_without_bevy_plays_on_a_server_with_it() {
         let now = lobby.play(1).end().now();
         network.exchange(now, &mut lobby.end(), ClientId(2), &mut client);
         while client.next_tick(now, |tick| wandering(2, tick.0)) {
-            players.step_client_of(&mut client, hero, |character| character, |_, _, _, _| ());
+            players.step_client_of(
+                &mut client,
+                hero,
+                |character| character,
+                |hero, command, _, mover| {
+                    mover.step(hero, *command);
+                },
+            );
         }
     }
     assert!(client.stats().predicted_ticks > 250, "{:?}", client.status());

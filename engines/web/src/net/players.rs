@@ -58,9 +58,10 @@ impl Troupe {
                     client,
                     kind.cast::<Row<$character>>(),
                     |row| &mut row.character,
-                    |row, input, events, step| {
+                    |row, input, step, mover| {
+                        let events = mover.step(&mut row.character, *input.as_ref());
                         row.character.store(&mut row.words[..$character::WORDS]);
-                        after(&mut row.words, input, step, $show(events).unwrap_or_default());
+                        after(&mut row.words, input, step, $show(&events).unwrap_or_default());
                         row.character = load(&row.words).unwrap_or_default();
                     },
                 )
