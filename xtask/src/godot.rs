@@ -36,6 +36,7 @@ pub(crate) fn test(picks: &[String]) -> Result<()> {
         fs::write(empty.join("project.godot"), "config_version=5\n[application]\nconfig/name=\"Empty\"\n")?;
         import(&empty)?;
         succeed(&mut script(&empty, root().join("engines/godot/tests/newcomer.gd")))?;
+        import_at_once(&zip)?;
     }
 
     let tested = project("tested", &zip, &[("demo", ""), ("tests", "tests")])?;
@@ -114,7 +115,17 @@ fn import(project: &Path) -> Result<()> {
         .context("cannot run Godot: set SUREFOOT_GODOT to its path")?;
     let log = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success() && !log.contains("ERROR"), "the editor ended with {}:\n{log}", output.status);
+    ensure!(!log.contains("godot-rust"), "the editor warns of the add-on:\n{log}");
     Ok(())
+}
+
+/// The manual's way to have a first `--import` succeed.
+fn import_at_once(zip: &Path) -> Result<()> {
+    let project = project("imported", zip, &[])?;
+    fs::write(project.join("project.godot"), "config_version=5\n")?;
+    fs::create_dir(project.join(".godot"))?;
+    fs::write(project.join(".godot/extension_list.cfg"), format!("res://{FOLDER}/surefoot.gdextension\n"))?;
+    succeed(godot(&project).args(["--quiet", "--import"]))
 }
 
 /// Frames come as fast as they can, each with one tick.

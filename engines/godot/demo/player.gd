@@ -32,7 +32,6 @@ func _net_step(step: SurefootStep) -> void:
 
 func _process(_delta: float) -> void:
 	var model: Node3D = $Model
-	model.visible = not is_mine() or controller == &"third"
 	model.scale.y = get_height() / 1.8
 
 

@@ -18,12 +18,6 @@ struct Input {
     shot: Seen,
 }
 
-impl AsRef<Command> for Input {
-    fn as_ref(&self) -> &Command {
-        &self.command
-    }
-}
-
 /// With fields of its own, Godot's `player` prefab is the kind `character`, and has its state as `character`.
 #[derive(Wire)]
 struct Soldier {
@@ -67,8 +61,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 &mut server,
                 soldiers,
                 |soldier| &mut soldier.character,
-                |soldier, input, _, _| {
-                    soldier.ammo = soldier.ammo.saturating_sub((input.shot != Seen::default()).into())
+                |soldier, input, _, mover| {
+                    mover.step(&mut soldier.character, input.command);
+                    soldier.ammo = soldier.ammo.saturating_sub((input.shot != Seen::default()).into());
                 },
             );
         }

@@ -8,6 +8,7 @@ use godot::classes::{
 };
 use godot::global::{JoyAxis, JoyButton, Key, MouseButton};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use surefoot::glam::Vec2;
 use surefoot::motion::{Action, Buttons, Command, Orbit, Sampler, TouchLayout};
 
@@ -15,7 +16,7 @@ use crate::characters::{SurefootCharacter3D, is_character, pawn_of};
 use crate::placement::Across;
 use crate::report::{Outcome, is_editing, logged, refuse, warnings};
 use crate::revision::{Revision, Sources};
-use crate::settings::{SurefootLookSettings, SurefootStickSettings, read};
+use crate::settings::{Slot, SurefootLookSettings, SurefootStickSettings};
 
 /// Before a client samples, and before the game's scripts read the look.
 const PRIORITY: i32 = -200;
@@ -31,13 +32,15 @@ enum Binding {
 }
 
 macro_rules! input {
-    ($($action:ident: $($binding:ident($($part:expr),+)),*;)+) => {
+    ($($(#[doc = $help:literal])? $action:ident $(as $name:ident)?: $($binding:ident($($part:expr),+)),*;)+) => {
         /// Drives its parent, a character, from InputMap actions, the mouse and touch. In a match it acts only on the
         /// player's own. An action that keeps its default name gets the usual keys, unless the project defines it.
+        /// The properties from `move_forward` on, and `use` for `Surefoot.USE`, each name an action, or are empty for none.
         #[derive(GodotClass)]
         #[class(init, tool, base = Node)]
         pub(crate) struct SurefootInput {
-            /// While off, nothing is pressed. Turn it off under a menu or a chat box.
+            /// While off, nothing is pressed. Turn it off under a menu or a chat box. On or off, the node takes the place
+            /// of its character's `set_command`.
             #[export]
             #[init(val = true)]
             enabled: bool,
@@ -50,20 +53,23 @@ macro_rules! input {
             #[export]
             #[init(val = true)]
             touch: bool,
-            /// Empty means the defaults.
+            /// Empty means the defaults, which a script gets as a resource that it can edit.
             #[export]
-            #[var(set)]
-            look_settings: Option<Gd<SurefootLookSettings>>,
-            /// Empty means the defaults.
+            #[var(get, set)]
+            look_settings: PhantomVar<Option<Gd<SurefootLookSettings>>>,
+            /// Empty means the defaults, which a script gets as a resource that it can edit.
             #[export]
-            #[var(set)]
-            stick_settings: Option<Gd<SurefootStickSettings>>,
+            #[var(get, set)]
+            stick_settings: PhantomVar<Option<Gd<SurefootStickSettings>>>,
             $(
-                /// The name of an InputMap action, or empty for none.
+                $(#[doc = $help])?
                 #[export]
-                #[init(val = concat!("surefoot_", stringify!($action)).into())]
+                $(#[var(rename = $name)])?
+                #[init(val = default_action(stringify!($action)))]
                 $action: StringName,
             )+
+            look_slot: Slot<SurefootLookSettings>,
+            stick_slot: Slot<SurefootStickSettings>,
             pub(crate) sampler: Sampler,
             /// For each button: whether an event has told of its press, which the interface may then have taken.
             announced: [bool; 8],
@@ -77,29 +83,45 @@ macro_rules! input {
         }
 
         impl SurefootInput {
-            fn actions(&self) -> Vec<(&StringName, &'static str, Vec<Binding>)> {
-                vec![$((&self.$action, concat!("surefoot_", stringify!($action)), vec![$(Binding::$binding($($part),+)),*]),)+]
+            fn actions(&self) -> Vec<(&StringName, StringName, Vec<Binding>)> {
+                vec![$((&self.$action, default_action(stringify!($action)), vec![$(Binding::$binding($($part),+)),*]),)+]
             }
         }
     };
 }
 
 input! {
+    /// The action that moves forward, or up in 2D.
     move_forward: Key(Key::W), Key(Key::UP), Axis(JoyAxis::LEFT_Y, -1.0);
+    /// The action that moves back, or down in 2D.
     move_back: Key(Key::S), Key(Key::DOWN), Axis(JoyAxis::LEFT_Y, 1.0);
+    /// The action that moves left.
     move_left: Key(Key::A), Key(Key::LEFT), Axis(JoyAxis::LEFT_X, -1.0);
+    /// The action that moves right.
     move_right: Key(Key::D), Key(Key::RIGHT), Axis(JoyAxis::LEFT_X, 1.0);
+    /// The action that turns the view up.
     look_up: Axis(JoyAxis::RIGHT_Y, -1.0);
+    /// The action that turns the view down.
     look_down: Axis(JoyAxis::RIGHT_Y, 1.0);
+    /// The action that turns the view left.
     look_left: Axis(JoyAxis::RIGHT_X, -1.0);
+    /// The action that turns the view right.
     look_right: Axis(JoyAxis::RIGHT_X, 1.0);
+    /// The action that holds `Surefoot.JUMP`.
     jump: Key(Key::SPACE), Pad(JoyButton::A);
+    /// The action that holds `Surefoot.CROUCH`.
     crouch: Key(Key::CTRL), Key(Key::C), Pad(JoyButton::B);
+    /// The action that holds `Surefoot.SPRINT`.
     sprint: Key(Key::SHIFT), Pad(JoyButton::LEFT_STICK);
+    /// The action that holds `Surefoot.WALK`.
     walk: Key(Key::ALT);
+    /// The action that holds `Surefoot.AIM`.
     aim: Mouse(MouseButton::RIGHT), Axis(JoyAxis::TRIGGER_LEFT, 1.0);
+    /// The action that holds `Surefoot.FIRE`.
     fire: Mouse(MouseButton::LEFT), Axis(JoyAxis::TRIGGER_RIGHT, 1.0);
-    interact: Key(Key::E), Pad(JoyButton::X);
+    // Its help is in the class's, since `godot` would list it as `use_`.
+    use_ as use: Key(Key::E), Pad(JoyButton::X);
+    /// The action that holds `Surefoot.ABILITY`.
     ability: Key(Key::Q), Pad(JoyButton::Y);
 }
 
@@ -140,6 +162,11 @@ impl INode for SurefootInput {
 
     fn unhandled_input(&mut self, event: Gd<InputEvent>) {
         self.feed(event);
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.look_slot.validate("look_settings", property);
+        self.stick_slot.validate("stick_settings", property);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -208,15 +235,23 @@ impl SurefootInput {
     }
 
     #[func]
+    fn get_look_settings(&self) -> Option<Gd<SurefootLookSettings>> {
+        self.look_slot.get()
+    }
+
+    #[func]
     fn set_look_settings(&mut self, settings: Option<Gd<SurefootLookSettings>>) {
-        self.look_settings = settings;
-        self.revision.raise();
+        self.look_slot.set(settings);
+    }
+
+    #[func]
+    fn get_stick_settings(&self) -> Option<Gd<SurefootStickSettings>> {
+        self.stick_slot.get()
     }
 
     #[func]
     fn set_stick_settings(&mut self, settings: Option<Gd<SurefootStickSettings>>) {
-        self.stick_settings = settings;
-        self.revision.raise();
+        self.stick_slot.set(settings);
     }
 }
 
@@ -275,7 +310,7 @@ impl SurefootInput {
 
     fn button_actions(&self) -> Vec<(usize, StringName)> {
         let all =
-            [&self.jump, &self.crouch, &self.sprint, &self.walk, &self.aim, &self.fire, &self.interact, &self.ability];
+            [&self.jump, &self.crouch, &self.sprint, &self.walk, &self.aim, &self.fire, &self.use_, &self.ability];
         all.into_iter().cloned().enumerate().filter(|(_, action)| InputMap::singleton().has_action(action)).collect()
     }
 
@@ -363,7 +398,7 @@ impl SurefootInput {
 
     fn configure(&self, sampler: &mut Sampler, sources: &mut Sources) -> Outcome {
         sources.add(&self.revision);
-        let (look, stick) = (read(self.look_settings.as_ref(), sources), read(self.stick_settings.as_ref(), sources));
+        let (look, stick) = (self.look_slot.read(sources), self.stick_slot.read(sources));
         sampler.set_look_settings(self.orbit.iter().fold(look?, |look, orbit| orbit.limit(look)))?;
         Ok(sampler.set_stick_settings(stick?)?)
     }
@@ -384,6 +419,10 @@ impl Binding {
         event.set_device(-1);
         event
     }
+}
+
+fn default_action(field: &str) -> StringName {
+    StringName::from(&format!("surefoot_{}", field.trim_end_matches('_')))
 }
 
 fn made<E: Inherits<InputEvent> + godot::obj::NewGd>(set: impl FnOnce(&mut Gd<E>)) -> Gd<InputEvent> {

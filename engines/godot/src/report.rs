@@ -30,6 +30,10 @@ impl Refusal {
     pub(crate) fn log(self) {
         godot_error!("Surefoot: {}", self.0);
     }
+
+    pub(crate) fn warn(self) {
+        godot_warn!("Surefoot: {}", self.0);
+    }
 }
 
 pub(crate) fn refuse<T>(reason: impl Display) -> Outcome<T> {

@@ -26,6 +26,25 @@ func test_the_scripted_mode_and_controller_move() -> void:
 	check(players[0].position.z < -3.5 and players[1].position.z < -2.5)
 
 
+func test_the_vehicle_keeps_its_speed_when_chosen_and_coasts_when_frozen() -> void:
+	var world := floored_3d()
+	var switch := SurefootSwitch.new()
+	add(switch, SurefootFirstPerson.new())
+	add(switch, _scripts("godot.md")[3].new(), {"name": "Car"})
+	var player := walker(world, switch)
+	player.set_command(Vector2(0, 1), 90, 60)
+	run(world, 60)
+	player.controller = &"Car"
+	run(world, 1)
+	near(player.velocity, Vector3(-7.1, 0, 0))
+	run(world, 60)
+	near(player.velocity, Vector3(-12, 0, 0))
+	player.frozen = true
+	run(world, 60)
+	near(player.velocity, Vector3(-6, 0, 0))
+	check(player.frozen)
+
+
 func test_the_ship_is_predicted() -> void:
 	var scripts := _scripts("godot-multiplayer.md")
 	var level := func(net: SurefootNet) -> void:

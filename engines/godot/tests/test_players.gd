@@ -341,3 +341,42 @@ func test_every_end_hears_of_a_blobs_change_of_mass() -> void:
 	for changes: Array in heard.slice(0, 3):
 		near(changes.reduce(func(sum: float, change: Array) -> float: return sum + change[0], 0.0), 30.0, 0.2)
 	same(heard[3], [])
+
+
+func test_an_owned_character_of_another_prefab_is_warned_of() -> void:
+	serve(_walkers, true)
+	server.stop()
+	server.add_prefab(&"Player", pack(SurefootCharacter3D.new(), [SurefootFirstPerson.new()]))
+	same(server.start_server("", true), OK)
+	server.spawn(&"Player", SurefootNet.NOBODY, {})
+	same(errors.lines, [])
+	check(server.spawn(&"Player", SurefootNet.HOST, {}) != null)
+	logged("the prefab `Player`: only the prefab `player` is driven by its owner")
+
+
+func test_a_character_that_is_hit_or_stood_on_is_named_on_every_end() -> void:
+	var level := func(net: SurefootNet) -> void:
+		var controller := SurefootFirstPerson.new()
+		controller.settings.blocked_by_characters = true
+		net.add_prefab(&"player", pack(SurefootCharacter3D.new(), [controller]))
+	serve(level, true)
+	# It has a place in the world's crowd and no entity, so the two numberings differ.
+	walker(server.get_parent(), null, Vector3(50, 0, 50))
+	var post := server.spawn(&"player", SurefootNet.NOBODY, {"position": Vector3(0, 0, -3)})
+	var host := server.spawn(&"player", SurefootNet.HOST, {"position": Vector3(0, 0, -6)})
+	await frames(2)
+	spawn_players(Vector3.ZERO)
+	var client := join(level)
+	await frames(120)
+	var hits := [host, server.get_entities_of(2)[0], own(client)].map(
+		func(player: SurefootCharacter3D) -> Array: return record(player.bumped)
+	)
+	host.set_command(Vector2(0, -1), 0, 0)
+	own(client).set_command(Vector2(0, 1), 0, 0)
+	await frames(90)
+	same(hits.map(func(calls: Array) -> Node: return calls[0][0]["collider"]), [post, post, copy(client, post)])
+	own(client).set_command(Vector2.ZERO, 0, 0)
+	await frames(60)
+	server.get_entities_of(2)[0].teleport(post.position + Vector3.UP * 2.5)
+	await frames(90)
+	same([server.get_entities_of(2)[0].get_floor(), own(client).get_floor()], [post, copy(client, post)])

@@ -318,3 +318,15 @@ func test_a_world_boundary_ends_where_the_docs_say() -> void:
 	for past: int in [-1, 1]:
 		same(world.intersect_ray(Vector3(4096 + past, 1, 0), Vector3(4096 + past, -1, 0)).is_empty(), past > 0)
 		same(flat.intersect_ray(Vector2(32768 + past, -1), Vector2(32768 + past, 1)).is_empty(), past > 0)
+
+
+func test_a_world_warns_if_it_has_no_solids() -> void:
+	var world: SurefootWorld3D = add(self, SurefootWorld3D.new())
+	var ground: CSGBox3D = add(world, CSGBox3D.new())
+	warns(world, "it has no solids")
+	ground.use_collision = true
+	same(world.get_problems().size(), 0)
+	var arena: SurefootWorld2D = add(self, SurefootWorld2D.new())
+	same(arena.get_problems().size(), 0)
+	walker_2d(arena, SurefootPlatformer.new())
+	warns(arena, "it has no solids")

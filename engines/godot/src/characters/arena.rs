@@ -221,12 +221,20 @@ impl Movement for Blob {
     }
 
     fn encoding() -> &'static Encoding {
-        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<State<PIECES>, Command>);
+        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<Command>);
         &ENCODING
     }
 
     fn position(state: &Self::State) -> Vec3 {
         state.centre().extend(0.0)
+    }
+
+    fn held(state: &Self::State) -> Buttons {
+        state.held()
+    }
+
+    fn active<'a>(driver: &'a DriverOf<Self>, state: &Self::State) -> &'a str {
+        active(driver, state)
     }
 
     fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint {
@@ -281,7 +289,7 @@ impl Movement for Blob {
         (command.movement(), command.buttons())
     }
 
-    fn announce(events: &Self::Events, node: &Gd<Node>, _: &Realm<Planar>) {
+    fn announce(events: &Self::Events, node: &Gd<Node>, _: &Puppet<Self>) {
         for (hit, piece) in events.hits.iter().zip(0_i64..) {
             hit.inspect(|hit| emit(node, "bumped", vslice![describe_hit(piece, hit.normal)]));
         }

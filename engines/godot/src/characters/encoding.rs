@@ -1,29 +1,17 @@
-//! What is read from the wire declarations of a state and a command.
+//! A command as a script's integer.
 
-use surefoot::motion::Buttons;
 use surefoot::wire::{BitReader, BitWriter, Codec, Schema, Space, Wire};
 
 use crate::report::Outcome;
 
 pub(crate) struct Encoding {
     commands: Codec,
-    /// The word of the state that holds the last tick's buttons.
-    buttons: usize,
 }
 
 impl Encoding {
-    pub(super) fn of<S: Wire, C: Wire>() -> Self {
-        let [state, command] = [Schema::of::<S>(), Schema::of::<C>()].map(|own| own.expect("it is the library's"));
-        let buttons = state.names().position(|path| path.split('.').any(|name| name == "buttons"));
-        Self {
-            commands: Codec::new(command, &Space::default()).expect("a command has no position"),
-            buttons: buttons.expect("a state remembers its buttons"),
-        }
-    }
-
-    /// The buttons that a state's last tick held.
-    pub(crate) fn held(&self, state: &[u32]) -> Buttons {
-        Buttons::load(&state[self.buttons..=self.buttons])
+    pub(super) fn of<C: Wire>() -> Self {
+        let command = Schema::of::<C>().expect("it is the library's");
+        Self { commands: Codec::new(command, &Space::default()).expect("a command has no position") }
     }
 
     /// As the wire has it, which takes at most 61 bits. The idle command is 0.

@@ -11,9 +11,11 @@ macro_rules! character {
         pub(crate) struct $class {
             /// While set, its commands move nothing and press nothing. It still falls, slides and is pushed, but an arena's
             /// stops dead. A `SurefootKinematic2D` takes no commands, and so goes on: stop that with `disabled`.
+            /// A scripted controller goes on ticking, with an empty command. In a match the server sets it.
             #[var(get, set)]
             frozen: PhantomVar<bool>,
-            /// The name of the controller node that it is under. Set it to choose another child of its switch.
+            /// The name of the controller node that it is under. Set it to choose another child of its switch. In a
+            /// match the server sets it.
             #[var(get, set)]
             controller: PhantomVar<StringName>,
             /// Whether its world steps it. If not, it moves only by `simulate` or `restore_state`. A match steps its
@@ -61,6 +63,10 @@ macro_rules! character {
 
         #[godot_api]
         impl $class {
+            /// It has come under another controller. It tells of that with its next tick, and on every end of a match.
+            #[signal]
+            fn controller_changed(controller: StringName);
+
             #[func]
             fn get_frozen(&self) -> bool {
                 self.state().frozen
@@ -68,7 +74,9 @@ macro_rules! character {
 
             #[func]
             fn set_frozen(&self, frozen: bool) {
-                self.puppet.edit(|state| state.frozen = frozen);
+                if frozen != self.state().frozen && self.puppet.may_set("frozen") {
+                    self.puppet.edit(|state| state.frozen = frozen);
+                }
             }
 
             #[func]
@@ -79,6 +87,9 @@ macro_rules! character {
             #[func]
             fn set_controller(&mut self, name: StringName) {
                 let puppet = self.puppet();
+                if !puppet.is_in_charge() && (name == self.get_controller() || !puppet.may_set("controller")) {
+                    return;
+                }
                 // A script's `_activate` may run.
                 let _reentrant = self.base_mut();
                 puppet.switch(|driver, state| select(driver, state, &name.to_string()));

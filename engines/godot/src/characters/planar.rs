@@ -117,7 +117,7 @@ character! {
         /// The body that it stands on.
         #[func]
         fn get_floor(&self) -> Option<Gd<Node>> {
-            self.puppet.realm()?.node_of(self.state().ground()?.solid())
+            self.puppet.node_of(self.state().ground()?.solid())
         }
 
         /// Out of the ground that it stands on, or zero.
@@ -173,12 +173,20 @@ impl Movement for Walker2d {
     }
 
     fn encoding() -> &'static Encoding {
-        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<Character2d, Command2d>);
+        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<Command2d>);
         &ENCODING
     }
 
     fn position(state: &Character2d) -> Vec3 {
         state.position.extend(0.0)
+    }
+
+    fn held(state: &Character2d) -> Buttons {
+        state.held()
+    }
+
+    fn active<'a>(driver: &'a DriverOf<Self>, state: &Character2d) -> &'a str {
+        active(driver, state)
     }
 
     fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint {
@@ -226,7 +234,7 @@ impl Movement for Walker2d {
         (command.intent(Buttons::NONE).movement, command.buttons())
     }
 
-    fn announce(events: &Events2d, node: &Gd<Node>, realm: &Realm<Planar>) {
+    fn announce(events: &Events2d, node: &Gd<Node>, puppet: &Puppet<Self>) {
         events.landed.inspect(|speed| emit(node, "landed", vslice![*speed]));
         (events.jumped || events.wall_jumped).then(|| emit(node, "jumped", &[]));
         events.wall_jumped.then(|| emit(node, "wall_jumped", &[]));
@@ -239,11 +247,11 @@ impl Movement for Walker2d {
                 _ => "wall",
             });
             let mut hit = hit(impact.point, impact.normal, impact.surface);
-            hit.set("collider", &realm.node_of(impact.solid).to_variant());
+            hit.set("collider", &puppet.node_of(impact.solid).to_variant());
             hit.set("kind", &kind);
             hit.set("distance", impact.distance);
             emit(node, "bumped", vslice![hit]);
         }
-        events.crushed_by.inspect(|solid| emit(node, "crushed", vslice![realm.node_of(*solid)]));
+        events.crushed_by.inspect(|solid| emit(node, "crushed", vslice![puppet.node_of(*solid)]));
     }
 }

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use surefoot::collide::Cache;
+use surefoot::collide::{Cache, SolidId};
 use surefoot::glam::{Vec2, Vec3};
 use surefoot::motion::{Buttons, Fingerprint, Look};
 use surefoot::wire::Wire;
@@ -35,6 +35,10 @@ pub(crate) trait Movement: Sized + 'static {
     fn build(build: &mut Build, character: &Gd<Node>) -> Outcome<DriverOf<Self>>;
     fn encoding() -> &'static Encoding;
     fn position(state: &Self::State) -> Vec3;
+    /// The buttons of its last tick.
+    fn held(state: &Self::State) -> Buttons;
+    /// The name of the controller that it is under.
+    fn active<'a>(driver: &'a DriverOf<Self>, state: &Self::State) -> &'a str;
     fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint;
     fn blank() -> Self::State;
     fn put(state: &mut Self::State, position: Vec3, driver: &DriverOf<Self>);
@@ -44,7 +48,7 @@ pub(crate) trait Movement: Sized + 'static {
     fn blend(before: Self::State, after: Self::State, fraction: f32) -> Self::State;
     fn sample(input: &mut SurefootInput, state: &Self::State) -> Self::Command;
     fn step(state: &mut Self::State, command: Self::Command, driver: &DriverOf<Self>, at: &Post<Self>) -> Self::Events;
-    fn announce(events: &Self::Events, node: &Gd<Node>, realm: &Realm<Self::Dimension>);
+    fn announce(events: &Self::Events, node: &Gd<Node>, puppet: &Puppet<Self>);
 
     /// The command's movement and its buttons.
     fn wish(command: Self::Command) -> (Vec2, Buttons);
@@ -93,6 +97,11 @@ pub(crate) trait Pawn {
     fn remove_input(&self, input: &Gd<SurefootInput>);
     fn is_mine(&self) -> bool;
     fn set_role(&self, role: Role, is_mine: bool);
+    /// Has it move by another character's controllers, or by its own again.
+    fn set_model(&self, model: Option<InstanceId>);
+    /// What the players that a match steps know it as.
+    fn set_solid(&self, solid: Option<SolidId>);
+    fn set_in_step(&self, is_in_step: bool);
     /// Takes in what a script did to the node.
     fn take_edits(&self);
     /// Whether it has been teleported since this was last asked.
@@ -131,7 +140,13 @@ pub(crate) struct Puppet<M: Movement> {
     pace: Cell<Vec3>,
     /// The mass that scripts last heard of.
     told_mass: Cell<Option<f32>>,
+    told_controller: RefCell<Option<String>>,
     events: RefCell<M::Events>,
+    /// The character whose controllers move it, if not its own.
+    model: Cell<Option<InstanceId>>,
+    solid: Cell<Option<SolidId>>,
+    /// Whether its `_net_step` is running.
+    is_in_step: Cell<bool>,
     driver: RefCell<Option<Rc<DriverOf<M>>>>,
     sources: RefCell<Sources>,
     pub(super) children: Revision,
@@ -165,7 +180,11 @@ impl<M: Movement> Default for Puppet<M> {
             is_fresh: Cell::default(),
             pace: Cell::default(),
             told_mass: Cell::default(),
+            told_controller: RefCell::default(),
             events: RefCell::default(),
+            model: Cell::default(),
+            solid: Cell::default(),
+            is_in_step: Cell::default(),
             driver: RefCell::default(),
             sources: RefCell::default(),
             children: Revision::default(),
@@ -213,7 +232,11 @@ impl<M: Movement> Puppet<M> {
             let rate = realm.as_ref().map_or(60, |realm| realm.tick_rate());
             let mut build = Build::new(rate, realm.as_ref().map(|realm| realm.rulebook()).unwrap_or_default());
             realm.iter().map(|realm| &realm.revision).chain([&self.children]).for_each(|own| build.sources.add(own));
-            if let Some(driver) = logged(M::build(&mut build, &node).map_err(|refusal| refusal.at(&node))) {
+            let model = self.model.get().and_then(|model| Gd::try_from_instance_id(model).ok());
+            let built = M::build(&mut build, model.as_ref().unwrap_or(&node));
+            if let Some(driver) = logged(built.map_err(|refusal| refusal.at(&node))) {
+                // The controller that it starts under is no change.
+                self.told_controller.borrow_mut().get_or_insert_with(|| M::active(&driver, &self.state.get()).into());
                 self.driver.replace(Some(Rc::new(driver)));
             }
             self.sources.replace(build.sources);
@@ -226,6 +249,30 @@ impl<M: Movement> Puppet<M> {
         let result = change(&mut state);
         self.state.set(state);
         result
+    }
+
+    /// A client's copy only shows the server's, but for the step that it predicts.
+    pub(super) fn is_in_charge(&self) -> bool {
+        self.role.get() != Role::Replica || self.is_in_step.get()
+    }
+
+    pub(super) fn may_set(&self, property: &str) -> bool {
+        if let Some(node) = self.plain_node().filter(|_| !self.is_in_charge()) {
+            Refusal::from(format!("only the server sets `{property}`, or a `_net_step`")).at(&node).warn();
+        }
+        self.is_in_charge()
+    }
+
+    /// The body or the character that a solid is. Who steps a character decides how it numbers the others.
+    pub(super) fn node_of(&self, solid: SolidId) -> Option<Gd<Node>> {
+        let realm = self.realm()?;
+        match self.role.get() {
+            // Only its owner is sent what it stands on.
+            Role::Replica if !self.is_mine.get() => None,
+            _ if solid.as_character().is_none() => realm.node_of(solid),
+            Role::Local | Role::Commanded => realm.node_of(solid),
+            Role::Served | Role::Replica => realm.player_of(solid),
+        }
     }
 
     pub(super) fn teleport(&self, position: Vec3) {
@@ -309,8 +356,8 @@ impl<M: Movement> Puppet<M> {
 
     pub(crate) fn tell(&self, events: &M::Events) {
         self.listeners.borrow().iter().filter_map(Weak::upgrade).for_each(|listener| listener(events));
-        if let Some((node, realm)) = self.plain_node().zip(self.realm()) {
-            M::announce(events, &node, &realm);
+        if let Some(node) = self.plain_node().filter(|_| self.realm().is_some()) {
+            M::announce(events, &node, self);
         }
         self.tell_of_edit();
     }
@@ -319,7 +366,26 @@ impl<M: Movement> Puppet<M> {
     pub(super) fn tell_of_edit(&self) {
         if self.role.get() != Role::Replica {
             self.tell_of_mass();
+            self.tell_of_controller();
         }
+    }
+
+    fn tell_of_controller(&self) {
+        if let Some((name, node)) = self.untold_controller().and_then(|name| Some((name, self.plain_node()?))) {
+            let argument = StringName::from(&name);
+            self.told_controller.replace(Some(name));
+            emit(&node, "controller_changed", vslice![argument]);
+        }
+    }
+
+    fn untold_controller(&self) -> Option<String> {
+        let driver = self.driver.borrow();
+        let name = M::active(driver.as_ref()?, &self.state.get());
+        (self.told_controller.borrow().as_deref() != Some(name)).then(|| name.to_owned())
+    }
+
+    fn has_untold(&self) -> bool {
+        self.untold_mass().is_some() || self.untold_controller().is_some()
     }
 
     fn tell_of_mass(&self) {
@@ -387,6 +453,10 @@ impl<M: Movement> Member for Puppet<M> {
         self.plain_node()
     }
 
+    fn solid(&self) -> Option<SolidId> {
+        self.solid.get()
+    }
+
     fn prepare(&self) -> bool {
         let driver = self.driver();
         if self.role.get() != Role::Replica {
@@ -407,18 +477,18 @@ impl<M: Movement> Member for Puppet<M> {
         let (post, driver) = (self.post.borrow().clone(), self.driver.borrow().clone());
         let (role, is_fresh) = (self.role.get(), self.is_fresh.take());
         if matches!(role, Role::Served | Role::Replica) {
-            return false;
+            return role == Role::Served && self.untold_controller().is_some();
         }
         let is_stepped = (self.auto_step.get() || role == Role::Commanded)
             && self.plain_node().is_some_and(|node| node.can_process());
         let Some((post, driver)) = post.zip(driver).filter(|_| is_stepped) else {
             (!is_fresh).then(|| self.remember());
-            return self.untold_mass().is_some();
+            return self.has_untold();
         };
         let command = if role == Role::Local { self.next_command() } else { self.command.get() };
         let events = self.advance(command, &driver, &post);
         self.follow(&events);
-        let is_eventful = events != M::Events::default() || self.untold_mass().is_some();
+        let is_eventful = events != M::Events::default() || self.has_untold();
         if is_eventful {
             self.events.replace(events);
         }
@@ -446,6 +516,20 @@ impl<M: Movement> Pawn for Puppet<M> {
     fn set_role(&self, role: Role, is_mine: bool) {
         self.role.set(role);
         self.is_mine.set(is_mine);
+    }
+
+    fn set_model(&self, model: Option<InstanceId>) {
+        if self.model.replace(model) != model {
+            self.children.raise();
+        }
+    }
+
+    fn set_solid(&self, solid: Option<SolidId>) {
+        self.solid.set(solid);
+    }
+
+    fn set_in_step(&self, is_in_step: bool) {
+        self.is_in_step.set(is_in_step);
     }
 
     fn take_edits(&self) {
@@ -485,10 +569,11 @@ impl<M: Movement> Pawn for Puppet<M> {
     fn finish_picture(&self, velocity: Vec3) {
         self.pace.set(velocity);
         self.tell_of_mass();
+        self.driver().inspect(|_| self.tell_of_controller());
     }
 
     fn held(&self) -> Buttons {
-        M::encoding().held(&self.state.get().to_word_vec())
+        M::held(&self.state.get())
     }
 
     fn remember(&self) {

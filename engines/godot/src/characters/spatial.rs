@@ -90,16 +90,20 @@ character! {
             self.puppet.command.set(Command::new(movement.across(), yaw, pitch, names::buttons(buttons)));
         }
 
-        /// For a kinematic controller: the level velocity to keep from now on. Returns false if it is not finite.
+        /// For a `SurefootKinematic3D`: the level velocity to keep from now on. Returns false if it is not finite, or the
+        /// character is under another controller.
         #[func]
         fn walk(&self, velocity: Vector3) -> bool {
-            self.puppet.edit(|state| MESSENGER.set_velocity(state, velocity.across()))
+            self.is_under("walk", &["SurefootKinematic3D"])
+                && self.puppet.edit(|state| MESSENGER.set_velocity(state, velocity.across()))
         }
 
         /// For a kinematic controller: has the next tick jump at this speed, if the character is then on the ground.
+        /// Returns false under a controller that only commands drive.
         #[func]
         fn queue_jump(&self, speed: f32) -> bool {
-            self.puppet.edit(|state| MESSENGER.jump(state, speed))
+            self.is_under("queue_jump", &["SurefootKinematic3D", "SurefootController3D"])
+                && self.puppet.edit(|state| MESSENGER.jump(state, speed))
         }
 
         /// Whether it stands on anything.
@@ -111,7 +115,7 @@ character! {
         /// The body that it stands on.
         #[func]
         fn get_floor(&self) -> Option<Gd<Node>> {
-            self.puppet.realm()?.node_of(self.state().ground()?.solid())
+            self.puppet.node_of(self.state().ground()?.solid())
         }
 
         /// The name of the ground that it stands on, or empty.
@@ -243,6 +247,17 @@ impl SurefootCharacter3D {
         !is_missing
     }
 
+    fn is_under(&self, call: &str, classes: &[&str]) -> bool {
+        let Some(driver) = self.puppet().driver() else { return false };
+        let class = driver.class_of(active(&driver, &self.state()));
+        if !classes.contains(&class) {
+            let reason =
+                format!("`{call}` is for a SurefootKinematic3D, and does nothing under a {class}: use `set_command`");
+            Refusal::from(reason).at(&self.to_gd().upcast()).log();
+        }
+        classes.contains(&class)
+    }
+
     fn set_look(&self, look: Look) {
         self.puppet.edit(|state| state.look = look);
         self.puppet.share_look();
@@ -262,12 +277,20 @@ impl Movement for Walker {
     }
 
     fn encoding() -> &'static Encoding {
-        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<Character, Command>);
+        static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::of::<Command>);
         &ENCODING
     }
 
     fn position(state: &Character) -> Vec3 {
         state.position
+    }
+
+    fn held(state: &Character) -> Buttons {
+        state.held()
+    }
+
+    fn active<'a>(driver: &'a DriverOf<Self>, state: &Character) -> &'a str {
+        active(driver, state)
     }
 
     fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint {
@@ -329,7 +352,7 @@ impl Movement for Walker {
         (command.intent(Buttons::NONE).movement, command.buttons())
     }
 
-    fn announce(events: &Events, node: &Gd<Node>, realm: &Realm<Spatial>) {
+    fn announce(events: &Events, node: &Gd<Node>, puppet: &Puppet<Self>) {
         events.landed.inspect(|speed| emit(node, "landed", vslice![*speed]));
         events.jumped.then(|| emit(node, "jumped", &[]));
         (events.stepped != 0.0).then(|| emit(node, "stepped", vslice![events.stepped]));
@@ -337,15 +360,15 @@ impl Movement for Walker {
         events.mode.inspect(|mode| emit(node, "mode_changed", vslice![name_of(*mode)]));
         for impact in events.impacts() {
             let mut hit = hit(impact.point, impact.normal, impact.surface);
-            hit.set("collider", &realm.node_of(impact.solid).to_variant());
+            hit.set("collider", &puppet.node_of(impact.solid).to_variant());
             hit.set("speed", impact.speed());
             emit(node, "bumped", vslice![hit]);
         }
         for event in events.triggers().iter().filter(|event| event.phase != Phase::Stay) {
             let signal = if event.phase == Phase::Enter { "trigger_entered" } else { "trigger_exited" };
-            emit(node, signal, vslice![realm.node_of(event.trigger), name_of(event.tag)]);
+            emit(node, signal, vslice![puppet.node_of(event.trigger), name_of(event.tag)]);
         }
-        events.crushed_by.inspect(|solid| emit(node, "crushed", vslice![realm.node_of(*solid)]));
+        events.crushed_by.inspect(|solid| emit(node, "crushed", vslice![puppet.node_of(*solid)]));
     }
 
     fn stand(state: &Character, driver: &DriverOf<Self>, crowd: &mut Crowd, number: u32) {

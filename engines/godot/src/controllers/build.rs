@@ -15,7 +15,7 @@ use super::scripted::Scripted;
 use crate::names::{self, buttons};
 use crate::report::{Outcome, Refusal, refuse};
 use crate::revision::{Revision, Sources};
-use crate::settings::{HasSheet, read};
+use crate::settings::{HasSheet, Slot};
 
 /// What a character's controller nodes are built into.
 pub(crate) struct Driver<C: ?Sized, S> {
@@ -24,6 +24,14 @@ pub(crate) struct Driver<C: ?Sized, S> {
     pub(crate) switch: Option<Arc<S>>,
     pub(crate) first: String,
     pub(crate) is_blocked: bool,
+    /// Each controller's name and class.
+    classes: Vec<(String, String)>,
+}
+
+impl<C: ?Sized, S> Driver<C, S> {
+    pub(crate) fn class_of(&self, controller: &str) -> &str {
+        self.classes.iter().find(|(name, _)| name == controller).map_or("", |(_, class)| class)
+    }
 }
 
 pub(crate) struct Build {
@@ -33,6 +41,7 @@ pub(crate) struct Build {
     /// Each controller's settings by its place among them. Those that are here at the start count over the nodes' own.
     pub(crate) settings: Map<String, Value>,
     is_blocked: bool,
+    classes: Vec<(String, String)>,
     place: usize,
 }
 
@@ -41,13 +50,14 @@ type Parts<C> = ((String, C), Vec<(String, C)>, Option<Buttons>);
 
 macro_rules! settings {
     ($build:ident, $node:ident) => {
-        $build.settings(&$node.bind().revision, $node.bind().settings.as_ref())?
+        $build.settings(&$node.bind().revision, &$node.bind().slot)?
     };
 }
 
 impl Build {
     pub(crate) fn new(tick_rate: u32, rulebook: Rulebook) -> Self {
-        Self { tick_rate, rulebook, sources: Sources::default(), settings: Map::new(), is_blocked: false, place: 0 }
+        let (sources, settings, classes) = Default::default();
+        Self { tick_rate, rulebook, sources, settings, is_blocked: false, classes, place: 0 }
     }
 
     pub(crate) fn spatial(&mut self, character: &Gd<Node>) -> Outcome<Driver<dyn Controller, Switch>> {
@@ -58,7 +68,7 @@ impl Build {
         });
         let switch = switch.transpose()?;
         let controller = switch.clone().map_or(controller, |switch| switch as _);
-        Ok(Driver { controller, switch, first, is_blocked: self.is_blocked })
+        Ok(Driver { controller, switch, first, is_blocked: self.is_blocked, classes: self.classes.clone() })
     }
 
     pub(crate) fn planar(&mut self, character: &Gd<Node>) -> Outcome<Driver<dyn Controller2d, Switch2d>> {
@@ -69,7 +79,7 @@ impl Build {
         });
         let switch = switch.transpose()?;
         let controller = switch.clone().map_or(controller, |switch| switch as _);
-        Ok(Driver { controller, switch, first, is_blocked: self.is_blocked })
+        Ok(Driver { controller, switch, first, is_blocked: self.is_blocked, classes: self.classes.clone() })
     }
 
     pub(crate) fn arena(&mut self, character: &Gd<Node>) -> Outcome<Driver<ArenaRules, ()>> {
@@ -82,7 +92,7 @@ impl Build {
         let motor = others.iter().try_fold(motor, |motor, (name, (feel, _))| motor.with_feel(name, feel))?;
         let (motor, arena) = (cycle.into_iter().fold(motor, Motor::cycling_on), Arena::new(&settings)?);
         let controller = Arc::new(ArenaRules { motor, arena, settings, layers, tick_rate: self.tick_rate });
-        Ok(Driver { controller, switch: None, first, is_blocked: false })
+        Ok(Driver { controller, switch: None, first, is_blocked: false, classes: self.classes.clone() })
     }
 
     fn one_spatial(&mut self, node: Gd<Node>) -> Outcome<Arc<dyn Controller>> {
@@ -144,19 +154,20 @@ impl Build {
         }
         let mut parts = nodes.into_iter().map(|node| {
             let name = node.get_name().to_string();
+            self.classes.push((name.clone(), node.get_class().to_string()));
             one(self, node).map_err(|refusal| refusal.of(&name)).map(|controller| (name, controller))
         });
         let first = parts.next().ok_or("it needs a controller as a child, such as a SurefootFirstPerson")??;
         Ok((first, parts.collect::<Outcome<_>>()?, cycle))
     }
 
-    fn settings<R: HasSheet>(&mut self, node: &Revision, resource: Option<&Gd<R>>) -> Outcome<R::Settings> {
+    fn settings<R: HasSheet>(&mut self, node: &Revision, slot: &Slot<R>) -> Outcome<R::Settings> {
         self.sources.add(node);
         self.place += 1;
         if let Some(given) = self.settings.get(&self.place.to_string()) {
             return Ok(serde_json::from_value(given.clone())?);
         }
-        let settings = read(resource, &mut self.sources)?;
+        let settings = slot.read(&mut self.sources)?;
         self.settings.insert(self.place.to_string(), serde_json::to_value(&settings)?);
         Ok(settings)
     }

@@ -6,4 +6,5 @@ mod planar;
 mod scripted;
 
 pub(crate) use self::build::{Build, Driver};
+pub(crate) use self::nodes::{controllers_of, share_settings};
 pub(crate) use self::planar::{ArenaRules, PlanarController};

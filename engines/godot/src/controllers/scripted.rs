@@ -4,7 +4,7 @@ use godot::prelude::*;
 use surefoot::collide::{Body, Body2d, Queries, Queries2d};
 use surefoot::motion::{
     Character, Character2d, Controller, Controller2d, Drive, Drive2d, Events, Events2d, Fingerprint, Kinematic,
-    Kinematic2d,
+    Kinematic2d, Look,
 };
 
 use crate::characters::{read_slot, write_slot};
@@ -66,7 +66,12 @@ macro_rules! scripted {
             fn advance(&mut self) {
                 match (&self.events, &self.tick) {
                     (Some(_), _) => Refusal::from("a controller moves its character at most once in a tick").log(),
-                    (None, Some(tick)) => self.events = Some(self.kinematic.drive(self.character, tick)),
+                    (None, Some(tick)) => {
+                        // A freeze has emptied the command already, and must not stop what the script made of that.
+                        let frozen = std::mem::take(&mut self.character.frozen);
+                        self.events = Some(self.kinematic.drive(self.character, tick));
+                        self.character.frozen = frozen;
+                    }
                     (None, None) => Refusal::from(NO_TICK).log(),
                 }
             }
@@ -206,10 +211,22 @@ scripted!(SurefootDrive3D, Lent3d, Controller, Kinematic, Character, Drive, Even
         self.in_tick(|tick, _| tick.intent.direction().across())
     }
 
-    /// The command's view, whose -Z is forward.
+    /// The player's view, whose -Z is forward. It includes the pitch.
     #[func]
     fn get_look(&self) -> Basis {
-        self.in_tick(|tick, _| matrix(tick.intent.look.rotation()).across())
+        matrix(self.look().rotation()).across()
+    }
+
+    /// The unit vector that the view faces along, on the level.
+    #[func]
+    fn get_forward(&self) -> Vector3 {
+        self.look().forward_flat().across()
+    }
+
+    /// The view's yaw, in degrees to the left of -Z.
+    #[func]
+    fn get_yaw(&self) -> f32 {
+        self.look().yaw()
     }
 
     /// The first solid on a line in this tick: its `position`, `normal`, `surface` and `fraction`, or nothing.
@@ -244,6 +261,12 @@ scripted!(SurefootDrive3D, Lent3d, Controller, Kinematic, Character, Drive, Even
         });
     }
 });
+
+impl SurefootDrive3D {
+    fn look(&self) -> Look {
+        self.loan.with(|lent| lent.tick.map_or(lent.character.look, |tick| tick.intent.look))
+    }
+}
 
 scripted!(SurefootDrive2D, Lent2d, Controller2d, Kinematic2d, Character2d, Drive2d, Events2d, Body2d, Vector2, {
     /// Whether the last move ended at a wall.

@@ -132,7 +132,7 @@ impl Session {
                     self.roster.get(entity).inspect(|twin| self.dismiss(twin, Ending::Replaced));
                     self.roster.remove(&member);
                     member.id.set(Some(entity));
-                    self.roster.add(&member);
+                    self.enrol(&member);
                 }
                 ClientEvent::Cancelled(effect) => {
                     self.emit(

@@ -7,6 +7,7 @@ use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use surefoot::SightSettings;
 use surefoot::net::{Client, Delivery, Direction, Protocol, Server, Settings};
 use surefoot::transport::{Admission, Token, UdpClient, UdpServer};
@@ -20,7 +21,7 @@ use super::server::{Host, Rule};
 use super::session::{End, Session, mark, net_of};
 use super::{client_id, client_number, stats};
 use crate::report::{Outcome, Refusal, alive, emit, given, is_editing, logged, refuse, report, warnings};
-use crate::settings::SurefootNetSettings;
+use crate::settings::{Slot, SurefootNetSettings};
 
 /// A client plays before the game's scripts draw, and a server ticks after they have acted.
 const PRIORITY: i32 = 100;
@@ -33,9 +34,10 @@ const PRIORITY: i32 = 100;
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub(crate) struct SurefootNet {
-    /// Empty means the defaults.
+    /// Empty means the defaults, which a script gets as a resource that it can edit.
     #[export]
-    settings: Option<Gd<SurefootNetSettings>>,
+    #[var(get, set)]
+    settings: PhantomVar<Option<Gd<SurefootNetSettings>>>,
     /// Where the entities' nodes go. Empty means this node's parent. For characters it is, or is below, a Surefoot world.
     #[export]
     #[var(get)]
@@ -71,6 +73,7 @@ pub(crate) struct SurefootNet {
     /// With a `token_key`: the address in the tokens, if that is not the one that the server is bound to.
     #[var]
     public_address: GString,
+    slot: Slot<SurefootNetSettings>,
     declarations: Declarations,
     pub(super) session: Option<Rc<Session>>,
     base: Base<Node>,
@@ -110,6 +113,10 @@ impl INode for SurefootNet {
             (NodeNotification::EDITOR_PRE_SAVE, _) => self.base_mut().update_configuration_warnings(),
             _ => {}
         }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.slot.validate("settings", property);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -190,6 +197,16 @@ impl SurefootNet {
     }
 
     #[func]
+    fn get_settings(&self) -> Option<Gd<SurefootNetSettings>> {
+        self.slot.get()
+    }
+
+    #[func]
+    fn set_settings(&mut self, settings: Option<Gd<SurefootNetSettings>>) {
+        self.slot.set(settings);
+    }
+
+    #[func]
     fn get_spawn_parent(&self) -> Option<Gd<Node>> {
         self.spawn_parent.as_ref().and_then(alive)
     }
@@ -256,7 +273,8 @@ impl SurefootNet {
         }))
     }
 
-    /// Joins the server at a UDP address such as `127.0.0.1:7777`. With an empty one it uses `send_function`.
+    /// Joins the server at a UDP address such as `127.0.0.1:7777`. With an empty one it uses `send_function`. If no
+    /// server answers, `stopped` comes after the settings' `timeout`.
     #[func(gd_self)]
     fn start_client(this: Gd<Self>, address: GString) -> Error {
         report(Self::start(this, None, |net, plan| {
@@ -401,7 +419,7 @@ impl SurefootNet {
     }
 
     fn net_settings(&self) -> Gd<SurefootNetSettings> {
-        self.settings.clone().unwrap_or_else(SurefootNetSettings::new_gd)
+        self.slot.get().unwrap_or_else(SurefootNetSettings::new_gd)
     }
 
     fn walls(&self, plan: &Plan) -> Outcome<Option<Box<dyn surefoot::net::Interest>>> {

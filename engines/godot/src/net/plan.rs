@@ -1,9 +1,8 @@
 //! Turns a script's declarations into a protocol.
 
 use godot::prelude::*;
-use surefoot::motion::{Command, Command2d};
 use surefoot::net::{Kind, Protocol, Settings};
-use surefoot::wire::{Record, Value, Wire};
+use surefoot::wire::{Record, Value};
 
 use super::layout::{Head, Layout};
 use super::messages::{self, Lane};
@@ -24,12 +23,10 @@ pub(super) struct Declarations {
     pub(super) fingerprints: Vec<(String, Vec<u8>)>,
 }
 
-/// An input's words. The commands are read from the first of them, and the one that the players take makes sense.
+/// An input's words. The players' command comes first.
 #[derive(Clone)]
 pub(super) struct Input {
     pub(super) words: Vec<u32>,
-    spatial: Command,
-    planar: Command2d,
 }
 
 pub(super) struct Plan {
@@ -186,26 +183,6 @@ impl Value for Input {
     }
 
     fn from_words(words: &[u32]) -> Self {
-        Self {
-            words: words.to_vec(),
-            spatial: leading(words).unwrap_or_default(),
-            planar: leading(words).unwrap_or_default(),
-        }
+        Self { words: words.to_vec() }
     }
-}
-
-impl AsRef<Command> for Input {
-    fn as_ref(&self) -> &Command {
-        &self.spatial
-    }
-}
-
-impl AsRef<Command2d> for Input {
-    fn as_ref(&self) -> &Command2d {
-        &self.planar
-    }
-}
-
-fn leading<T: Wire>(words: &[u32]) -> Option<T> {
-    words.get(..T::WORDS).map(T::load)
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use godot::classes::match_class;
 use godot::prelude::*;
 use serde_json::{Map, Value as Json};
-use surefoot::collide::Moment;
+use surefoot::collide::SolidId;
 use surefoot::glam::Vec2;
 use surefoot::motion::{Buttons, Character, Character2d, Events, Events2d, Look};
 use surefoot::net::{Client, Entity, Interest, Kind, Protocol, Server, Step, Tick};
@@ -18,7 +18,7 @@ use super::plan::Input;
 use crate::characters::{
     Blob, Movement, Puppet, SurefootArenaCharacter, SurefootCharacter2D, SurefootCharacter3D, Walker, Walker2d,
 };
-use crate::controllers::{Build, PlanarController};
+use crate::controllers::{Build, PlanarController, controllers_of};
 use crate::report::{Outcome, logged, refuse};
 use crate::revision::Sources;
 use crate::world::{Dimension, Realm, Stage};
@@ -49,6 +49,10 @@ pub(super) trait Players {
     fn close(&self);
     fn line_of_sight(&self, kind: Kind<Record>, settings: SightSettings) -> Outcome<Box<dyn Interest>>;
 
+    fn solid_of(&self, player: Entity) -> Option<SolidId>;
+    /// A setting in which a player's own controllers differ from the match's.
+    fn stray_setting(&self, player: &Gd<Node>) -> Option<String>;
+
     /// A server's: takes in its bodies and its settings, and steps its own characters.
     fn step_world(&self, tick: Tick);
     fn step(&self, stepper: Stepper, kind: Kind<Record>, after: After);
@@ -74,6 +78,7 @@ pub(super) fn of(template: &Gd<Node>) -> Option<Box<dyn Players>> {
 
 trait Networked: Movement {
     fn puppet(node: Gd<Node>) -> Option<Rc<Puppet<Self>>>;
+    fn solid_of(players: &PlayersOf<Self>, player: Entity) -> SolidId;
     /// `build` makes the controller, of the nodes' settings or of those given.
     fn players(
         protocol: &mut Protocol<Input>,
@@ -175,7 +180,7 @@ impl<M: Networked> Players for Troupe<M> {
     }
 
     fn wish(&self, input: &Input) -> (Vec2, Buttons) {
-        M::wish(Wire::load(&input.words[..M::Command::WORDS]))
+        M::wish(command::<M>(input))
     }
 
     fn declare(&mut self, protocol: &mut Protocol<Input>, parent: &Gd<Node>) -> Outcome<Option<Kind<Record>>> {
@@ -185,6 +190,8 @@ impl<M: Networked> Players for Troupe<M> {
             return refuse("its world is in another match");
         }
         realm.restart()?;
+        // Reading makes the resources that the players will share. Later, that would count as an edit.
+        controllers_of(&Gd::try_from_instance_id(self.template)?).iter().for_each(|node| _ = node.get("settings"));
         let builder = Builder { template: self.template, tick_rate: realm.tick_rate(), rulebook: realm.rulebook() };
         let (driver, build) = builder.build::<M>(Map::new());
         driver.map_err(|refusal| refusal.of("the prefab `player`"))?;
@@ -205,6 +212,20 @@ impl<M: Networked> Players for Troupe<M> {
 
     fn line_of_sight(&self, kind: Kind<Record>, settings: SightSettings) -> Outcome<Box<dyn Interest>> {
         M::line_of_sight(self.players.borrow().as_ref().ok_or("the match has begun")?, kind, settings)
+    }
+
+    fn solid_of(&self, player: Entity) -> Option<SolidId> {
+        let ledger = self.realm()?.ledger.try_borrow().ok()?;
+        let (Stage::Served(players) | Stage::Followed(players)) = &ledger.stage else { return None };
+        Some(M::solid_of(players, player))
+    }
+
+    fn stray_setting(&self, player: &Gd<Node>) -> Option<String> {
+        let (_, builder) = self.stage.as_ref()?;
+        let of = |template| Builder { template, ..builder.clone() }.build::<M>(Map::new()).0.ok();
+        let (own, shared) = (M::fingerprint(&of(player.instance_id())?), M::fingerprint(&of(self.template)?));
+        let stray = own.fields().find(|field| shared.fields().all(|other| other != *field));
+        stray.map(|(name, _)| name.to_owned())
     }
 
     fn step_world(&self, tick: Tick) {
@@ -300,13 +321,13 @@ impl<W: Leading> Value for Row<W> {
 }
 
 macro_rules! step_with {
-    ($players:ident, $stepper:ident, $kind:ident as $walker:ty, $character_in:expr, $after:expr) => {
+    ($players:ident, $stepper:ident, $kind:ident as $walker:ty, $character_in:expr, $tick:expr) => {
         match $stepper {
             Stepper::Server(server) => {
-                $players.step_server_of(server, $kind.cast::<Row<$walker>>(), $character_in, $after)
+                $players.step_server_of(server, $kind.cast::<Row<$walker>>(), $character_in, $tick)
             }
             Stepper::Client(client) => {
-                $players.step_client_of(client, $kind.cast::<Row<$walker>>(), $character_in, $after)
+                $players.step_client_of(client, $kind.cast::<Row<$walker>>(), $character_in, $tick)
             }
         }
     };
@@ -318,16 +339,21 @@ macro_rules! walkers {
             Some(node.try_cast::<$class>().ok()?.bind().puppet())
         }
 
+        fn solid_of(players: &PlayersOf<Self>, player: Entity) -> SolidId {
+            players.solid_of(player)
+        }
+
         fn step_all(
             players: &PlayersOf<Self>,
             stepper: Stepper,
             kind: Kind<Record>,
             mut after: impl FnMut(&mut [u32], &Input, Buttons, &$events, &Step),
         ) {
-            step_with!(players, stepper, kind as $state, |row| &mut row.walker, |row, input, events, step| {
-                let before = Self::encoding().held(&row.words);
+            step_with!(players, stepper, kind as $state, |row| &mut row.walker, |row, input, step, mover| {
+                let before = row.walker.held();
+                let events = mover.step(&mut row.walker, command::<Self>(input));
                 row.walker.store(&mut row.words[..$state::WORDS]);
-                after(&mut row.words, input, before, events, step);
+                after(&mut row.words, input, before, &events, step);
                 row.walker = Leading::of(&row.words);
             });
         }
@@ -388,6 +414,10 @@ impl Networked for Blob {
         Some(node.try_cast::<SurefootArenaCharacter>().ok()?.bind().puppet())
     }
 
+    fn solid_of(players: &PlayersOf<Self>, player: Entity) -> SolidId {
+        players.solid_of(player)
+    }
+
     fn players(
         protocol: &mut Protocol<Input>,
         realm: &Realm<Self::Dimension>,
@@ -411,15 +441,19 @@ impl Networked for Blob {
         kind: Kind<Record>,
         mut after: impl FnMut(&mut [u32], &Input, Buttons, &Self::Events, &Step),
     ) {
-        step_with!(players, stepper, kind as StandIn, |row| &mut row.walker.0, |row, input, _, step| {
-            let PlanarController::Arena(rules) = players.controller_at(step.tick) else { return };
-            let (mut state, command) = (blob(&row.words), Wire::load(&input.words[..Self::Command::WORDS]));
-            let events = rules.step(&mut state, command, players.scene().at(Moment(step.tick.0)));
-            let before = Self::encoding().held(&row.words);
+        step_with!(players, stepper, kind as StandIn, |row| &mut row.walker.0, |row, input, step, mover| {
+            let PlanarController::Arena(rules) = mover.controller() else { return };
+            let mut state = blob(&row.words);
+            let before = state.held();
+            let events = rules.step(&mut state, command::<Self>(input), mover.scene());
             state.store(&mut row.words[..Self::State::WORDS]);
             after(&mut row.words, input, before, &events, step);
         });
     }
+}
+
+fn command<M: Movement>(input: &Input) -> M::Command {
+    Wire::load(&input.words[..M::Command::WORDS])
 }
 
 fn blob(words: &[u32]) -> <Blob as Movement>::State {

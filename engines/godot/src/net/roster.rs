@@ -31,6 +31,8 @@ pub(super) struct Member {
     pub(super) words: RefCell<Vec<u32>>,
     /// On a server: what the node then read as. A property need not give back what it was set to.
     pub(super) echo: RefCell<Vec<u32>>,
+    /// On a server: whether the log has said that its own settings are ignored.
+    pub(super) has_strayed: Cell<bool>,
 }
 
 #[derive(Default)]

@@ -41,7 +41,7 @@ pub(super) struct Declared {
 /// Lists the fields of a prefab, of the input or of a message. Every end must declare the same, in the same order. A Rust
 /// end's struct matches if its names, types and `#[wire]` options do.
 #[derive(GodotClass)]
-#[class(init)]
+#[class(init, tool)]
 pub(crate) struct SurefootSchema {
     fields: Vec<Rc<RefCell<Declared>>>,
     /// The path from a prefab's root to the node that is declaring. It is empty for the root.

@@ -15,6 +15,10 @@ use super::session::{End, Ending, FREED, Session};
 use super::{HOST, NOBODY, client_id, client_number};
 use crate::report::{Outcome, Refusal, alive, logged, refuse};
 
+/// Ticks from one look at a player's settings to the next. A script's variables tell nobody of an edit.
+const AUDIT_TICKS: u64 = 10;
+const UNDRIVEN: &str = "only the prefab `player` is driven by its owner, or one with a `_net_step`";
+
 pub(super) struct Host {
     pub(super) server: Server<Input>,
     pub(super) socket: Option<UdpServer>,
@@ -80,6 +84,7 @@ impl Session {
             Ok(host.server.tick())
         })?;
         self.tick.set(tick);
+        self.audit_settings(tick);
         self.step_own(tick);
         self.push()?;
         self.step_all(|| self.pull(|id| self.roster.get(id).is_none()))?;
@@ -126,7 +131,10 @@ impl Session {
             node.is_instance_valid().then(|| node.queue_free());
             return Err(refusal);
         }
-        self.roster.add(&member);
+        self.enrol(&member);
+        if owner != NOBODY && member.avatar.pawn.is_some() && !self.plan.prefabs[prefab].is_stepped() {
+            Refusal::from(UNDRIVEN).of(format_args!("the prefab `{}`", self.plan.prefabs[prefab].name)).warn();
+        }
         self.emit("spawned", vslice![node]);
         Ok(alive(&node).ok_or(FREED)?)
     }
@@ -219,6 +227,25 @@ impl Session {
             }
         }
         Ok(())
+    }
+
+    /// Looks at each player in turn, for settings of its own that the match ignores.
+    fn audit_settings(&self, Tick(tick): Tick) {
+        let Some(players) = self.plan.players.as_ref().filter(|_| tick.is_multiple_of(AUDIT_TICKS)) else { return };
+        let mut owned = self.roster.all();
+        owned.retain(|member| {
+            self.plan.prefabs[member.prefab].is_player && member.owner.get() != NOBODY && member.avatar.is_alive()
+        });
+        let next = owned.get((tick / AUDIT_TICKS) as usize % owned.len().max(1));
+        let Some(member) = next.filter(|member| !member.has_strayed.get()) else { return };
+        if let Some(setting) = players.stray_setting(&member.avatar.node) {
+            member.has_strayed.set(true);
+            let reason = format!(
+                "its own `{setting}` is ignored, as all players move by the prefab's controllers: edit the `settings` \
+                 resource that they share, and do not replace it or set a controller's variables"
+            );
+            Refusal::from(reason).at(&member.avatar.node).log();
+        }
     }
 
     /// Steps the world, the server's own characters, and all that a listen server's player owns.

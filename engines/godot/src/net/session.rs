@@ -18,6 +18,7 @@ use super::server::Host;
 use super::step::{SurefootStep, Wishes};
 use super::{HOST, NOBODY, client_number};
 use crate::characters::Role;
+use crate::controllers::share_settings;
 use crate::placement::Across;
 use crate::report::{Outcome, alive, call_script, emit, logged, refuse};
 
@@ -129,22 +130,34 @@ impl Session {
 
     /// Makes the node of an entity, which is in the roster but not yet in the tree.
     pub(super) fn enlist(&self, prefab: usize, id: Option<surefoot::net::Entity>, owner: i64) -> Outcome<Rc<Member>> {
-        let Prefab { scene, layout, name, steppers, .. } = &self.plan.prefabs[prefab];
+        let Prefab { scene, layout, name, steppers, is_player, template, .. } = &self.plan.prefabs[prefab];
         if !self.parent.is_instance_valid() {
             return refuse("the spawn parent has been freed");
         }
         let mut node = scene.instantiate().ok_or_else(|| format!("the prefab `{name}` cannot be instantiated"))?;
         mark(&mut node, self.net.instance_id_unchecked());
+        if let Some(template) = alive(&template.node).filter(|_| *is_player) {
+            share_settings(&template, &node);
+        }
         if !self.is_server {
             // It is placed in every frame.
             node.set_physics_interpolation_mode(godot::classes::node::PhysicsInterpolationMode::OFF);
         }
         let avatar = Avatar::new(node.clone(), layout, steppers).inspect_err(|_| node.queue_free())?;
-        let (words, echo) = Default::default();
-        let member = Rc::new(Member { avatar, prefab, id: Cell::new(id), owner: Cell::default(), words, echo });
+        let (words, echo, has_strayed) = Default::default();
+        let member =
+            Rc::new(Member { avatar, prefab, id: Cell::new(id), owner: Cell::default(), words, echo, has_strayed });
         self.assign(&member, owner);
-        self.roster.add(&member);
+        self.enrol(&member);
         Ok(member)
+    }
+
+    /// Puts an entity in the roster, under the id that it now has.
+    pub(super) fn enrol(&self, member: &Rc<Member>) {
+        self.roster.add(member);
+        let players = self.plan.players.as_ref().filter(|_| self.plan.prefabs[member.prefab].is_player);
+        let solid = players.zip(member.id.get()).and_then(|(players, id)| players.solid_of(id));
+        member.avatar.pawn.as_ref().inspect(|pawn| pawn.set_solid(solid));
     }
 
     /// Makes the node of an entity that the library already has.
@@ -197,7 +210,11 @@ impl Session {
             HOST if self.local.get().is_some() => Role::Commanded,
             _ => Role::Served,
         };
-        member.avatar.pawn.as_ref().inspect(|pawn| pawn.set_role(role, self.local.get() == Some(owner)));
+        let Some(pawn) = &member.avatar.pawn else { return };
+        pawn.set_role(role, self.local.get() == Some(owner));
+        // The host's player must move as the clients' do.
+        let template = self.plan.prefabs[member.prefab].template.node.instance_id_unchecked();
+        pawn.set_model(matches!(role, Role::Commanded | Role::Served).then_some(template));
     }
 
     /// This machine's input for a tick: the command of the player among `own`, and the game's fields.
@@ -271,6 +288,7 @@ impl Session {
         before: Option<Buttons>,
         (tick, client): (Tick, i64),
     ) -> Wishes {
+        avatar.pawn.as_ref().inspect(|pawn| pawn.set_in_step(true));
         // Every field, so that nothing of another tick and no digit beyond an `f32`'s is left in the node.
         avatar.write(&prefab.layout, words, 1.0, |_| true);
         let players = self.plan.players.as_ref();
@@ -289,6 +307,7 @@ impl Session {
         for node in avatar.steppers.iter().filter_map(alive) {
             call_script(&node.upcast(), "_net_step", vslice![step]);
         }
+        avatar.pawn.as_ref().inspect(|pawn| pawn.set_in_step(false));
         players.zip(present).inspect(|(players, present)| _ = players.visit(*present));
         logged(avatar.read(&prefab.layout, words).map_err(|refusal| refusal.of(&prefab.name)));
         let mut wishes = std::mem::take(&mut step.bind_mut().wishes);

@@ -2,6 +2,7 @@
 
 mod net;
 mod sheet;
+mod slot;
 
 use godot::classes::Shape2D;
 use godot::global::Error;
@@ -17,6 +18,7 @@ use surefoot::motion::{
 
 pub(crate) use self::net::SurefootNetSettings;
 use self::sheet::Sheet;
+pub(crate) use self::slot::Slot;
 use crate::report::{Outcome, report};
 use crate::revision::Sources;
 

@@ -13,7 +13,8 @@ macro_rules! platform {
         #[derive(GodotClass)]
         #[class(init, tool, base = Node)]
         pub(crate) struct $class {
-            /// The offsets that it goes to, in order. With none it follows `velocity` and `spin`.
+            /// The offsets that it goes to, in order, from where the body starts. That is itself the first stop, so leave
+            /// it out. With none it follows `velocity` and `spin`.
             #[export]
             stops: $stops,
             /// How far it has turned at the last stop. Each stretch takes an equal share.

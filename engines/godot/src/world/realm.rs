@@ -17,9 +17,13 @@ use crate::report::{Outcome, emit, logged, refuse};
 use crate::revision::{Revision, Sources};
 use crate::rules::SurefootRulebook;
 
+const NO_SOLIDS: &str = "it has no solids: put the level below it, with collision shapes, or `use_collision` on CSG";
+
 /// A character, as its world sees it.
 pub(crate) trait Member {
     fn node(&self) -> Option<Gd<Node>>;
+    /// What the players that a match steps know it as.
+    fn solid(&self) -> Option<SolidId>;
     /// Takes in edits. Returns whether it is blocked by other characters.
     fn prepare(&self) -> bool;
     fn stand_in_crowd(&self);
@@ -109,13 +113,17 @@ impl<D: Dimension> Realm<D> {
         }
     }
 
-    /// The body that a solid is part of. In a match, characters are numbered otherwise, and give none.
+    /// The body that a solid is part of, or the character in this world's own crowd.
     pub(crate) fn node_of(&self, solid: SolidId) -> Option<Gd<Node>> {
         match solid.as_character() {
-            Some(_) if self.is_in_match() => None,
             Some(number) => self.members.borrow().get(number as usize)?.as_ref()?.node(),
             None => self.ledger.try_borrow().ok()?.body_of(solid),
         }
+    }
+
+    /// The character in a match's crowd, which is numbered by entities.
+    pub(crate) fn player_of(&self, solid: SolidId) -> Option<Gd<Node>> {
+        self.members.borrow().iter().flatten().find(|member| member.solid() == Some(solid))?.node()
     }
 
     pub(super) fn set_rulebook(&self, resource: Option<Gd<SurefootRulebook>>) {
@@ -249,9 +257,12 @@ impl<D: Dimension> Realm<D> {
             self.rules.borrow().resource.clone().map(|rules| rules.bind().build(&mut Sources::default()).map(drop));
         let rate = Ledger::<D>::new(physics_rate()).map(drop).map_err(|refusal| refusal.of("physics_ticks_per_second"));
         let bodies = bodies_below::<D>(root).into_iter().filter(|body| self.holds(body));
-        let surveys =
-            bodies.filter_map(|body| Some(Survey::<D>::of(&body, D::placement(&body.clone().try_cast().ok()?))));
-        rules.into_iter().chain([rate]).chain(surveys.flat_map(Survey::problems).map(Err)).collect()
+        let survey = |body: Gd<Node>| Some(Survey::<D>::of(&body, D::placement(&body.clone().try_cast().ok()?)));
+        let surveys: Vec<_> = bodies.filter_map(survey).collect();
+        let is_empty = surveys.iter().all(|survey| survey.parts.is_empty()) && needs_solids(root);
+        let empty = is_empty.then(|| refuse(NO_SOLIDS));
+        let problems = surveys.into_iter().flat_map(Survey::problems).map(Err);
+        rules.into_iter().chain([rate]).chain(empty).chain(problems).collect()
     }
 
     /// Readies every character for a step, and makes the crowd anew.
@@ -316,6 +327,11 @@ impl<D: Dimension> Realm<D> {
             |node: &Gd<Node>| node.is_in_group(marks::IGNORED) || is_character(node) || node.is_class(D::WORLD);
         ancestry.find(is_boundary).is_some_and(|boundary| Some(boundary.instance_id()) == self.root.get())
     }
+}
+
+/// An arena has bounds of its own, and so a 2D world may be empty on purpose.
+fn needs_solids(world: &Gd<Node>) -> bool {
+    world.is_class("Node3D") || !world.find_children_ex("*").type_("SurefootCharacter2D").owned(false).done().is_empty()
 }
 
 fn physics_rate() -> u32 {

@@ -1,5 +1,7 @@
 //! Cameras that follow the character above them.
 
+mod veil;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -8,41 +10,48 @@ use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{Camera2D, Camera3D, ICamera2D, ICamera3D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use surefoot::arena::CameraRig;
 use surefoot::collide::Moment;
 use surefoot::motion::{Camera, Events, FirstPersonView, Frame, Orbit};
 
+use self::veil::Veil;
 use crate::characters::{Listener, Pawn, Puppet, SurefootArenaCharacter, SurefootCharacter3D, Walker};
+use crate::controllers::controllers_of;
 use crate::placement::{Across, matrix};
-use crate::report::{Outcome, is_editing, logged, warnings};
-use crate::revision::{Revision, Sources};
-use crate::settings::{SurefootOrbitSettings, SurefootViewSettings, read};
+use crate::report::{Outcome, alive, is_editing, logged, refuse, warnings};
+use crate::revision::Sources;
+use crate::settings::{Slot, SurefootOrbitSettings, SurefootViewSettings};
 
 /// After the netcode and the game's scripts have placed the character.
 const PRIORITY: i32 = 100;
 
 macro_rules! camera {
-    ($(#[doc = $help:literal])+ $class:ident, $settings:ident, $rig:ident, $kept:ident, { $($methods:tt)* }) => {
+    (
+        $(#[doc = $help:literal])+ $class:ident, $settings:ident, $rig:ident, $kept:ident,
+        { $($fields:tt)* } { $($methods:tt)* }
+    ) => {
         $(#[doc = $help])+
         #[derive(GodotClass)]
         #[class(init, tool, base = Camera3D)]
         pub(crate) struct $class {
-            /// Empty means the defaults.
+            /// Empty means the defaults, which a script gets as a resource that it can edit.
             #[export]
-            #[var(set)]
-            settings: Option<Gd<$settings>>,
+            #[var(get, set)]
+            settings: PhantomVar<Option<Gd<$settings>>>,
             /// Whether it makes itself the current camera when its character is this machine's player.
             #[export]
             #[init(val = true)]
             takes_over: bool,
-            /// With a switch: it takes over only while the controller of this name is active. Empty means any.
+            /// If its character has a switch: the name of the controller node under which it takes over. Empty means any.
             #[export]
             controller: StringName,
+            $($fields)*
             rig: Rc<RefCell<Option<$rig>>>,
-            revision: Revision,
+            slot: Slot<$settings>,
             sources: Sources,
             was_wanted: Option<bool>,
-            /// What the rig has told its character or its input.
+            /// What it has done to its character, its input and its model.
             link: Link,
             base: Base<Camera3D>,
         }
@@ -52,14 +61,18 @@ macro_rules! camera {
             fn on_notification(&mut self, what: Node3DNotification) {
                 match what {
                     Node3DNotification::ENTER_TREE if !is_editing() => {
-                        self.link = Link::default();
                         self.base_mut().set_keep_aspect_mode(KeepAspect::$kept);
                         follow_each_frame(&mut self.base_mut());
                     }
+                    Node3DNotification::EXIT_TREE => self.link = Link::default(),
                     Node3DNotification::PROCESS if !is_editing() => _ = self.update(),
                     Node3DNotification::EDITOR_PRE_SAVE => self.base_mut().update_configuration_warnings(),
                     _ => {}
                 }
+            }
+
+            fn on_validate_property(&self, property: &mut PropertyInfo) {
+                self.slot.validate("settings", property);
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -72,13 +85,19 @@ macro_rules! camera {
             /// What is wrong with the set-up, as the editor's warning shows it.
             #[func]
             fn get_problems(&self) -> PackedStringArray {
-                warnings([above::<SurefootCharacter3D>(&self.base()).map(drop), self.build(&mut Sources::default()).map(drop)])
+                let character = above::<SurefootCharacter3D>(&self.base());
+                let chosen = character.and_then(|character| check_controller(&character.upcast(), &self.controller));
+                warnings([chosen, self.build(&mut Sources::default()).map(drop)])
+            }
+
+            #[func]
+            fn get_settings(&self) -> Option<Gd<$settings>> {
+                self.slot.get()
             }
 
             #[func]
             fn set_settings(&mut self, settings: Option<Gd<$settings>>) {
-                self.settings = settings;
-                self.revision.raise();
+                self.slot.set(settings);
             }
 
             $($methods)*
@@ -86,8 +105,7 @@ macro_rules! camera {
 
         impl $class {
             fn build(&self, sources: &mut Sources) -> Outcome<$rig> {
-                sources.add(&self.revision);
-                Ok($rig::new(read(self.settings.as_ref(), sources)?)?)
+                Ok($rig::new(self.slot.read(sources)?)?)
             }
 
             fn update(&mut self) -> Option<()> {
@@ -123,18 +141,30 @@ macro_rules! camera {
 struct Link {
     listener: Option<Rc<Listener<Walker>>>,
     limits_pitch: Option<bool>,
+    veil: Veil,
 }
 
 camera! {
     /// A first-person camera for the `SurefootCharacter3D` above it. It turns at the frame rate, follows a crouch, smooths
-    /// steps, dips on landing and widens with speed. It sets its own transform, and its `fov` as a width.
-    SurefootView, SurefootViewSettings, FirstPersonView, WIDTH, {}
+    /// steps, dips on landing and widens with speed. It sets its own transform, and its `fov`, as a width, from the
+    /// settings' `field_of_view`.
+    SurefootView, SurefootViewSettings, FirstPersonView, WIDTH, {
+        /// While this is the current camera, the meshes at and below this node are not drawn, but cast their shadows.
+        #[export]
+        #[var(get)]
+        hidden_model: Option<Gd<Node3D>>,
+    } {
+        #[func]
+        fn get_hidden_model(&self) -> Option<Gd<Node3D>> {
+            self.hidden_model.as_ref().and_then(alive)
+        }
+    }
 }
 
 camera! {
     /// A third-person camera on a spring arm, for the `SurefootCharacter3D` above it. It never enters a solid. It sets
-    /// its own transform, and its `fov` as a height.
-    SurefootOrbit, SurefootOrbitSettings, Orbit, HEIGHT, {
+    /// its own transform, and its `fov`, as a height, from the settings' `field_of_view`.
+    SurefootOrbit, SurefootOrbitSettings, Orbit, HEIGHT, {} {
         /// Goes over to the other shoulder.
         #[func]
         fn swap_shoulder(&self) {
@@ -145,6 +175,8 @@ camera! {
 
 impl SurefootView {
     fn aim(&mut self, puppet: &Puppet<Walker>, frame: &Frame) -> Option<Camera> {
+        let model = self.get_hidden_model().filter(|_| self.base().is_current());
+        self.link.veil.cover(model.map(Gd::upcast));
         if self.link.listener.is_none() {
             let rig = self.rig.clone();
             let follow = move |events: &Events| rig.borrow_mut().iter_mut().for_each(|view| view.follow(events));
@@ -233,6 +265,13 @@ fn follow_each_frame(camera: &mut Node) {
     camera.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
     // Or it would be dragged between frames by its character's own interpolation.
     camera.set("top_level", &true.to_variant());
+}
+
+fn check_controller(character: &Gd<Node>, name: &StringName) -> Outcome {
+    if name.is_empty() || controllers_of(character).iter().any(|controller| controller.get_name() == *name) {
+        return Ok(());
+    }
+    refuse(format!("its character has no controller `{name}`, so it never takes over"))
 }
 
 fn above<C: Inherits<Node>>(camera: &Node) -> Outcome<Gd<C>> {
