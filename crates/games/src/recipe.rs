@@ -80,7 +80,7 @@ impl Recipe {
             }
             Place::Shooter(level) => AnyGame::Shooter(Shooter::new(level, movement, netcode)?),
             &Place::Platformer(ref level, scale) if for_people => {
-                AnyGame::Platformer(Platforms::for_people(level, scale)?)
+                AnyGame::Platformer(Platforms::open_to_all(level, scale, platformer.blocked_by_characters)?)
             }
             &Place::Platformer(ref level, scale) => AnyGame::Platformer(Platforms::new(
                 level,

@@ -24,7 +24,7 @@ const TICK_RATE: u32 = 60;
 pub struct Part(&'static str, fn(&mut Trace) -> Result<()>);
 
 /// All the runs.
-pub const PARTS: [Part; 15] = [
+pub const PARTS: [Part; 16] = [
     Part("math", queries::math),
     Part("queries", queries::spatial),
     Part("levels", spatial::levels),
@@ -37,6 +37,7 @@ pub const PARTS: [Part; 15] = [
     Part("levels_2d", planar::levels),
     Part("kinematic_2d", planar::kinematic),
     Part("platformer", planar::platformer),
+    Part("crowd_2d", planar::crowd),
     Part("arena", arena::feels),
     Part("wire", wire::quantisers),
     Part("netplay", netplay::predictions),

@@ -2,7 +2,9 @@
 
 use anyhow::{Result, ensure};
 use glam::{Vec2, vec2};
-use surefoot_collide::{Geometry2d, Moment, Path2d, Pose2d, Scene2d, Shape2d, Solid2d, SolidId, World2d, math};
+use surefoot_collide::{
+    Crowd2d, Geometry2d, Moment, Path2d, Pose2d, Scene2d, Shape2d, Solid2d, SolidId, World2d, math,
+};
 use surefoot_level::{Level2d, LoadOptions2d};
 use surefoot_motion::{
     BodyShape2d, Buttons, Character2d, Command2d, Controller2d, Events2d, Kinematic2d, Kinematic2dSettings, MotionMode,
@@ -77,6 +79,27 @@ pub(crate) fn platformer(trace: &mut Trace) -> Result<()> {
             trace.count("wall_slides", events.wall_slid);
             events
         })?;
+    }
+    Ok(())
+}
+
+pub(crate) fn crowd(trace: &mut Trace) -> Result<()> {
+    let (world, mut crowd) = (room()?, Crowd2d::default());
+    let mut cast = Vec::new();
+    for (number, shape) in (0..12).zip(SHAPES.into_iter().cycle()) {
+        let mut settings = PlatformerSettings::agile();
+        (settings.shape, settings.blocked_by_characters, settings.run_speed) =
+            (shape, true, trace.nudged(settings.run_speed));
+        let me = Character2d::at([(number / 2) as f32 * 30.0 - 90.0, -100.0]);
+        cast.push((number, Platformer::new(settings, TICK_RATE)?, me, Player::new(trace.next_seed())));
+    }
+    for _ in 0..800 {
+        for (number, controller, me, player) in &mut cast {
+            let events = controller.step(me, player.command(), &crowd.around(*number, &world));
+            controller.body(me).into_iter().for_each(|body| crowd.put(*number, body, me.position));
+            record(me, &events, trace);
+            trace.count("bumps", events.impacts().iter().any(|impact| impact.solid.as_character().is_some()));
+        }
     }
     Ok(())
 }

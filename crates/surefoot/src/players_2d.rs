@@ -89,14 +89,14 @@ impl<C: Controller2d> Players2d<C> {
             let before = *character_in(state);
             tick(state, input, step, &self.mover_among(&crowd, step));
             let character = character_in(state);
-            if doubts.concern(step, || self.felt(&before, character.position, step))
-                || crowd.as_ref().is_some_and(|crowd| self.is_near_another(crowd, character, step))
-            {
-                disturbed.push(step.entity);
-            }
+            let mut is_disturbed = doubts.concern(step, || self.felt(&before, character.position, step));
             if let Some(crowd) = &mut crowd {
+                // As a member, it would not see those whom it is inside.
+                crowd.remove(number(step.entity).into());
+                is_disturbed |= self.is_near_another(crowd, character, step);
                 self.put(crowd, step.entity, character, step.tick);
             }
+            disturbed.extend(is_disturbed.then_some(step.entity));
         });
         disturbed.into_iter().for_each(|entity| server.note_interference(entity));
     }
@@ -127,8 +127,12 @@ impl<C: Controller2d> Players2d<C> {
         mut tick: impl FnMut(&mut S, &I, &Step, &Mover2d<C>),
     ) {
         let characters = client.entities(kind).map(|(entity, mut state)| (entity, *character_in(&mut state)));
-        let crowd = self.crowd(characters, client.tick());
-        client.step(kind, |state, input, step| tick(state, input, step, &self.mover_among(&crowd, step)));
+        let mut crowd = self.crowd(characters, client.tick());
+        client.step(kind, |state, input, step| {
+            // Whom it is inside depends on where this tick starts, which in a replay is not where it is drawn.
+            crowd.iter_mut().for_each(|crowd| self.put(crowd, step.entity, character_in(state), step.tick));
+            tick(state, input, step, &self.mover_among(&crowd, step));
+        });
     }
 
     /// What a step is given, but for other players. With it, [`Protocol::sync_test`] can run the function that you give to

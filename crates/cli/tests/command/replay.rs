@@ -47,6 +47,7 @@ fn every_game_verifies_after_a_match_with_late_and_guessed_inputs() {
         &crowded[..],
         &["--game=shooter"],
         &["--game=platformer"],
+        &["--game=platformer", "--platformer-blocked-by-characters"],
         &["--game=blobs", "--arena-width=1500", "--arena-height=1500"],
     ] {
         let file = record(&[flags, &["--clients=8", "--seconds=16", "--loss=20", "--burst=150"]].concat());

@@ -51,7 +51,16 @@ pub struct Platforms {
 
 impl Platforms {
     /// A match on this level. The lengths among the settings are made to suit it.
-    pub fn new(level: &Level2d, movement: Movement, mut settings: Settings) -> Result<Self, Error> {
+    pub fn new(level: &Level2d, movement: Movement, settings: Settings) -> Result<Self, Error> {
+        Self::with_crowd(level, movement.settings.blocked_by_characters, movement, settings)
+    }
+
+    fn with_crowd(
+        level: &Level2d,
+        is_crowded: bool,
+        movement: Movement,
+        mut settings: Settings,
+    ) -> Result<Self, Error> {
         if level.spawns().is_empty() {
             return Err(Error::NoSpawns2d);
         }
@@ -66,13 +75,21 @@ impl Platforms {
         let mut protocol = Protocol::new(settings)?;
         let players = Players2d::new(&mut protocol, controller, level.world().clone())?
             .rebuilding_with(move |movement: Movement| movement.controller(settings.tick_rate));
+        let players = if is_crowded { players.in_crowd() } else { players };
         Ok(Self { level: Arc::new(level.clone()), protocol, players, movement, scaled, limits })
     }
 
     /// A match that anyone with the level and the scale can join, since its host sends the settings: see
     /// [`retune`](crate::Hosting::retune).
     pub fn for_people(level: &Level2d, scale: f32) -> Result<Self, Error> {
-        Self::new(level, Movement { settings: Tuning::default().platformer, scale }, Settings::default())
+        // A crowd cannot be formed later, and changes nothing for settings that do not ask for it.
+        Self::open_to_all(level, scale, true)
+    }
+
+    /// For a host that knows its settings. Without a crowd, no correction is excused because another player was near.
+    pub(crate) fn open_to_all(level: &Level2d, scale: f32, is_crowded: bool) -> Result<Self, Error> {
+        let movement = Movement { settings: Tuning::default().platformer, scale };
+        Self::with_crowd(level, is_crowded, movement, Settings::default())
     }
 
     /// What it is played on.

@@ -67,13 +67,14 @@ impl<I: Value> Client<I> {
     /// How fast the first interpolated `position` of [`view`](Self::view) moves, in its units a second. In 2D, z is 0.
     ///
     /// Animate others by it, since a character's own `velocity` is sent only to its owner. A teleport does not count.
+    /// An entity that this client owns has none unless the client steps it.
     pub fn view_velocity<T: Value>(&self, kind: Kind<T>, entity: Entity) -> Option<Vec3> {
         let (session, rules) = (self.session.as_ref()?, &self.protocol.rules);
         let index = rules.index_of(kind)?;
         let (codec, rate) = (&rules.codecs[index], rules.settings.tick_rate as f32);
         let words = &mut { ZEROS }[..codec.exact().columns()];
         let Some(replica) = session.replicas.get(entity).filter(|replica| replica.is_shown && !replica.is_mine) else {
-            let own = self.own(kind, entity)?;
+            let own = self.own(kind, entity).filter(|own| own.is_stepped)?;
             let [from, to] = [0.0, 1.0].map(|fraction| {
                 own.prediction.interpolate(codec, fraction, words);
                 codec.moving_position(words)

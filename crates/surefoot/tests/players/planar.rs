@@ -209,15 +209,27 @@ fn a_world_outside_the_space_is_refused_with_a_fix_that_works() {
     assert!(matches!(set_up(settings), Err(SetupError::Space { .. })));
 }
 
+fn crowded(is_blocked: bool, solid: Option<Solid2d>, stick: fn(Tick) -> f32) -> Match {
+    let mut protocol = Protocol::new(Settings::default()).unwrap();
+    let controller = build(PlatformerSettings::with(|settings| settings.blocked_by_characters = is_blocked));
+    let world = World2d::new([block([4000.0, 20.0], [0.0, 10.0])].into_iter().chain(solid)).unwrap();
+    let host = Players2d::new(&mut protocol, controller.unwrap(), world).unwrap().in_crowd();
+    Match { server: Server::new(&protocol), guest: host.clone(), host, protocol, ..Match::new(None, stick) }
+}
+
+#[test]
+fn a_bump_into_a_player_who_is_really_in_the_same_place_is_explained() {
+    let shuttle = |Tick(tick)| if tick < 180 { 0.0 } else { [1.0, -1.0][tick as usize / 40 % 2] };
+    let mut game = crowded(true, None, shuttle);
+    game.join(0.0).join(0.0).play(8);
+    assert!(game.player(0).position.distance(game.player(1).position) < 6.0);
+    assert!(matches!([game.corrections(0), game.corrections(1)], [[1.., 0], [1.., 0]]), "{:?}", game.corrections(0));
+}
+
 #[test]
 fn players_in_a_crowd_block_each_other_and_that_is_interference() {
     let into_a_bystander = |is_blocked: bool| {
-        let mut protocol = Protocol::new(Settings::default()).unwrap();
-        let controller = build(PlatformerSettings::with(|settings| settings.blocked_by_characters = is_blocked));
-        let world = World2d::new([block([4000.0, 20.0], [0.0, 10.0]), wall()]).unwrap();
-        let host = Players2d::new(&mut protocol, controller.unwrap(), world).unwrap().in_crowd();
-        let mut game =
-            Match { server: Server::new(&protocol), guest: host.clone(), host, protocol, ..Match::new(None, |_| 1.0) };
+        let mut game = crowded(is_blocked, Some(wall()), |_| 1.0);
         game.join(-200.0).join(0.0).play(5);
         let (bystander, mut has_met) = (game.host.solid_of(game.server.owned_by(ClientId(1))[0]), false);
         assert!(game.server.next_tick(Duration::from_secs(6)));
