@@ -138,8 +138,8 @@ fn judge_server(samples: &[Sample], last: &Sample, args: &Args) -> Result<()> {
     let (first, end) = (&settled[0], &settled[settled.len() - 1]);
     let (ticks, halves) = (end.ticks - first.ticks, settled.split_at(settled.len() / 2));
     let (rate, late) = (ticks / (end.seconds - first.seconds), (end.late_ticks - first.late_ticks) / ticks);
-    let [early, later] =
-        [halves.0, halves.1].map(|half| half.iter().map(|sample| sample.megabytes).fold(0.0, f64::max));
+    let [early, later] = [halves.0, halves.1]
+        .map(|half| half.iter().map(|sample| sample.megabytes).max_by(f64::total_cmp).unwrap_or(0.0));
     let work = 1e3 * (end.work_seconds - first.work_seconds) / ticks;
     println!("{rate:.2} ticks a second, {:.2}% of them late, {work:.1} ms of work for each", 100.0 * late);
     println!(
