@@ -223,7 +223,11 @@ fn a_bump_into_a_player_who_is_really_in_the_same_place_is_explained() {
     let mut game = crowded(true, None, shuttle);
     game.join(0.0).join(0.0).play(8);
     assert!(game.player(0).position.distance(game.player(1).position) < 6.0);
-    assert!(matches!([game.corrections(0), game.corrections(1)], [[1.., 0], [1.., 0]]), "{:?}", game.corrections(0));
+    assert!(
+        matches!([game.corrections(0), game.corrections(1)], [[1..=999, 0], [1..=999, 0]]),
+        "{:?}",
+        game.corrections(0)
+    );
 }
 
 #[test]
