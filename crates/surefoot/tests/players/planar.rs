@@ -221,6 +221,9 @@ fn crowded(is_blocked: bool, solid: Option<Solid2d>, stick: fn(Tick) -> f32) -> 
 fn a_bump_into_a_player_who_is_really_in_the_same_place_is_explained() {
     let shuttle = |Tick(tick)| if tick < 180 { 0.0 } else { [1.0, -1.0][tick as usize / 40 % 2] };
     let mut game = crowded(true, None, shuttle);
+    // A late input would part them.
+    let steady = Conditions::from_round_trip(Duration::from_millis(150), Duration::ZERO, 0.0);
+    game.network.set_conditions(steady, steady).unwrap();
     game.join(0.0).join(0.0).play(8);
     assert!(game.player(0).position.distance(game.player(1).position) < 6.0);
     assert!(
