@@ -9,8 +9,8 @@ use surefoot::motion::{Buttons, Command2d, Fingerprint};
 use surefoot::wire::Wire;
 
 use super::encoding::Encoding;
+use super::movement::{DriverOf, Post};
 use super::node::character;
-use super::puppet::{DriverOf, Post};
 use super::{Movement, Pawn, Puppet};
 use crate::controllers::{ArenaRules, Build};
 use crate::input::SurefootInput;

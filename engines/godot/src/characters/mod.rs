@@ -2,7 +2,9 @@
 
 mod arena;
 mod encoding;
+mod movement;
 mod node;
+mod pawn;
 mod planar;
 mod puppet;
 mod spatial;
@@ -13,8 +15,10 @@ use godot::classes::match_class;
 use godot::prelude::*;
 
 pub(crate) use self::arena::{Blob, PIECES, SurefootArenaCharacter};
+pub(crate) use self::movement::{DriverOf, Listener, Movement};
+pub(crate) use self::pawn::{Pawn, Role};
 pub(crate) use self::planar::{SurefootCharacter2D, Walker2d};
-pub(crate) use self::puppet::{DriverOf, Listener, Movement, Pawn, Puppet, Role};
+pub(crate) use self::puppet::Puppet;
 pub(crate) use self::spatial::{SurefootCharacter3D, Walker};
 use crate::report::Refusal;
 

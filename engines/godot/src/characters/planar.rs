@@ -8,8 +8,8 @@ use surefoot::motion::{Buttons, Character2d, Command2d, Controller2d, Events2d, 
 use surefoot::wire::Wire;
 
 use super::encoding::Encoding;
+use super::movement::{DriverOf, Post};
 use super::node::{character, switching};
-use super::puppet::{DriverOf, Post};
 use super::{Movement, Pawn, Puppet};
 use crate::controllers::Build;
 use crate::input::SurefootInput;

@@ -6,125 +6,18 @@ use std::rc::{Rc, Weak};
 use godot::classes::Engine;
 use godot::prelude::*;
 use surefoot::collide::{Cache, SolidId};
-use surefoot::glam::{Vec2, Vec3};
-use surefoot::motion::{Buttons, Fingerprint, Look};
+use surefoot::glam::Vec3;
+use surefoot::motion::{Buttons, Look};
 use surefoot::wire::Wire;
 
-use super::encoding::Encoding;
-use crate::controllers::{Build, Driver};
+use super::movement::{NodeOf, Post};
+use super::{DriverOf, Listener, Movement, Pawn, Role};
+use crate::controllers::Build;
 use crate::input::SurefootInput;
 use crate::placement::Placement;
 use crate::report::{Outcome, Refusal, alive, emit, logged, refuse};
 use crate::revision::{Revision, Sources};
 use crate::world::{Dimension, Member, Realm};
-
-type NodeOf<M> = Gd<<<M as Movement>::Dimension as Dimension>::Node>;
-pub(super) type CrowdOf<M> = <<M as Movement>::Dimension as Dimension>::Crowd;
-pub(crate) type DriverOf<M> = Driver<<M as Movement>::Controller, <M as Movement>::Switch>;
-pub(crate) type Listener<M> = dyn Fn(&<M as Movement>::Events);
-
-/// One of the three kinds of character.
-pub(crate) trait Movement: Sized + 'static {
-    type Dimension: Dimension;
-    type State: Wire + Copy;
-    type Command: Wire + Copy + Default;
-    type Events: Clone + Default + PartialEq;
-    type Controller: ?Sized;
-    type Switch;
-
-    fn build(build: &mut Build, character: &Gd<Node>) -> Outcome<DriverOf<Self>>;
-    fn encoding() -> &'static Encoding;
-    fn position(state: &Self::State) -> Vec3;
-    /// The buttons of its last tick.
-    fn held(state: &Self::State) -> Buttons;
-    /// The name of the controller that it is under.
-    fn active<'a>(driver: &'a DriverOf<Self>, state: &Self::State) -> &'a str;
-    fn fingerprint(driver: &DriverOf<Self>) -> Fingerprint;
-    fn blank() -> Self::State;
-    fn put(state: &mut Self::State, position: Vec3, driver: &DriverOf<Self>);
-    /// Turns it as its node has been.
-    fn face(state: &mut Self::State, placement: Placement);
-    fn show(state: &Self::State, node: &mut NodeOf<Self>, turns: bool);
-    fn blend(before: Self::State, after: Self::State, fraction: f32) -> Self::State;
-    fn sample(input: &mut SurefootInput, state: &Self::State) -> Self::Command;
-    fn step(state: &mut Self::State, command: Self::Command, driver: &DriverOf<Self>, at: &Post<Self>) -> Self::Events;
-    fn announce(events: &Self::Events, node: &Gd<Node>, puppet: &Puppet<Self>);
-
-    /// The command's movement and its buttons.
-    fn wish(command: Self::Command) -> (Vec2, Buttons);
-
-    fn stand(_state: &Self::State, _driver: &DriverOf<Self>, _crowd: &mut CrowdOf<Self>, _number: u32) {}
-
-    fn mass(_state: &Self::State) -> f32 {
-        0.0
-    }
-
-    fn look(_state: &Self::State) -> Option<Look> {
-        None
-    }
-
-    /// The command with this look.
-    fn aim(command: Self::Command, _look: Look) -> Self::Command {
-        command
-    }
-
-    /// How far a platform turned it.
-    fn follow(_input: &mut SurefootInput, _events: &Self::Events) {}
-}
-
-/// A character's place in its world.
-pub(crate) struct Post<M: Movement> {
-    pub(super) realm: Rc<Realm<M::Dimension>>,
-    pub(super) number: u32,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Role {
-    /// Its world steps it, with its own input or commands.
-    #[default]
-    Local,
-    /// Its world steps it, with the commands that the netcode gives it.
-    Commanded,
-    /// A server steps it, with a client's inputs.
-    Served,
-    /// It shows what a client knows.
-    Replica,
-}
-
-/// A character of any kind, for input and netcode. States and commands are words here.
-pub(crate) trait Pawn {
-    fn add_input(&self, input: Gd<SurefootInput>);
-    fn remove_input(&self, input: &Gd<SurefootInput>);
-    fn is_mine(&self) -> bool;
-    fn set_role(&self, role: Role, is_mine: bool);
-    /// Has it move by another character's controllers, or by its own again.
-    fn set_model(&self, model: Option<InstanceId>);
-    /// What the players that a match steps know it as.
-    fn set_solid(&self, solid: Option<SolidId>);
-    fn set_in_step(&self, is_in_step: bool);
-    /// Takes in what a script did to the node.
-    fn take_edits(&self);
-    /// Whether it has been teleported since this was last asked.
-    fn take_jump(&self) -> bool;
-    fn store(&self, words: &mut [u32]);
-    /// Leaves the node where it is.
-    fn load(&self, words: &[u32]);
-    /// Puts the node where the state is, this far from the last tick but one to the last.
-    fn show(&self, fraction: f32);
-    /// On a client: takes the speed of the picture that it has been given, and tells scripts what changed.
-    fn finish_picture(&self, velocity: Vec3);
-    /// The buttons of its last tick.
-    fn held(&self) -> Buttons;
-    /// Starts a tick that the netcode steps.
-    fn remember(&self);
-    /// Turns the player's view to where the character looks.
-    fn share_look(&self);
-    /// The look that has been shared since this was last asked.
-    fn take_turn(&self) -> Option<Look>;
-    fn turn_view(&self, look: Look);
-    fn sample(&self, words: &mut [u32]);
-    fn command(&self, words: &[u32]);
-}
 
 pub(crate) struct Puppet<M: Movement> {
     pub(super) node: OnceCell<NodeOf<M>>,
